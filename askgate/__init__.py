@@ -1,0 +1,1 @@
+"""askgate stops AI agents from guessing."""

@@ -1,0 +1,1 @@
+"""Messages and tool schemas in; which words or data support a value."""
