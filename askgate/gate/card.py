@@ -1,0 +1,77 @@
+"""The card that shows a user where a call stands, and the record for a person who takes over."""
+
+from collections.abc import Mapping, Sequence
+
+from askgate.gate.labels import Label
+from askgate.gate.questions import why_open
+from askgate.gate.slots import ACTION_PATH, Slot
+from askgate.gate.verdict import Card, CardLine, Handoff
+from askgate.gate.wording import Wording
+
+_FALLBACKS = ("default", "preference")
+
+
+def write_card(
+    slots: Sequence[Slot], blocking: Sequence[Slot], labels: Mapping[str, Label], plan: str, wording: Wording
+) -> Card:
+    blocked = {slot.path for slot in blocking}
+    read, guessed = [], []
+    unsure = [_unsure(slot, labels[slot.path], wording) for slot in blocking]
+    for slot in slots:
+        if slot.path in blocked:
+            continue
+        label = labels[slot.path]
+        if slot.settled and slot.path == ACTION_PATH:
+            if slot.quote:
+                read.append(_line(slot, wording.card["agreed"].format(quote=wording.quote(slot.quote))))
+        elif slot.settled and slot.value is not None and slot.source not in _FALLBACKS:
+            read.append(_read(slot, label, wording))
+        elif not slot.settled and (slot.kind == "aleatoric" or slot.path == ACTION_PATH):
+            unsure.append(_unsure(slot, label, wording))
+        elif not slot.settled or slot.effective_value is not None:
+            guessed.append(_guessed(slot, label, wording))
+    return Card(read=read, guessed=guessed, plan=plan, unsure=unsure, language=wording.language)
+
+
+def write_handoff(
+    card: Card, blocking: Sequence[Slot], labels: Mapping[str, Label], goal: str, wording: Wording
+) -> Handoff:
+    phrases = wording.handoff
+    checks = [phrases[slot.kind].format(label=_title(slot, labels[slot.path], wording)) for slot in blocking]
+    return Handoff(goal=goal, reason=phrases["reason"], known=card.read, open=card.unsure + card.guessed, checks=checks)
+
+
+def _read(slot: Slot, label: Label, wording: Wording) -> CardLine:
+    origin = wording.sources[slot.source] if slot.source else ""
+    if slot.quote:
+        quote = wording.quote(slot.quote)
+        origin = wording.card["quoted"].format(origin=origin, quote=quote) if origin else quote
+    text = wording.words["entry"].format(name=label.title, value=wording.show(slot.value))
+    return _line(slot, text + wording.words["aside"].format(origin) if origin else text)
+
+
+def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
+    value = slot.effective_value
+    if value is None:
+        return _line(slot, wording.card["left_open"].format(label=label.title))
+    if slot.source in _FALLBACKS:
+        origin = slot.source
+    else:
+        origin = "default" if slot.default_stands_in else "unverified" if slot.doubt == "unverified" else "guess"
+    shown = wording.show(value)
+    return _line(slot, wording.card["guessed"].format(label=label.title, value=shown, origin=wording.sources[origin]))
+
+
+def _unsure(slot: Slot, label: Label, wording: Wording) -> CardLine:
+    value = None if slot.path == ACTION_PATH else slot.effective_value
+    template = wording.card["unsure" if value is None else "unsure_value"]
+    title = _title(slot, label, wording)
+    return _line(slot, template.format(label=title, value=wording.show(value), why=why_open(slot, wording)))
+
+
+def _title(slot: Slot, label: Label, wording: Wording) -> str:
+    return wording.card["action"] if slot.path == ACTION_PATH else label.title
+
+
+def _line(slot: Slot, text: str) -> CardLine:
+    return CardLine(slot=slot.path, text=text, value=slot.effective_value, source=slot.source, quote=slot.quote)

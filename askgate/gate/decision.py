@@ -1,0 +1,118 @@
+"""From slots to a verdict."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from askgate.errors import InputError
+from askgate.gate.card import write_card, write_handoff
+from askgate.gate.labels import gist_of, label_slots
+from askgate.gate.paths import assemble_arguments
+from askgate.gate.questions import ask_about, ask_consent
+from askgate.gate.rules import BUDGET, gain, next_round, rule
+from askgate.gate.settings import Settings
+from askgate.gate.slots import ACTION_PATH, Slot, read_slots
+from askgate.gate.verdict import Action, Usage, Verdict
+from askgate.gate.wording import Wording, humanise, wording_for
+from askgate.languages import detect_language
+
+_DEFAULT_SETTINGS = Settings()
+_NO_USAGE = Usage()
+
+
+def decide(
+    slots: Iterable[Slot | Mapping[str, Any]],
+    irreversible: bool = True,
+    settings: Settings | None = None,
+    *,
+    language: str | None = None,
+    budget: int = BUDGET,
+    plan: str = "",
+) -> Verdict:
+    """The verdict on slots that the host annotated itself.
+
+    `budget` is what is left of the request's budget for questions: subtract `verdict.round_cost` after each round.
+    `plan` names the action on the card. `language` defaults to that of the descriptions and the user's quotes.
+    """
+    settings = _DEFAULT_SETTINGS if settings is None else settings
+    _expect("irreversible", irreversible, bool, "True or False")
+    _expect("settings", settings, Settings, "Settings(...) or Settings.load(path)")
+    _expect("budget", budget, int, "a whole number")
+    _expect("plan", plan, str, "a few words that name the action")
+    checked = read_slots(slots)
+    return build_verdict(
+        checked,
+        irreversible=irreversible,
+        settings=settings,
+        language=_language_of(checked, plan) if language is None else language,
+        arguments=assemble_arguments(checked),
+        plan=plan,
+        budget=budget,
+        id=secrets.token_hex(16),
+    )
+
+
+def build_verdict(
+    slots: Sequence[Slot],
+    *,
+    irreversible: bool,
+    settings: Settings,
+    language: str,
+    arguments: Mapping[str, Any],
+    plan: str,
+    warnings: Iterable[str] = (),
+    usage: Usage = _NO_USAGE,
+    refusal: str | None = None,
+    budget: int = BUDGET,
+    id: str,
+) -> Verdict:
+    """The verdict on a call. `plan` is the tool's description or name; `refusal` is the user's words to stop."""
+    wording = wording_for(language)
+    ruling = rule(slots, irreversible, settings, budget)
+    action = ruling.action if refusal is None else "refuse"
+    labels = label_slots(slots, wording)
+    goal = _goal(plan or next((slot.description for slot in slots if slot.path == ACTION_PATH), ""))
+    card = write_card(slots, ruling.blocking, labels, _plan(action, goal, refusal, wording), wording)
+    asked, round_cost = next_round(ruling.blocking) if action == "ask" else ([], 0)
+    return Verdict(
+        id=id,
+        action=action,
+        unresolved=[slot.path for slot in ruling.blocking],
+        questions=[
+            ask_consent(slot, goal, arguments, gain(slot, settings), wording)
+            if slot.path == ACTION_PATH
+            else ask_about(slot, labels[slot.path], gain(slot, settings), wording)
+            for slot in asked
+        ],
+        slots=list(slots),
+        arguments=dict(arguments),
+        uncertainty=ruling.uncertainty,
+        red_line=ruling.red_line,
+        card=card,
+        round_cost=round_cost,
+        handoff=write_handoff(card, ruling.blocking, labels, goal, wording) if action == "handoff" else None,
+        warnings=list(warnings),
+        usage=usage,
+    )
+
+
+def _expect(name: str, value: object, wanted: type, advice: str) -> None:
+    if not isinstance(value, wanted):
+        raise InputError(f"{name} is a {type(value).__name__}. Pass {advice}.")
+
+
+def _language_of(slots: Sequence[Slot], plan: str) -> str:
+    said = [slot.quote for slot in slots if slot.quote and slot.source == "user"]
+    text = " ".join([plan, *said, *(slot.question or slot.description for slot in slots)])
+    return detect_language(text)
+
+
+def _goal(plan: str) -> str:
+    gist = gist_of(plan)
+    return gist if " " in gist else humanise(gist)
+
+
+def _plan(action: Action, goal: str, refusal: str | None, wording: Wording) -> str:
+    plans = wording.plans
+    status = plans["stopped"].format(quote=wording.quote(refusal)) if refusal else plans[action]
+    return plans["with_goal"].format(goal=goal, status=status) if goal else status

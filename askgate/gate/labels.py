@@ -1,0 +1,99 @@
+"""What to call a slot in front of a user: the gist of its description, and which list item it belongs to."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from askgate.gate.paths import split_path
+from askgate.gate.slots import Slot
+from askgate.gate.wording import Wording, humanise, printable
+from askgate.languages import load
+
+_LONGEST_DESCRIPTION = 400
+_LONGEST_GIST = 120
+_LONGEST_ITEM_NAME = 40
+
+
+@dataclass(slots=True)
+class Label:
+    gist: str
+    place: str  # " (item 2 of passengers)", or nothing
+
+    @property
+    def title(self) -> str:
+        """As the head of a line."""
+        keeps_case = self.gist[1:2].isupper()  # iPhone, eBay
+        return (self.gist if keeps_case else self.gist[:1].upper() + self.gist[1:]) + self.place
+
+
+def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, Label]:
+    """A label for each path, no two alike where the paths can tell them apart."""
+    item_names = _name_items(slots)
+    labels = {slot.path: _label(slot, item_names, wording) for slot in slots}
+    texts = [label.gist + label.place for label in labels.values()]
+    if len(set(texts)) < len(texts):
+        uses = Counter(texts)
+        for text, (path, label) in zip(texts, labels.items(), strict=True):
+            if uses[text] > 1:
+                names = " ".join(key for key in split_path(path) if isinstance(key, str))
+                label.place += wording.words["aside"].format(humanise(names))
+    return labels
+
+
+def gist_of(description: str) -> str:
+    """The first sentence of a description, without its notes on format, examples and defaults."""
+    lead_in, note, end = _trimmers()
+    text = description[:_LONGEST_DESCRIPTION].strip()
+    if found := lead_in.match(text):
+        text = text[found.end() :]
+    if "(" in text or "（" in text:
+        text = note.sub("", text)
+    if found := end.search(text):
+        text = text[: found.start()]
+    text = text.rstrip(" .,:;，：")
+    if len(text) > _LONGEST_GIST:
+        text = text[:_LONGEST_GIST].rsplit(" ", 1)[0] + "…"
+    return printable(text)
+
+
+@cache
+def _trimmers() -> tuple[re.Pattern[str], ...]:
+    # Of every language together: a tool's author need not write in the user's.
+    rules = [phrases["descriptions"] for phrases in load("wording").values()]
+    return tuple(re.compile("|".join(rule[name] for rule in rules)) for name in ("lead_in", "note", "end"))
+
+
+def _label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
+    gist = gist_of(slot.description) if slot.description else ""
+    keys = split_path(slot.path)
+    if len(keys) == 1:
+        return Label(gist or humanise(slot.path), "")
+    names: list[str] = []
+    places = []
+    for depth, key in enumerate(keys):
+        if isinstance(key, str):
+            names.append(key)
+            continue
+        # The label of a plain list's item names the list already.
+        phrase = "item_of" if names and any(isinstance(later, str) for later in keys[depth:]) else "item"
+        places.append(wording.words[phrase].format(number=key + 1, list=humanise(" ".join(names))))
+        names = []
+    name = item_names.get(slot.path.rpartition("].")[0])
+    if name and name != slot.value:
+        places.append(wording.quote(name))
+    own_names = names or [key for key in keys if isinstance(key, str)][-1:]
+    place = wording.words["aside"].format(wording.words["comma"].join(places)) if places else ""
+    return Label(gist or humanise(" ".join(own_names)), place)
+
+
+def _name_items(slots: Sequence[Slot]) -> dict[str, str]:
+    """For each record in a list, a settled value by which the user would know it."""
+    best: dict[str, tuple[bool, str, str]] = {}
+    for slot in slots:
+        if "]." in slot.path and slot.settled and isinstance(slot.value, str) and len(slot.value) <= _LONGEST_ITEM_NAME:
+            item, _, key = slot.path.rpartition("].")
+            candidate = (bool(slot.options) or "name" not in key.lower(), key, slot.value)
+            best[item] = min(best.get(item, candidate), candidate)
+    return {item: value for item, (_, _, value) in best.items()}

@@ -1,0 +1,107 @@
+"""The question that settles a slot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from askgate.gate.labels import Label
+from askgate.gate.slots import ACTION_PATH, Slot
+from askgate.gate.verdict import Question
+from askgate.gate.wording import Wording, printable
+
+_CHOICES_IN_TEXT = 8
+
+
+def ask_about(slot: Slot, label: Label, gain: float, wording: Wording) -> Question:
+    options = _options(slot)
+    text = printable(slot.question) if slot.question else _text(slot, label, options, wording)
+    return Question(slot=slot.path, text=text, options=options, why=why_open(slot, wording), gain=gain)
+
+
+def ask_consent(slot: Slot, goal: str, arguments: Mapping[str, Any], gain: float, wording: Wording) -> Question:
+    """Shows every argument whole, even under the host's own wording: consent covers only what was shown."""
+    phrases = wording.questions
+    text = printable(slot.question or "") or phrases["consent" if goal else "consent_unnamed"].format(goal=goal)
+    if given := {name: value for name, value in arguments.items() if value is not None}:
+        text = phrases["consent_details"].format(question=text, details=wording.show_whole(given))
+    options = slot.options or [wording.words["yes"], wording.words["no"]]
+    return Question(slot=slot.path, text=text, options=options, why=why_open(slot, wording), gain=gain)
+
+
+def why_open(slot: Slot, wording: Wording) -> str:
+    if slot.kind == "aleatoric":
+        return wording.why["aleatoric"]
+    if slot.path == ACTION_PATH:
+        return wording.why["consent"]
+    if slot.kind == "epistemic" and slot.doubt == "missing":
+        return wording.why["unknown_fact"]
+    return wording.why[slot.doubt or "unclear"]
+
+
+def _options(slot: Slot) -> list[Any]:
+    if slot.options or slot.open_ended or slot.suggested is None:
+        return slot.options
+    can_keep_value = slot.value is not None and slot.doubt != "invalid" and slot.value != slot.suggested
+    return [slot.suggested, slot.value] if can_keep_value else [slot.suggested]
+
+
+def _text(slot: Slot, label: Label, options: list[Any], wording: Wording) -> str:
+    subject, form = _subject(label, wording)
+    value = slot.effective_value
+    phrase = _phrase(slot, value, options)
+    phrases = wording.questions
+    if phrase == "missing" and form == "question":
+        text = label.title
+    else:
+        template = phrases.get(f"{phrase}_{form}") or phrases[phrase]
+        text = template.format(
+            subject=subject,
+            value=wording.show(value),
+            suggested=wording.show(slot.suggested),
+            choices=_choices(options, wording) if phrase == "choose" else "",
+        )
+    if slot.options and phrase != "choose" and slot.suggested is None:
+        return phrases["with_choices"].format(question=text, choices=_choices(options, wording))
+    return text
+
+
+def _phrase(slot: Slot, value: Any, options: list[Any]) -> str:
+    if slot.doubt == "invalid" and value is not None:
+        return "invalid" if slot.suggested is None else "invalid_suggested"
+    if slot.suggested is not None:
+        if value is None:
+            return "suggested"
+        if slot.doubt == "superseded":
+            return "superseded_suggested"
+        return "you_said" if slot.source == "user" else "differs"
+    if slot.doubt in ("superseded", "conflicting"):
+        return "left_out" if value is None else slot.doubt
+    if slot.doubt in ("ambiguous", None) and len(options) > 1:
+        return "choose"
+    if value is None:
+        return "open" if slot.open_ended else "ambiguous" if slot.doubt == "ambiguous" else "missing"
+    if slot.default_stands_in:
+        return "default"
+    return "unverified" if slot.doubt == "unverified" else "confirm"
+
+
+def _subject(label: Label, wording: Wording) -> tuple[str, str]:
+    """The label as part of a sentence, and its grammatical form. What would not read as a noun is quoted."""
+    gist, grammar = label.gist, wording.grammar
+    if gist.endswith(("?", "？")):
+        return f"“{gist}”{label.place}", "question"
+    if not grammar["native"].match(gist) or grammar["statement"].search(gist):
+        return f"“{gist}”{label.place}", "quoted"
+    first, _, rest = gist.partition(" ")
+    if first[1:] == first[1:].lower() and not rest[:1].isupper():  # not IBAN, nor New York office
+        gist = gist[0].lower() + gist[1:]
+    if grammar["clause"].search(gist):
+        return gist + label.place, "clause"
+    article = "" if grammar["determined"].match(gist) else wording.words["article"]
+    return article + gist + label.place, "noun"
+
+
+def _choices(options: list[Any], wording: Wording) -> str:
+    shown = [wording.show(option) for option in options[: _CHOICES_IN_TEXT + 1]]
+    if len(options) > len(shown):
+        shown[_CHOICES_IN_TEXT:] = [wording.words["more"].format(count=len(options) - _CHOICES_IN_TEXT)]
+    return wording.either(shown)

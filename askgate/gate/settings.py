@@ -1,0 +1,70 @@
+"""The gate's weights and thresholds, and the file that holds them."""
+
+import json
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StrictBool, field_validator, model_validator
+
+from askgate.errors import InputError
+from askgate.gate.slots import Kind
+from askgate.gate.validation import HostInput, Share
+
+_Weight = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
+_WEIGHTS: dict[Kind, float] = {"intent": 0.5, "epistemic": 0.3, "aleatoric": 0.2}
+
+
+class Settings(HostInput):
+    """How readily the gate asks. No setting relaxes the slots that are always asked."""
+
+    version: Literal[1] = 1
+    weights: dict[Kind, _Weight] = Field(default_factory=_WEIGHTS.copy)
+    low: Share = 0.2
+    high: Share = 0.5
+    amplifier: float = Field(default=1.5, ge=1, strict=True, allow_inf_nan=False)
+    review_irreversible: StrictBool = False
+
+    @field_validator("weights")
+    @classmethod
+    def _fill_weights(cls, weights: dict[Kind, float]) -> dict[Kind, float]:
+        return _WEIGHTS | weights
+
+    @model_validator(mode="after")
+    def _check_thresholds(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError(f"'low' is {self.low} and 'high' is {self.high}. Keep 0 <= low < high <= 1.")
+        return self
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a JSON settings file. It may hold other keys, such as notes on how it was tuned."""
+        try:
+            return cls(**_known_keys(json.loads(Path(path).read_bytes())))
+        except OSError as error:
+            raise InputError(f"{path}: cannot read the settings file ({error.strerror}). Check the path.") from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f'{path}: not valid JSON ({error}). Write an object such as {{"low": 0.2}}.') from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file that `load` reads back."""
+        try:
+            Path(path).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the settings file ({error.strerror}). Check the path.") from None
+
+
+def _known_keys(stored: object) -> dict[str, Any]:
+    if not isinstance(stored, dict):
+        raise InputError('a settings file holds one JSON object, such as {"low": 0.2, "high": 0.5}.')
+    if stored.get("version", 1) != 1:
+        raise InputError(f"'version' is {stored['version']!r}, but this askgate reads version 1. Upgrade askgate.")
+    absent = [name for name in Settings.model_fields if name not in stored]
+    # Other keys are allowed, so a misspelt one would otherwise leave the default in force unnoticed.
+    for key in stored:
+        if key not in Settings.model_fields and (meant := get_close_matches(key.lower(), absent, cutoff=0.75)):
+            raise InputError(f"{key!r} is not a setting. Did you mean {meant[0]!r}?")
+    return {key: value for key, value in stored.items() if key in Settings.model_fields}

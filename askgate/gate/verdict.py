@@ -1,0 +1,104 @@
+"""What the gate answers: a verdict, with its questions and its card."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from askgate.gate.slots import Slot
+from askgate.languages import DEFAULT_LANGUAGE, load
+
+Action = Literal["execute", "assume", "ask", "refuse", "handoff"]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Question(_Record):
+    """One question for the user. `gain` approximates the uncertainty that its answer removes."""
+
+    slot: str
+    text: str
+    options: list[Any]
+    why: str
+    gain: float
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class CardLine(_Record):
+    """One slot on a card. `text` is fit to show; `value` and `quote` are the raw data behind it."""
+
+    slot: str
+    text: str
+    value: Any = None
+    source: str | None = None
+    quote: str | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Card(_Record):
+    """What was read, what was guessed, what happens next and what is still open."""
+
+    read: list[CardLine]
+    guessed: list[CardLine]
+    plan: str
+    unsure: list[CardLine]
+    language: str = DEFAULT_LANGUAGE
+
+    def __str__(self) -> str:
+        headings = load("wording")[self.language]["headings"]
+        lines = [self.plan]
+        for name, section in (("read", self.read), ("guessed", self.guessed), ("unsure", self.unsure)):
+            if section:
+                lines += [headings[name], *(f"  - {line}" for line in section)]
+        return "\n".join(lines)
+
+
+class Handoff(_Record):
+    """What a person needs in order to take over. `checks` says who must check what."""
+
+    goal: str
+    reason: str
+    known: list[CardLine]
+    open: list[CardLine]
+    checks: list[str]
+
+
+class Usage(_Record):
+    """What a check cost. `cost` is in US dollars, and None where the model's price is unknown."""
+
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    lookups: int = 0
+    seconds: float = 0.0
+
+
+class Verdict(_Record):
+    """Whether a call may run, and if not, what to ask."""
+
+    id: str
+    action: Action
+    unresolved: list[str]
+    questions: list[Question]
+    slots: list[Slot]
+    arguments: dict[str, Any]
+    uncertainty: float
+    red_line: bool
+    card: Card
+    round_cost: int = 0
+    """What asking `questions` takes from the request's budget."""
+    judgement: None = None
+    handoff: Handoff | None = None
+    warnings: list[str]
+    usage: Usage
+
+    @property
+    def cleared(self) -> bool:
+        """Whether the call may run."""
+        return self.action in ("execute", "assume")
