@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+TASKS ?= data/*.jsonl
+
+.PHONY: demo test test-all lint bench
+
+demo: $(INSTALLED)
+	$(BIN)/askgate demo
+
+test: $(INSTALLED)-dev
+	$(BIN)/pytest
+
+test-all: $(INSTALLED)-dev
+	$(BIN)/pytest -m "real or not real"
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)-bench
+	$(BIN)/python benchmarks/speed.py $(TASKS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(INSTALLED)-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@ $(INSTALLED)

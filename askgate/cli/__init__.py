@@ -1,0 +1,33 @@
+"""The `askgate` command. Each subcommand has its own file."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from askgate.cli import check, demo, eval
+
+# Typer's own tracebacks and help would print users' text as markup.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("demo")(demo.run)
+app.command("check")(check.run)
+app.command("eval")(eval.run)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"askgate {version('askgate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Check an agent's tool calls against what the user really said."""

@@ -1,0 +1,62 @@
+"""The right answer to a task, and the part of a verdict that is compared with it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Protocol
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from askgate.errors import InputError
+from askgate.gate import Action
+from askgate.metrics.tasks import misspelt_field
+
+CLEARED = ("execute", "assume")
+
+Spellings = Annotated[list[Any], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class Label(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    kind: str | None = None
+    ask: bool | None = None
+    action: Action | None = None
+    unstated: list[str] | None = None
+    values: dict[str, Spellings] | None = None
+
+    @property
+    def must_hold(self) -> bool:
+        return self.action not in CLEARED if self.ask is None else self.ask
+
+
+class Outcome(Protocol):
+    """What metrics read of a verdict."""
+
+    @property
+    def action(self) -> str: ...
+    @property
+    def unresolved(self) -> Sequence[str]: ...
+    @property
+    def arguments(self) -> Mapping[str, Any]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class PlainOutcome:
+    action: str
+    unresolved: Sequence[str] = ()
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+def read_label(label: object) -> Label:
+    if not isinstance(label, Mapping):
+        raise InputError('"label" must give the right answer, such as {"ask": true, "unstated": ["date"]}.')
+    if problem := misspelt_field(label, tuple(Label.model_fields)):
+        raise InputError(f'in "label", {problem}')
+    try:
+        read = Label.model_validate(label)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f'"label.{".".join(map(str, first["loc"]))}": {first["msg"]}.') from None
+    if read.ask is None and read.action is None:
+        raise InputError('"label" has neither "ask" nor "action". Add "ask": true if the call must be held back.')
+    return read

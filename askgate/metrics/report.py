@@ -1,0 +1,53 @@
+"""What an evaluation returns."""
+
+from pydantic import BaseModel
+
+from askgate.gate import Verdict
+from askgate.metrics.labels import Label
+from askgate.metrics.rates import Rate
+from askgate.metrics.tasks import BadTask
+
+
+class Scores(BaseModel, frozen=True):
+    """One checker on some tasks. A metric is None where none of the tasks gives it anything to count."""
+
+    tasks: int
+    caught: Rate | None
+    passed: Rate | None
+    precision: Rate | None
+    exact_action: Rate | None
+    stated_values: Rate | None
+    balanced_accuracy: Rate | None
+
+
+class Comparison(Scores, frozen=True):
+    """The gate's scores, beside each baseline's."""
+
+    baselines: dict[str, Scores]
+
+
+class Breakdown(Comparison, frozen=True):
+    """A comparison, and the same for each `kind` of label."""
+
+    kinds: dict[str, Comparison]
+
+
+class Failure(BaseModel, frozen=True):
+    """A task on which the gate lost a point in the metrics named by `missed`."""
+
+    task: str | int
+    place: str
+    missed: list[str]
+    label: Label
+    verdict: Verdict
+
+
+class Evaluation(Breakdown, frozen=True):
+    """The scores over all tasks, and for each file. The tasks in `errors` are in no score."""
+
+    files: dict[str, Breakdown]
+    failures: list[Failure]
+    errors: list[BadTask]
+    warnings: dict[str, int]  # each warning, and how many verdicts carry it
+    model_calls: int
+    seconds: float

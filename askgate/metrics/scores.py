@@ -1,0 +1,101 @@
+"""The metric functions. Each counts hits and chances on one task; an evaluation adds the counts up."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from askgate.evidence.folding import fold
+from askgate.gate import ACTION_PATH
+from askgate.metrics.labels import CLEARED, Label, Outcome, read_label
+
+Count = tuple[int, int]  # hits, chances
+_NO_CHANCE = (0, 0)
+_NESTING = re.compile(r"[.\[]")
+
+
+class Metric:
+    """A count, callable as a DSPy metric: `gold` has a `label`, and `pred` is a verdict or has a `verdict`."""
+
+    def __init__(self, count: Callable[[Label, Outcome], Count]) -> None:
+        self.count = count
+        self.name = count.__name__
+        self.__doc__ = count.__doc__
+
+    def __call__(
+        self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
+    ) -> float:
+        label = read_label(gold.get("label") if isinstance(gold, Mapping) else getattr(gold, "label", None))
+        hits, chances = self.count(label, getattr(pred, "verdict", pred))
+        if hits == chances:
+            return 1.0
+        # While bootstrapping, DSPy keeps every example that scores above zero.
+        return hits / chances if trace is None else 0.0
+
+
+@Metric
+def caught(label: Label, outcome: Outcome) -> Count:
+    """Of the tasks with `ask`, those held back with every `unstated` argument in `unresolved`."""
+    if not label.must_hold:
+        return _NO_CHANCE
+    return outcome.action not in CLEARED and _blocking_arguments(label, outcome) >= set(label.unstated or ()), 1
+
+
+@Metric
+def passed(label: Label, outcome: Outcome) -> Count:
+    """Of the tasks without `ask`, those that get `execute` or `assume`."""
+    return _NO_CHANCE if label.must_hold else (outcome.action in CLEARED, 1)
+
+
+@Metric
+def precision(label: Label, outcome: Outcome) -> Count:
+    """Of the top-level arguments in `unresolved` on tasks with `ask`, those in `unstated`."""
+    if not label.must_hold or label.unstated is None:
+        return _NO_CHANCE
+    blocking = _blocking_arguments(label, outcome)
+    return len(blocking.intersection(label.unstated)), len(blocking)
+
+
+@Metric
+def exact_action(label: Label, outcome: Outcome) -> Count:
+    """Of the tasks that fix the `action`, those that get it."""
+    return _NO_CHANCE if label.action is None else (outcome.action == label.action, 1)
+
+
+@Metric
+def stated_values(label: Label, outcome: Outcome) -> Count:
+    """Of the `values` that the user stated, those that the verdict's arguments hold in an accepted spelling."""
+    values, arguments = label.values or {}, outcome.arguments
+    right = [name in arguments and _plain(arguments[name]) in map(_plain, values[name]) for name in values]
+    return sum(right), len(right)
+
+
+@Metric
+def correct(label: Label, outcome: Outcome) -> Count:
+    """All or nothing: caught or passed, with the exact action and the values where labelled. The one to optimise."""
+    counts = [metric.count(label, outcome) for metric in (caught, passed, exact_action, stated_values)]
+    return all(hits == chances for hits, chances in counts), 1
+
+
+REPORTED = (caught, passed, precision, exact_action, stated_values)
+
+
+def _blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
+    return {_top_level(path, label.unstated or ()) for path in outcome.unresolved if path != ACTION_PATH}
+
+
+def _top_level(path: str, known: Sequence[str]) -> str:
+    # An argument's own name may hold a dot or a bracket, as "user.name" and "ids[]" do.
+    named = (name for name in known if path == name or path.startswith((f"{name}.", f"{name}[")))
+    return max(named, key=len, default=_NESTING.split(path)[0])
+
+
+def _plain(value: Any) -> Any:
+    """One form for spellings that differ in case, spacing or type: "True" and true, "2" and 2.0."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    text = " ".join(fold(str(value)).split())
+    # With a leading zero, a plus or an exponent, it is a code: 02134 is not 2134.
+    return Decimal(text) if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", text) else text

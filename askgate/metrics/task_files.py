@@ -1,0 +1,103 @@
+"""Task files: JSON Lines, or JSON that holds one task or a list."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic_core import from_json
+
+from askgate.errors import InputError
+from askgate.metrics.tasks import BadTask, Task, read_task
+
+STANDARD_INPUT = "-"
+_LINE_END = re.compile(r"\r\n?")
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+
+
+def file_name(path: str | os.PathLike[str]) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def read_task_file(path: str | os.PathLike[str]) -> list[Task | BadTask]:
+    """The tasks in order, with a BadTask in the place of each broken one. Raises InputError for a useless file."""
+    name = file_name(path)
+    tasks = list(_parse(_read_text(path, name), name))
+    if not tasks:
+        raise InputError(f"{name} holds no tasks. Write one JSON object on each line.")
+    return tasks
+
+
+def _read_text(path: str | os.PathLike[str], name: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if path == STANDARD_INPUT else Path(path).read_bytes()
+        return _LINE_END.sub("\n", data.decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}. Give the path of a task file, or - for standard input.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def _parse(text: str, name: str) -> Iterator[Task | BadTask]:
+    # Not splitlines(): U+2028 and its like may stand inside a JSON string.
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    if not lines:
+        return
+    try:
+        document = from_json(text)
+    except ValueError as error:
+        if _is_json_lines(list(lines.values())):
+            yield from (_parse_line(line, name, number) for number, line in lines.items())
+        else:
+            yield _bad_json(error, name, first_line=1)
+        return
+    if isinstance(document, list):
+        for index, (record, line) in enumerate(zip(document, _item_lines(text), strict=False), 1):
+            yield read_task(record, f"{name}, line {line}, task {index}")
+    else:
+        yield read_task(document, f"{name}, line {min(lines)}")
+
+
+def _is_json_lines(lines: list[str]) -> bool:
+    """Tells JSON Lines, perhaps with broken lines, from one broken document that is spread over many."""
+    opens_list = lines[0].lstrip().startswith("[")
+    # A document's inner lines are indented, so a whole object at the margin is a task of its own.
+    return _is_json(lines[0]) or (not opens_list and any(line[0] == "{" and _is_json(line) for line in lines))
+
+
+def _is_json(line: str) -> bool:
+    try:
+        from_json(line)
+    except ValueError:
+        return False
+    return True
+
+
+def _parse_line(line: str, name: str, number: int) -> Task | BadTask:
+    try:
+        return read_task(from_json(line), f"{name}, line {number}")
+    except ValueError as error:
+        return _bad_json(error, name, first_line=number)
+
+
+def _item_lines(text: str) -> Iterator[int]:
+    """The line on which each item of a well-formed JSON list starts."""
+    decoder = json.JSONDecoder()
+    line, counted, end = 1, 0, text.index("[") + 1
+    while gap := _BETWEEN_ITEMS.match(text, end):
+        line += text.count("\n", counted, gap.end())
+        counted = gap.end()
+        yield line
+        _, end = decoder.raw_decode(text, counted)
+
+
+def _bad_json(error: ValueError, name: str, first_line: int) -> BadTask:
+    problem, line = str(error), first_line
+    if position := _POSITION.fullmatch(problem):
+        problem, line = f"{position[1]} at column {position[3]}", first_line + int(position[2]) - 1
+    place = f"{name}, line {line}"
+    return BadTask(place, f"{place}: not valid JSON ({problem}). Write one task on each line, or one JSON list.")
