@@ -1,0 +1,133 @@
+"""Turns each language's quantities.toml into regular expressions.
+
+`words` are tables from a meaning to its spellings, and `patterns` are named pieces of regular expression. In a
+pattern, `{name}` stands for either, and `<name>` or `<name2>` also captures it. A rule is tried only at the words
+listed in its `on`, and its `read` names the function that makes sense of the match.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from askgate.languages import load
+
+DIGITS = "0123456789"
+LOOK_BACK = 40
+
+_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}|(?<!\?P)<(([a-z_]+)2?)>")
+_WORD_END = "(?!(?<=[a-z])[a-z])"
+
+
+@cache
+def meanings(table: str) -> dict[str, str]:
+    """What each spelling in the table means, in any language."""
+    return {word: meaning for code in load("quantities") for word, meaning in _table(code, table).items()}
+
+
+@cache
+def shared_pattern(name: str, template: str = "%s") -> re.Pattern[str]:
+    """The named pattern or table of any language, set into `template`."""
+    defining = [code for code, language in load("quantities").items() if _defines(language, name)]
+    return re.compile(template % f"(?:{'|'.join(_expand(code, f'{{{name}}}') for code in defining)})", re.ASCII)
+
+
+def just_before(name: str, text: str, position: int) -> re.Match[str] | None:
+    """The match of the named pattern that ends at `position`."""
+    return shared_pattern(name, r"%s\Z").search(text, max(0, position - LOOK_BACK), position)
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of `words`. It branches letter by letter, since `re` tries alternatives in turn."""
+    return f"(?:{_branches(sorted(words))}){_WORD_END}"
+
+
+@dataclass
+class Rule:
+    language: str
+    read: str
+    source: str
+    before_source: str | None
+
+    # Compiled on first use: most programs never meet most rules.
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(_expand(self.language, self.source), re.ASCII)
+
+    @cached_property
+    def _before(self) -> re.Pattern[str]:
+        return re.compile(_expand(self.language, rf"(?:{self.before_source})\Z"), re.ASCII)
+
+    def fits_after(self, text: str, position: int) -> bool:
+        return not self.before_source or bool(self._before.search(text, max(0, position - LOOK_BACK), position))
+
+
+@dataclass(slots=True)
+class Grammar:
+    trigger: re.Pattern[str]
+    rules: dict[str, list[Rule]]  # by trigger, in the order to try them
+
+
+@cache
+def grammar(ascii_only: bool) -> Grammar:
+    """The rules for a text. Those of other scripts come first: they are the more specific about digits."""
+    listed: list[tuple[Rule, set[str]]] = []
+    for code, language in sorted(load("quantities").items(), key=lambda item: item[1]["latin"]):
+        if ascii_only and not language["latin"]:
+            continue
+        for entry in language["rules"]:
+            rule = Rule(code, entry["read"], entry["pattern"], entry.get("before"))
+            listed.append((rule, _triggers(code, entry["on"])))
+    # The scan stops at the longest trigger, so "next week" must bring the rules of "next" too.
+    beginnings = {word: _beginnings(word) for _, words in listed for word in words}
+    rules = {word: [rule for rule, words in listed if words & starts] for word, starts in beginnings.items()}
+    latin = any_of(word for word in rules if word[0].isascii() and word[0].isalnum())
+    others = _branches(sorted(word for word in rules if not (word[0].isascii() and word[0].isalnum())))
+    return Grammar(re.compile(rf"(?<![a-z0-9]){latin}|{others}"), rules)
+
+
+def _beginnings(word: str) -> set[str]:
+    return {word[:end] for end in range(1, len(word) + 1) if not re.fullmatch("[a-z]{2}", word[end - 1 : end + 1])}
+
+
+def _triggers(code: str, on: str) -> set[str]:
+    words: set[str] = set()
+    for entry in on.split("|"):
+        if entry == "{digits}":
+            words.update(DIGITS)
+        else:
+            words.update(_table(code, entry[1:-1]) if entry.startswith("{") else [entry])
+    return words
+
+
+def _defines(language: dict[str, Any], name: str) -> bool:
+    return name in language["patterns"] or name in language["words"]
+
+
+def _table(code: str, name: str) -> dict[str, str]:
+    table = load("quantities")[code]["words"].get(name, {})
+    return {word: meaning for meaning, spellings in table.items() for word in spellings.split("|")}
+
+
+def _expand(code: str, source: str) -> str:
+    def fill(placeholder: re.Match[str]) -> str:
+        name = placeholder[1] or placeholder[3]
+        pattern = load("quantities")[code]["patterns"].get(name)
+        body = _expand(code, pattern) if pattern else any_of(_table(code, name) or _missing(code, name))
+        return f"(?P<{placeholder[2]}>{body})" if placeholder[2] else f"(?:{body})"
+
+    return _PLACEHOLDER.sub(fill, source)
+
+
+def _missing(code: str, name: str) -> list[str]:
+    raise LookupError(f"languages/{code}/quantities.toml uses {name!r}. Define it under [words] or [patterns].")
+
+
+def _branches(words: list[str]) -> str:
+    tails: dict[str, list[str]] = {}
+    for word in words:
+        if word:
+            tails.setdefault(word[0], []).append(word[1:])
+    branches = [re.escape(head) + ("" if rest == [""] else f"(?:{_branches(rest)})") for head, rest in tails.items()]
+    return "|".join([*branches, ""] if "" in words else branches)
