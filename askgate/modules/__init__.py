@@ -1,0 +1,1 @@
+"""The readers that implement the signatures, and the pipeline that joins evidence, reader and gate."""

@@ -1,0 +1,129 @@
+"""One call to a language model: inputs that stay data, a hard deadline, and a whole answer or none."""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import copy_context
+from functools import cache
+from threading import Thread
+from typing import Any
+
+import dspy
+from dspy.clients.backend_selection import select_backend
+from dspy.clients.costs import estimate_cost
+from pydantic import BaseModel, create_model
+from pydantic_core import to_jsonable_python
+
+from askgate.modules.case import Meter
+from askgate.modules.reader import ReaderFailed
+
+Fields = dict[str, Any]
+
+# "[[ ## x ## ]]" opens a field, "<<...>>" makes DSPy attach an image or file, and "<|...|>" ends a chat turn.
+# In JSON they can stand only inside a string, where an escape means the same. Line breaks and lone surrogates too.
+_UNSAFE = re.compile("<|(?<=#)#|[\x85\u2028\u2029\ud800-\udfff]")
+
+
+class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
+    """Serves one check. It is a JSON adapter because the others call the model again when they cannot parse."""
+
+    def __init__(self, meter: Meter, timeout: float, takes_schema: bool) -> None:
+        super().__init__()
+        self.meter = meter
+        self.timeout = timeout
+        self.takes_schema = takes_schema
+        self.priced_as: tuple[str | None, str] = (None, "")
+
+    def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
+        call = super().__call__
+        with self._one_call(lm, lm_kwargs, signature):
+            return _in_background(lambda: call(lm, lm_kwargs, signature, demos, inputs)).result(self.timeout)
+
+    async def acall(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
+        if not isinstance(lm.engine, str) and lm.async_engine is None:
+            return await asyncio.to_thread(self, lm, lm_kwargs, signature, demos, inputs)
+        with self._one_call(lm, lm_kwargs, signature):
+            return await asyncio.wait_for(super().acall(lm, lm_kwargs, signature, demos, inputs), self.timeout)
+
+    def format_user_message_content(self, signature: Any, inputs: Fields, *args: Any, **kwargs: Any) -> Any:
+        encoded = {name: _as_data(inputs[name]) for name in signature.input_fields if name in inputs}
+        return super().format_user_message_content(signature, encoded, *args, **kwargs)
+
+    def parse(self, signature: Any, completion: str) -> Fields:
+        """Strictly: DSPy would repair an answer that was cut off, and some servers do not say that it was."""
+        answer = completion.rpartition("</think>")[2] if completion.lstrip().startswith("<think>") else completion
+        try:
+            fields, _ = json.JSONDecoder(strict=False).raw_decode(answer, answer.index("{"))
+            return dict(_answer_model(signature).model_validate(fields))
+        except (ValueError, RecursionError):
+            raise ReaderFailed("did not answer in the form asked for") from None
+
+    def _call_postprocess(self, processed_signature: Any, original_signature: Any, responses: list[Any]) -> Any:
+        provider, model = self.priced_as
+        for response in responses:
+            self.meter.input_tokens += response.usage.input_tokens or 0
+            self.meter.output_tokens += response.usage.output_tokens or 0
+            self.meter.costs.append(estimate_cost(response, provider=provider, requested_model=model)[0])
+            if response.finish_reason in ("length", "content_filter", "error"):
+                raise ReaderFailed(f"was cut short (finish reason: {response.finish_reason})")
+        return super()._call_postprocess(processed_signature, original_signature, responses)
+
+    @contextmanager
+    def _one_call(self, lm: Any, lm_kwargs: Fields, signature: Any) -> Iterator[None]:
+        self.meter.model_calls += 1
+        lm_kwargs["n"] = 1
+        if self.takes_schema and "response_format" not in lm.kwargs:
+            lm_kwargs["response_format"] = _answer_model(signature)
+        if isinstance(lm.engine, str) and (route := select_backend(lm).resolution):
+            self.priced_as = (route.provider, route.model)
+        try:
+            yield
+        except (TimeoutError, dspy.LMTimeoutError):
+            raise ReaderFailed(f"timed out (the limit is {self.timeout:g} s)") from None
+        except dspy.AdapterParseError:
+            raise ReaderFailed("did not answer in the form asked for") from None
+        except (dspy.LMAuthError, dspy.LMNotConfiguredError):
+            raise ReaderFailed("has no valid API key") from None
+        except dspy.ContextWindowExceededError:
+            raise ReaderFailed("has no room for a conversation this long") from None
+        except dspy.LMTransportError:
+            raise ReaderFailed("could not be reached") from None
+
+
+def _as_data(value: object) -> str:
+    text = json.dumps(_plain(value), ensure_ascii=False, default=str)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, list):
+        return [item.model_dump(exclude_none=True) if isinstance(item, BaseModel) else item for item in value]
+    return to_jsonable_python(value, fallback=str)
+
+
+def _answer_model(signature: Any) -> type[BaseModel]:
+    return _model_with(tuple((name, field.annotation) for name, field in signature.output_fields.items()))
+
+
+@cache
+def _model_with(outputs: tuple[tuple[str, Any], ...]) -> type[BaseModel]:
+    fields: dict[str, Any] = {name: (annotation, ...) for name, annotation in outputs}
+    return create_model("Answer", **fields)
+
+
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
+    """The client's own time-out restarts with each byte, so a deadline needs a thread that can be left behind."""
+    future: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    # dspy.context does not follow into a thread by itself.
+    Thread(target=copy_context().run, args=(run,), name="askgate-reader", daemon=True).start()
+    return future

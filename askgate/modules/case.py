@@ -1,0 +1,42 @@
+"""What one check knows as it moves through the pipeline. Nothing here is shared between checks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.finding import Finding
+from askgate.evidence.tools import Tool
+from askgate.gate import Slot
+
+
+@dataclass(slots=True, frozen=True)
+class Case:
+    """A step returns a changed copy, so code's own case is still at hand when a reader fails halfway."""
+
+    conversation: Conversation
+    tool: Tool | None = None  # None: an open request
+    arguments: dict[str, Any] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    filling: bool = False  # there is no call yet, so the arguments are ours to write
+    refusal: str | None = None
+    never_asked_for: bool = False  # a reader found no request for this irreversible action
+    estimates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a reader's kind and numbers, by path
+    details: list[Slot] | None = None  # an open request's slots, once a reader has named them
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Meter:
+    """What a reader has used. It is kept apart from the case, because a failed call is paid for too."""
+
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    costs: list[float | None] = field(default_factory=list)
+
+    @property
+    def cost(self) -> float | None:
+        """In US dollars, if the price of every call is known."""
+        known = [cost for cost in self.costs if cost is not None]
+        return sum(known) if known and len(known) == self.model_calls else None

@@ -1,0 +1,48 @@
+"""The two questions that a check may put to a reader, each with code's check of the answer."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import dspy
+
+from askgate.gate import Settings
+from askgate.modules.annotation import accept_annotations
+from askgate.modules.briefing import signature_inputs, to_annotate, to_extract
+from askgate.modules.case import Case
+from askgate.modules.extraction import accept_facts
+from askgate.modules.open_request import accept_details
+from askgate.modules.reader import Reader
+
+
+@dataclass(slots=True)
+class Step:
+    module: dspy.Module
+    inputs: dict[str, Any]
+    accept: Callable[[dspy.Prediction], Case]
+
+
+class Consultation:
+    """Says what to ask next and leaves the asking to its caller, so that `check` and `acheck` cannot drift apart."""
+
+    def __init__(self, reader: Reader, case: Case, settings: Settings) -> None:
+        self.reader = reader
+        self.case = case
+        self.irreversible = case.tool is not None and case.tool.irreversible
+        self.review = self.irreversible and settings.review_irreversible
+
+    def steps(self) -> Iterator[Step]:
+        """Each is made from `self.case` as it stands, so store a step's accepted case before taking the next."""
+        if self.case.tool is None:
+            inputs = signature_inputs(self.case, [])
+            yield Step(self.reader.annotate, inputs, lambda answer: accept_details(self.case, answer.annotations))
+            return
+        if wanted := to_extract(self.case):
+            inputs = signature_inputs(self.case, wanted)
+            yield Step(self.reader.extract, inputs, lambda answer: accept_facts(self.case, wanted, answer.facts))
+        if (asked := to_annotate(self.case, self.review)) or self.review:
+            yield Step(
+                self.reader.annotate,
+                signature_inputs(self.case, asked, action=self.irreversible),
+                lambda answer: accept_annotations(self.case, asked, self.irreversible, answer.annotations),
+            )

@@ -1,0 +1,74 @@
+"""Code's check of the facts that a reader extracted. Only a fact that passes becomes an argument."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from askgate.evidence.fields import Field, with_value
+from askgate.evidence.finding import Finding
+from askgate.evidence.quotes import is_said, verify
+from askgate.evidence.support import examine
+from askgate.modules.briefing import can_settle
+from askgate.modules.case import Case
+from askgate.modules.values import coerce
+from askgate.signatures import Fact
+
+
+@dataclass(slots=True)
+class _Claim:
+    field: Field
+    value: Any
+    quote: str
+
+
+def accept_facts(case: Case, asked: list[Finding], facts: list[Fact]) -> Case:
+    fields = {finding.field.path: finding.field for finding in asked}
+    # Models say "not found" with an empty fact, although they are asked to leave it out.
+    facts = [fact for fact in facts if fact.value.strip()]
+    claims = {
+        field.keys: _Claim(field, value, fact.quote)
+        for fact in facts
+        if (field := fields.get(fact.path)) and (value := coerce(fact.value, field)) is not None
+        if is_said(case.conversation, fact.quote)
+    }
+    filled = case
+    # Values are judged together, as a call is. Dropping one can change what code makes of the others.
+    while claims:
+        trial, failed = _try(case, claims)
+        if not failed:
+            filled = trial
+            break
+        claims = {keys: claim for keys, claim in claims.items() if keys not in failed}
+    ignored = {fact.path for fact in facts} - {claim.field.path for claim in claims.values()}
+    return replace(filled, warnings=case.warnings + ignored_claims(ignored, set(fields)))
+
+
+def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:
+    """The warnings for claims that failed. A path that the reader made up is its own text, so it is not repeated."""
+    warnings = [
+        f"The reader's claim about {path} does not follow from the evidence and was ignored."
+        for path in sorted(paths & asked)
+    ]
+    if paths - asked:
+        warnings.append("The reader answered about slots that it was not asked about, which was ignored.")
+    return tuple(warnings)
+
+
+def _try(case: Case, claims: dict[tuple[str | int, ...], _Claim]) -> tuple[Case, set[tuple[str | int, ...]]]:
+    """The case with every claim written into its arguments, and the claims that do not hold up there."""
+    assert case.tool is not None
+    arguments = case.arguments
+    for keys, claimed in claims.items():
+        arguments = with_value(arguments, keys, claimed.value)
+    findings, failed = [], set()
+    for finding in examine(case.conversation, case.tool, arguments):
+        path = finding.field.keys
+        # A list or an object has become several leaves, and each must hold.
+        claim = next((claims[path[:n]] for n in range(1, len(path) + 1) if path[:n] in claims), None)
+        if claim and finding.field.present and (finding.doubt or finding.source == "default"):
+            may_settle = can_settle(finding) or finding.doubt is None
+            if may_settle and (source := verify(case.conversation, finding, finding.field.value, claim.quote)):
+                finding = replace(finding, source=source, quote=claim.quote, doubt=None)
+            else:
+                failed.add(claim.field.keys)
+        findings.append(finding)
+    return replace(case, arguments=arguments, findings=findings), failed

@@ -1,0 +1,85 @@
+"""The reader that asks a language model, with DSPy's defaults changed to suit a live check."""
+
+import os
+from contextlib import AbstractContextManager
+from typing import Any
+from urllib.parse import urlsplit
+
+import dspy
+from dspy.clients.backend_selection import select_backend
+
+from askgate.errors import InputError
+from askgate.modules.adapter import ReaderAdapter
+from askgate.modules.case import Meter
+from askgate.modules.reader import Reader
+from askgate.signatures import AnnotateSlots, ExtractFacts
+
+DEFAULT_TIMEOUT = 60.0
+_CHOICES = 'Use "none", a model name with its provider such as "openai/gpt-4o-mini", or a dspy.LM.'
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class LanguageModelReader(Reader):
+    """Two plain predictors, which optimisers can compile. No model is bound to them, so none is saved with them."""
+
+    def __init__(self, model: object, timeout: float | None = None) -> None:
+        super().__init__()
+        # Otherwise DSPy and LiteLLM each download a price list.
+        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+        lm = _named_model(model) if isinstance(model, str) else model
+        if not isinstance(lm, dspy.BaseLM):
+            raise InputError(f"reader is of type {type(model).__name__}. {_CHOICES}")
+        own_timeout = lm.kwargs.get("timeout")
+        self.timeout = timeout or (own_timeout if isinstance(own_timeout, int | float) else DEFAULT_TIMEOUT)
+        # A copy, so that the host's model keeps its own settings. The cache would keep users' text on disk.
+        self.model = lm.copy(cache=False, num_retries=0, **_connection(lm, self.timeout))
+        self.takes_schema = _takes_schema(self.model)
+        self.extract = dspy.Predict(ExtractFacts)
+        self.annotate = dspy.Predict(AnnotateSlots)
+
+    def metered(self, meter: Meter) -> AbstractContextManager[object]:
+        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema)
+        # send_stream: a host that streams its own DSPy program must not show the reader's tokens to its user.
+        context: AbstractContextManager[object] = dspy.context(
+            lm=self.model, adapter=adapter, disable_history=True, send_stream=None
+        )
+        return context
+
+
+def _named_model(name: str) -> dspy.LM:
+    try:
+        lm = dspy.LM(name)
+        if "/" not in name and select_backend(lm).resolution is None:
+            raise ValueError("no provider is known for that name")
+        # Reasoning models refuse a temperature.
+        return lm.copy(temperature=0.0) if "temperature" in lm.supported_params and not lm.supports_reasoning else lm
+    except (ValueError, dspy.LMError) as error:
+        raise InputError(f"reader is {name!r}: {error}. {_CHOICES}") from None
+
+
+def _connection(lm: dspy.BaseLM, timeout: float) -> dict[str, Any]:
+    """The changes that make `lm` reach its server the way that LiteLLM's users expect."""
+    if not isinstance(lm.engine, str):
+        return {}  # a custom engine owns its connection
+    changes: dict[str, Any] = {"timeout": timeout}
+    provider, address = _server(lm)
+    if provider == "ollama" and select_backend(lm).native and (address := address or os.getenv("OLLAMA_API_BASE")):
+        changes |= {"api_base": address.rstrip("/").removesuffix("/v1") + "/v1", "base_url": None}
+    if provider == "openai" and address and lm.model_type == "auto" and urlsplit(address).hostname != "api.openai.com":
+        changes["model_type"] = "chat"  # few other servers have /v1/responses
+    return changes
+
+
+def _takes_schema(lm: dspy.BaseLM) -> bool:
+    """DSPy sends no schema to a model that it does not know, but local servers enforce one for any model."""
+    if not isinstance(lm.engine, str):
+        return False
+    provider, address = _server(lm)
+    return provider in ("ollama", "vllm") or (provider == "openai-chat" and urlsplit(address).hostname in _LOOPBACK)
+
+
+def _server(lm: dspy.BaseLM) -> tuple[str, str]:
+    """The provider, and the address that the host or the environment gave; each is empty if unknown."""
+    backend = select_backend(lm)
+    provider = backend.resolution.provider if backend.resolution else ""
+    return provider, backend.clients.get("api_base") or backend.clients.get("base_url") or ""

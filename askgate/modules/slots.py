@@ -1,0 +1,68 @@
+"""From what the evidence shows about a field to the slot that the gate weighs."""
+
+from askgate.evidence.consent import agreed_to
+from askgate.evidence.fields import Field
+from askgate.evidence.finding import Finding
+from askgate.evidence.tools import Tool
+from askgate.gate import ACTION_PATH, Slot
+from askgate.languages import DEFAULT_LANGUAGE, load
+from askgate.modules.case import Case
+
+REQUEST_PATH = "$request"
+DEFAULT_TRUST = 0.9
+
+
+def severity_of(field: Field, tool: Tool) -> float:
+    if field.hints.severity is not None:
+        return float(field.hints.severity)
+    if field.required:
+        return 1.0
+    is_set = field.present and field.value not in ("", [], {}) and field.value != field.default
+    return 0.7 if tool.irreversible and is_set else 0.3
+
+
+def argument_slot(finding: Finding, tool: Tool) -> Slot:
+    field, doubt = finding.field, finding.doubt
+    if doubt is None and finding.source == "default" and (field.present or field.required):
+        # Nobody said it, so it is a guess that trust makes up for. An optional argument left out is merely unset.
+        doubt = "unsupported" if field.present else "missing"
+    return Slot.model_validate(
+        {
+            "path": field.path,
+            "description": field.description,
+            "value": finding.value,
+            "options": list(finding.options or field.options),
+            "source": finding.source,
+            "quote": finding.quote,
+            "doubt": doubt,
+            "suggested": finding.suggested,
+            "kind": field.hints.kind or "intent",
+            "required": field.required,
+            "severity": severity_of(field, tool),
+            "clarity": 1 / max(len(finding.options), 2) if doubt == "ambiguous" else float(doubt is None),
+            "default": field.default,
+            "trust": 0.0 if field.default is None else DEFAULT_TRUST,
+            "question": field.hints.question,
+        }
+    )
+
+
+def action_slot(case: Case, tool: Tool) -> Slot:
+    """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
+    description = tool.description or tool.name
+    if tool.confirm and (consent := agreed_to(case.conversation, case.findings)):
+        return Slot(
+            path=ACTION_PATH, description=description, required=True, value=tool.name, source="user", quote=consent
+        )
+    if tool.confirm or case.never_asked_for:
+        doubt = "unsupported" if case.never_asked_for else "missing"
+        return Slot.model_validate({"path": ACTION_PATH, "description": description, "required": True, "doubt": doubt})
+    return Slot(path=ACTION_PATH, description=description, required=True, value=tool.name)
+
+
+def unread_request(language: str) -> Slot:
+    """Code cannot tell that an open request is complete, so without a reader's word it is held back."""
+    words = load("reading").get(language) or load("reading")[DEFAULT_LANGUAGE]
+    return Slot(
+        path=REQUEST_PATH, description=words["request"], question=words["question"], required=True, open_ended=True
+    )

@@ -1,0 +1,7 @@
+"""What a reader is asked, and the shape of its answer: DSPy signatures, nothing else."""
+
+from askgate.signatures.annotate_slots import AnnotateSlots, Annotation
+from askgate.signatures.extract_facts import ExtractFacts, Fact
+from askgate.signatures.inputs import SlotBrief, Turn
+
+__all__ = ["AnnotateSlots", "Annotation", "ExtractFacts", "Fact", "SlotBrief", "Turn"]

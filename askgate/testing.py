@@ -1,0 +1,75 @@
+"""A scripted language model, for testing an application's use of a reader with no key and no network."""
+
+import json
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import dspy
+from dspy.lm15 import Message, Request, Response, Usage
+
+__all__ = ["CutShort", "ScriptedModel"]
+
+
+@dataclass(frozen=True)
+class CutShort:
+    """A reply that the model ends at its token limit."""
+
+    reply: Mapping[str, Any] | str
+
+
+Reply = Mapping[str, Any] | str | CutShort | Exception
+
+
+class ScriptedModel(dspy.BaseLM):  # type: ignore[misc]
+    """Gives its replies in order, one for each model call, and fails once they run out.
+
+    A reply is a signature's output (`{"facts": [...]}` or `{"annotations": [...]}`), raw text, a `CutShort`, or an
+    exception to raise. It is parsed and verified just as a real model's is.
+    """
+
+    def __init__(self, *replies: Reply) -> None:
+        script = _Script(replies)
+        super().__init__("scripted", cache=False, num_retries=0, engine=script, async_engine=_AsyncScript(script))
+
+    @property
+    def prompts(self) -> list[str]:
+        """The last message of each call so far, which holds that call's inputs."""
+        return list(self.engine.prompts)
+
+
+class _Script:
+    def __init__(self, replies: tuple[Reply, ...]) -> None:
+        self.replies = deque(replies)
+        self.prompts: list[str] = []
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # optimisers copy programs, and every copy follows the one script
+
+    def complete(self, request: Request) -> Response:
+        self.prompts.append(request.messages[-1].text)
+        try:
+            reply = self.replies.popleft()
+        except IndexError:
+            raise dspy.LMConfigurationError("The scripted model has no reply left. Give it one per call.") from None
+        if isinstance(reply, TimeoutError):
+            raise dspy.LMTimeoutError(str(reply))
+        if isinstance(reply, Exception):
+            raise reply
+        content = reply.reply if isinstance(reply, CutShort) else reply
+        return Response(
+            id=None,
+            model=request.model,
+            message=Message.assistant(content if isinstance(content, str) else json.dumps(dict(content), default=str)),
+            finish_reason="length" if isinstance(reply, CutShort) else "stop",
+            usage=Usage(),
+        )
+
+
+class _AsyncScript:
+    def __init__(self, script: _Script) -> None:
+        self.script = script
+
+    async def complete(self, request: Request) -> Response:
+        return self.script.complete(request)

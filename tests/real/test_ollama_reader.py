@@ -1,0 +1,77 @@
+"""The model reader against a real Ollama server.
+
+The model is too small to read well, so these test what must hold whatever it says.
+"""
+
+import asyncio
+
+import dspy
+import pytest
+from ollama_server import MODEL, SetupFailed, serving
+
+from askgate import Gate
+
+pytestmark = pytest.mark.real
+
+SAID = "Please cancel my last order."
+CANCEL = {
+    "name": "cancel_order",
+    "description": "Cancel an order",
+    "inputSchema": {
+        "type": "object",
+        "properties": {"order_id": {"type": "string", "description": "id of the order"}},
+        "required": ["order_id"],
+    },
+}
+GUESS = {"order_id": "A-1001"}
+# A busy machine is slow, and the tests that wait must not fail for that.
+PATIENCE = 300
+
+
+@pytest.fixture(scope="module")
+def address():
+    try:
+        with serving() as address:
+            yield address
+    except SetupFailed as error:
+        pytest.fail(str(error), pytrace=False)
+
+
+def model(address, name=f"ollama_chat/{MODEL}", **options):
+    return dspy.LM(name, api_base=address, temperature=0, **{"max_tokens": 200} | options)
+
+
+def test_a_model_given_by_name_answers_in_form_and_cannot_vouch_for_an_invented_id(address, monkeypatch):
+    monkeypatch.setenv("OLLAMA_API_BASE", address)
+    verdict = Gate(f"ollama_chat/{MODEL}", timeout=PATIENCE).check(SAID, CANCEL, GUESS)
+    assert "order_id" in verdict.unresolved
+    assert verdict.usage.model_calls == 1
+    assert min(verdict.usage.input_tokens, verdict.usage.output_tokens) > 0
+    assert not any("form asked for" in warning for warning in verdict.warnings)
+
+
+def test_with_no_call_yet_the_model_cannot_fill_in_an_id_that_nobody_gave(address):
+    verdict = asyncio.run(Gate(model(address), timeout=PATIENCE).acheck(SAID, CANCEL))
+    assert (verdict.arguments, verdict.cleared) == ({}, False)
+    assert verdict.usage.output_tokens > 0
+
+
+def test_an_open_request_through_the_openai_route_has_only_real_quotes(address):
+    reader = model(f"{address}/v1", f"openai/{MODEL}", api_key="unused")
+    verdict = Gate(reader, timeout=PATIENCE).check("Plan a trip for me.")
+    assert verdict.usage.output_tokens > 0
+    assert all(slot.quote.lower() in "plan a trip for me." for slot in verdict.slots if slot.settled)
+
+
+@pytest.mark.parametrize(
+    ("options", "timeout", "warning"),
+    [
+        ({"max_tokens": 5}, PATIENCE, "cut short"),
+        ({"name": "ollama_chat/not-imported"}, PATIENCE, "HTTP 404"),
+        ({}, 0.05, "timed out"),
+    ],
+)
+def test_a_real_failure_leaves_codes_verdict_with_a_warning(address, options, timeout, warning):
+    verdict = Gate(model(address, **options), timeout=timeout).check(SAID, CANCEL, GUESS)
+    assert verdict.slots == Gate().check(SAID, CANCEL, GUESS).slots
+    assert warning in verdict.warnings[0]
