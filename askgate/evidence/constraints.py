@@ -21,11 +21,16 @@ _BOUNDS = (
     ("exclusiveMinimum", operator.gt, "more than"),
     ("exclusiveMaximum", operator.lt, "less than"),
 )
-_SIZES = {
+_SIZES: dict[type, tuple[str, str, str]] = {
     str: ("minLength", "maxLength", "characters"),
     list: ("minItems", "maxItems", "items"),
     dict: ("minProperties", "maxProperties", "properties"),
 }
+_CONSTRAINTS = frozenset(
+    {"pattern", "format", "multipleOf", "uniqueItems"}
+    | {keyword for keyword, _, _ in _BOUNDS}
+    | {keyword for least, most, _ in _SIZES.values() for keyword in (least, most)}
+)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # Looser than RFC 3339, as tools are: a time needs neither seconds nor an offset.
 _FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
@@ -63,17 +68,19 @@ def has_type(value: object, expected: str | None) -> bool:
 
 def find_problem(value: Any, schema: Schema) -> str | None:
     """What `value` must be and is not, in words that follow the argument's name."""
-    if isinstance(value, float) and not math.isfinite(value):
+    if type(value) is float and not math.isfinite(value):
         return "must be a finite number"
     if "enum" in schema:
         # A listed value is right even where the schema gives it the wrong type.
-        if any(same(value, option) for option in schema["enum"]):
+        if value in schema["enum"] and (type(value) is str or any(same(value, each) for each in schema["enum"])):
             return None
         listed = ", ".join(json.dumps(option, ensure_ascii=False, default=str) for option in schema["enum"][:10])
         return f"must be one of {listed}{', ...' if len(schema['enum']) > 10 else ''}"
     expected = schema.get("type")
     if not has_type(value, expected):
         return f"must be of type {expected}, not {type_of(value)}"
+    if _CONSTRAINTS.isdisjoint(schema):
+        return None
     if type(value) in _SIZES:
         return _size_problem(value, schema) or (_text_problem(value, schema) if isinstance(value, str) else None)
     return _number_problem(value, schema) if _is_number(value) else None
@@ -97,7 +104,7 @@ def _is_number(value: object) -> bool:
 
 def _number_problem(value: float, schema: Schema) -> str | None:
     for keyword, holds, words in _BOUNDS:
-        bound = schema.get(keyword)
+        bound: Any = schema.get(keyword)
         if bound is True and keyword.startswith("exclusive"):  # draft 4 has a flag beside the bound
             bound = schema.get(keyword.removeprefix("exclusive").lower())
         if _is_number(bound) and not holds(value, bound):

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeGuard
 
 from askgate.errors import InputError
 from askgate.evidence.constraints import Schema, has_type
@@ -17,7 +17,7 @@ _NAMES_OF_TYPES = {
     "null": ("null", "none"),
 }
 _TYPES = {name: standard for standard, names in _NAMES_OF_TYPES.items() for name in names}
-_SHAPES = {
+_SHAPES: dict[str, tuple[type | tuple[type, ...], str]] = {
     "properties": (dict, "an object that maps each name to its schema"),
     "patternProperties": (dict, "an object that maps each pattern to a schema"),
     "dependentRequired": (dict, "an object that maps a name to a list of names"),
@@ -25,6 +25,18 @@ _SHAPES = {
     "$ref": (str, 'a string such as "#/$defs/Name"'),
     **dict.fromkeys(("enum", "anyOf", "oneOf", "allOf", "prefixItems"), ((list, tuple), "a list")),
 }
+_NEED_WORK = frozenset(_SHAPES.keys() - {"enum"} | {"const", "nullable", "if"})
+_PLAIN_TYPES = ("integer", "number", "boolean", "array")
+
+
+def is_plain(node: object) -> TypeGuard[Schema]:
+    """Whether `node` can be used as it is. Most schemas can, and this spares them the copying."""
+    if type(node) is not dict or not _NEED_WORK.isdisjoint(node):
+        return False
+    declared = node.get("type")
+    if declared == "string":
+        return "enum" not in node or (type(node["enum"]) is list and bool(node["enum"]))
+    return declared in _PLAIN_TYPES and "enum" not in node and not isinstance(node.get("default"), str)
 
 
 def standardise(node: object) -> Schema:
@@ -40,7 +52,7 @@ def standardise(node: object) -> Schema:
         shape, words = _SHAPES[keyword]
         if schema[keyword] is None or schema[keyword] == []:
             del schema[keyword]
-        elif not isinstance(schema[keyword], shape):  # type: ignore[arg-type]
+        elif not isinstance(schema[keyword], shape):
             raise InputError(f'"{keyword}" is of type {type(schema[keyword]).__name__}. Make it {words}')
     if "const" in schema:
         schema["enum"] = [schema.pop("const")]

@@ -108,9 +108,11 @@ class _Walk:
         absent_above: tuple[int, ...],
     ) -> None:
         field = self.describe(parent, key, node, value, required, inherited_default)
-        if field.problem is None and isinstance(value, list) and value:
+        if field.problem is not None:
+            self.add(field)
+        elif type(value) is list and value:
             self.visit_items(field)
-        elif field.problem is None and isinstance(value, dict) and (value or field.schema.get("required")):
+        elif type(value) is dict and (value or field.schema.get("required")):
             self.visit_properties(field, ())
         elif value is None and field.required and "properties" in field.schema and id(node) not in absent_above:
             before = len(self.fields)
@@ -123,47 +125,61 @@ class _Walk:
     def describe(
         self, parent: Field, key: str | int, node: object, value: Any, required: bool, inherited_default: Any
     ) -> Field:
-        is_item = isinstance(key, int)
-        path = f"{parent.path}[{key}]" if is_item else f"{parent.path}.{key}" if parent.keys else str(key)
+        if isinstance(key, str):
+            name, path = key, f"{parent.path}.{key}" if parent.keys else key
+        else:
+            name, path = parent.name, f"{parent.path}[{key}]"
         if len(parent.keys) >= MAX_DEPTH:
             raise too_deep(self.place(path))
         schema, nullable = self.resolve(node, value, path)
-        required = required and not (nullable and (self.tool.strict or (is_item and value is None)))
+        if nullable and (self.tool.strict or (isinstance(key, int) and value is None)):
+            required = False
+
         default = schema.get("default")
         if inherited_default is not None and (default is None or same(value, inherited_default)):
             default = inherited_default
-
-        # A list without items speaks for them: its question offers their choices, under their hints.
-        lacks_items = not value and schema.get("type") == "array"
-        leaf = self.resolve(item_schema(schema, 0), None, path)[0] if lacks_items else schema
-        hints = parent.hints
-        for each in (schema, leaf) if lacks_items else (schema,):
-            if each.get(HINTS_KEY) is not None:
-                hints = read_property_hints(each[HINTS_KEY], hints, f'{self.place(path)}, "{HINTS_KEY}"')
-
-        if value is None or same(value, default) or (value == "" and not required):
-            problem = None
-        else:
+        problem = None
+        if value is not None and (required or value != "") and (default is None or not same(value, default)):
             problem = "is not allowed by the schema" if node is False else find_problem(value, schema)
-        options = tuple(option for option in leaf["enum"] if option is not None) if "enum" in leaf else ()
-        return Field(
-            path=path,
-            keys=(*parent.keys, key),
-            name=parent.name if is_item else str(key),
-            description=_text(schema, "description") or (parent.description if is_item else _title(node, str(key))),
-            schema=schema,
-            type=_type(schema, options),
-            format=_text(schema, "format") or (parent.format if is_item else None),
-            options=options,
-            required=required,
-            optional_root=parent.optional_root or not parent.required,
-            present=value is not None,
-            value=value,
-            default=default,
-            problem=problem,
-            hints=hints,
-            labels=_labels(leaf, options) if options else (),
+
+        description, format_, declared_type = schema.get("description"), schema.get("format"), schema.get("type")
+        if not description or not isinstance(description, str):
+            description = parent.description if isinstance(key, int) else _title(node, key)
+        if not isinstance(format_, str):
+            format_ = parent.format if isinstance(key, int) else None
+
+        # By position: this runs for every leaf of every check, and keywords take twice as long.
+        field = Field(
+            path,
+            (*parent.keys, key),
+            name,
+            description,
+            schema,
+            None if declared_type == "null" else declared_type or _implied_type(schema),
+            format_,
+            (),
+            required,
+            parent.optional_root or not parent.required,
+            value is not None,
+            value,
+            default,
+            problem,
+            parent.hints,
         )
+        self.add_choices_and_hints(field, schema)
+        if field.type == "array" and not value:  # a list without items speaks for them
+            self.add_choices_and_hints(field, self.resolve(item_schema(schema, 0), None, path)[0])
+        return field
+
+    def add_choices_and_hints(self, field: Field, schema: Schema) -> None:
+        if "enum" in schema:
+            options, labels = schema["enum"], schema.get("enumNames")
+            field.options = tuple([option for option in options if option is not None] if None in options else options)
+            if isinstance(labels, list) and len(labels) == len(field.options):
+                field.labels = tuple(map(str, labels))
+        if schema.get(HINTS_KEY) is not None:
+            where = f'{self.place(field.path)}, "{HINTS_KEY}"'
+            field.hints = read_property_hints(schema[HINTS_KEY], field.hints, where)
 
     def add(self, field: Field) -> None:
         if len(self.fields) == MAX_SLOTS:
@@ -180,29 +196,16 @@ def _undeclared(schema: Schema, name: str, required: bool) -> object:
     return None if required and node is False else node
 
 
-def _text(schema: Schema, keyword: str) -> str:
-    text = schema.get(keyword)
-    return text if isinstance(text, str) else ""
-
-
 def _title(node: object, name: str) -> str:
     """A property's title, unless it was merely generated from its name."""
-    title = _text(node, "title") if isinstance(node, dict) else ""
-    return "" if title.lower() == name.lower().replace("_", " ").strip() else title
+    title = node.get("title") if isinstance(node, dict) else None
+    return title if isinstance(title, str) and title.lower() != name.lower().replace("_", " ").strip() else ""
 
 
-def _type(schema: Schema, options: tuple[Any, ...]) -> str | None:
-    declared: str | None = schema.get("type")
-    if declared:
-        return None if declared == "null" else declared
+def _implied_type(schema: Schema) -> str | None:
     if "properties" in schema:
         return "object"
     if "items" in schema:
         return "array"
-    types = {type_of(option) for option in options}
+    types = {type_of(option) for option in schema.get("enum", ())} - {"null"}
     return types.pop() if len(types) == 1 else None
-
-
-def _labels(schema: Schema, options: tuple[Any, ...]) -> tuple[str, ...]:
-    labels = schema.get("enumNames")
-    return tuple(map(str, labels)) if isinstance(labels, list) and len(labels) == len(options) else ()

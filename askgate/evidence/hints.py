@@ -53,10 +53,11 @@ class Hints:
 
     def __call__(self, tool: Target) -> Target:
         declared = read_tool_hints(dict(self.declared), "@hints")
-        merged = {**getattr(tool, HINTS_ATTRIBUTE, {}), **declared}
+        target = tool.__func__ if isinstance(tool, (staticmethod, classmethod)) else tool
+        merged = {**getattr(target, HINTS_ATTRIBUTE, {}), **declared}
         try:
             # Straight onto an instance, since a framework's tool may be a model that forbids new attributes.
-            (setattr if isinstance(tool, type) else object.__setattr__)(tool, HINTS_ATTRIBUTE, merged)
+            (setattr if isinstance(target, type) else object.__setattr__)(target, HINTS_ATTRIBUTE, merged)
         except AttributeError as error:
             raise InputError(
                 f"@hints cannot mark a {type(tool).__name__}. Put it on the function's definition, "

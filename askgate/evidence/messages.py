@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
@@ -53,7 +53,7 @@ def read_messages(messages: object) -> list[Message]:
     """The conversation as messages. Formats may be mixed, and a plain string is the user speaking."""
     if isinstance(messages, str):
         messages = [messages]
-    if isinstance(messages, (Mapping, bytes)) or not isinstance(messages, Iterable) or hasattr(messages, "content"):
+    if not isinstance(messages, (list, Sequence, Iterator)) or isinstance(messages, bytes):
         raise InputError(
             f"messages: expected a list, not {type(messages).__name__}. "
             'Pass a list such as [{"role": "user", "content": "..."}].'
@@ -158,12 +158,13 @@ class _Reader:
             self.add_turn(role, "\n".join(texts), turn_id, calls)
 
     def read_calls(self, get: Getter) -> list[ToolCall]:
-        calls = get("tool_calls") or ()
+        # Arguments that could not be parsed matter too: the error that answers them echoes them.
+        calls, unparsed, legacy = get("tool_calls") or (), get("invalid_tool_calls") or (), get("function_call")
+        if not (calls or unparsed or legacy):
+            return []
         if not isinstance(calls, (list, tuple)):
             raise InputError(f'{self.where} has "tool_calls" of type {type(calls).__name__}. Give it a list.')
-        # Arguments that could not be parsed matter too: the error that answers them echoes them.
-        every = (*calls, *_listed(get("invalid_tool_calls")), *_listed(get("function_call")))
-        return [self.read_call(getter(call)) for call in every]
+        return [self.read_call(getter(call)) for call in (*calls, *_listed(unparsed), *_listed(legacy))]
 
     def read_call(self, get: Getter) -> ToolCall:
         nested = get("function") or get("custom")
@@ -188,7 +189,8 @@ class _Reader:
         return Copier(self.where).copy(parsed) if may_be_deep else parsed
 
     def add_turn(self, role: Role, text: str, turn_id: object, calls: list[ToolCall]) -> None:
-        self.add(Message(role, without_thinking(text) if role == "assistant" else text, _name(turn_id), tuple(calls)))
+        said = without_thinking(text) if role == "assistant" else text
+        self.add(Message(role, said, None if turn_id is None else _name(turn_id), tuple(calls)))
 
     def add_result(self, get: Getter, content: object, call_id: object, result_id: str | None = None) -> None:
         text, failed = read_result(content, self.where)
@@ -232,7 +234,7 @@ def _unwrap(item: object) -> object:
 
 def _is_summary(get: Getter) -> bool:
     extras = get("additional_kwargs")
-    return (get("lc_source") or (extras and getter(extras)("lc_source"))) == "summarization"
+    return "summarization" in (get("lc_source"), extras and getter(extras)("lc_source"))
 
 
 def _listed(value: Any) -> Iterable[object]:

@@ -12,12 +12,15 @@ from askgate.errors import InputError
 from askgate.evidence.limits import MAX_DEPTH, MAX_TEXT_BYTES, size_of, too_deep, too_much_text
 
 Getter = Callable[[str], Any]
+_NOTHING: dict[str, Any] = {}
 
 
 def getter(record: object) -> Getter:
     """A function that reads a key of a mapping or an attribute of an object, and gives None where there is none."""
     if isinstance(record, (dict, Mapping)):
         return record.get
+    if record is None:
+        return _NOTHING.get
     return partial(_attribute, record)
 
 

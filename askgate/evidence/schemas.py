@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from askgate.errors import InputError, LimitExceeded
 from askgate.evidence.constraints import Schema, find_problem, has_type, same
-from askgate.evidence.dialects import repair, standardise
+from askgate.evidence.dialects import is_plain, repair, standardise
 from askgate.evidence.hints import HINTS_KEY
 from askgate.evidence.limits import MAX_DEPTH, too_deep
 
@@ -22,10 +22,12 @@ _LOOKAHEAD = 3  # how many levels of a value decide between the branches of a un
 class Resolver:
     """Resolves the parts of one tool's schema. It reads nothing outside that schema."""
 
-    __slots__ = ("_expanded", "_faults", "_open", "_root")
+    __slots__ = ("_expanded", "_faults", "_open", "_root", "_root_as_part")
 
     def __init__(self, root: Schema) -> None:
         self._root = root
+        # The root's hints are the tool's, not those of a property that refers to the root.
+        self._root_as_part = {**root, HINTS_KEY: None} if HINTS_KEY in root else root
         # Each entry holds its node too, so that the id cannot pass to another object.
         self._expanded: dict[int, tuple[object, list[Schema]]] = {}
         self._faults: dict[tuple[int, int, int], int] = {}
@@ -33,8 +35,10 @@ class Resolver:
 
     def resolve(self, node: object, value: Any) -> tuple[Schema, bool]:
         """The schema that `value` is held to, and whether null is allowed. A `value` of None is absent."""
+        if is_plain(node):
+            return node, None in node.get("enum", ())
         every = self._alternatives(node)
-        branches = [branch for branch in every if branch.get("type") != "null"] or every
+        branches = every if len(every) == 1 else [each for each in every if each.get("type") != "null"] or every
         schema = branches[0] if len(branches) == 1 else self._choose(branches, value)
         if isinstance(value, dict) and ("if" in schema or "dependentRequired" in schema):
             schema = self._apply_conditions(schema, value)
@@ -84,7 +88,7 @@ class Resolver:
                 node = node[int(step) if isinstance(node, list) else step.replace("~1", "/").replace("~0", "~")]
         except (LookupError, TypeError, ValueError):
             raise InputError(f'"$ref" {reference!r:.100} points to nothing. Define it under "$defs"') from None
-        return node
+        return self._root_as_part if node is self._root else node
 
     def _named(self, reference: str) -> object:
         for keyword in ("$defs", "definitions"):
@@ -157,8 +161,8 @@ def item_schema(schema: Schema, index: int) -> object:
     """The unresolved schema of a list's item. Before draft 2020, a tuple was a list under "items"."""
     items = schema.get("items")
     first, rest = (items, schema.get("additionalItems")) if isinstance(items, list) else (None, items)
-    first = schema.get("prefixItems") or first or ()
-    return first[index] if index < len(first) else rest
+    prefix = schema.get("prefixItems") or first or ()
+    return prefix[index] if index < len(prefix) else rest
 
 
 def _allows_null(schema: Schema) -> bool:

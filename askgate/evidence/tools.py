@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -35,7 +36,7 @@ def read_tool(tool: object) -> Tool:
     """`tool` as a Tool, from a schema in any of the usual wrappings, a framework's tool or a typed function."""
     if isinstance(tool, Tool):
         return tool
-    if isinstance(tool, Mapping):
+    if isinstance(tool, (dict, Mapping)):
         return _read_definition(tool)
     if not isinstance(tool, type):
         if hasattr(tool, "args_schema") and hasattr(tool, "get_input_schema"):
@@ -44,7 +45,7 @@ def read_tool(tool: object) -> Tool:
             return _read_definition(tool)
     if callable(tool):
         name, description, schema = _described(getattr(tool, "__func__", tool), type(tool).__name__, lambda: tool)
-        marked = (getattr(tool, "func", None), tool)  # a partial keeps the hints of its function
+        marked = (type(tool).__call__, tool.func if isinstance(tool, partial) else None, tool)
         return _with_hints(Tool(name, description, schema), [_marks(each) for each in marked])
     raise InputError(
         f'"tool" is of type {type(tool).__name__}. Pass a typed function, '
@@ -76,7 +77,7 @@ def _parse(arguments: str) -> object:
 def _read_definition(definition: object) -> Tool:
     outer = getter(definition)
     wrapped = outer("function")
-    get = getter(wrapped) if isinstance(wrapped, Mapping) else outer
+    get = getter(wrapped) if wrapped and isinstance(wrapped, Mapping) else outer
     schema = _schema_in(get)
     if schema is None:
         if outer("type") == "function":  # OpenAI lets a function without parameters leave them out
@@ -85,15 +86,16 @@ def _read_definition(definition: object) -> Tool:
             schema = dict(definition)
         else:
             raise InputError('"tool" has no input schema. Put it under "inputSchema" or "parameters".')
+    annotations = outer("annotations") or get("annotations")
     tool = Tool(
         name=_text(get, "name") or _text(get, "title") or "tool",
         description=_text(get, "description"),
         schema=schema,
-        irreversible=not _is_read_only(outer("annotations") or get("annotations") or definition),
+        irreversible=not _is_read_only(annotations or definition),
         strict=True in (get("strict"), outer("strict"), get("strict_json_schema")) or _looks_strict(schema),
     )
-    places = (getter(outer("annotations")), getter(outer("_meta") or outer("meta")), get, outer)
-    return _with_hints(tool, [*(place(HINTS_KEY) for place in places), _marks(definition)])
+    declarations = [getter(annotations)(HINTS_KEY), getter(outer("_meta") or outer("meta"))(HINTS_KEY)]
+    return _with_hints(tool, [*declarations, get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
 
 
 def _schema_in(get: Getter) -> dict[str, Any] | None:
@@ -101,7 +103,7 @@ def _schema_in(get: Getter) -> dict[str, Any] | None:
         schema = get(key)
         if schema is None:
             continue
-        if not isinstance(schema, Mapping):
+        if not isinstance(schema, (dict, Mapping)):
             raise InputError(
                 f'"tool" has a "{key}" of type {type(schema).__name__}. '
                 'Make it a JSON Schema, such as {"type": "object", "properties": {...}}.'
