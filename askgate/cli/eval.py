@@ -1,6 +1,6 @@
 """`askgate eval`: metrics on labelled tasks, beside the baselines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -17,7 +17,8 @@ from askgate.metrics.rates import Rate
 from askgate.metrics.report import Breakdown, Failure, Scores
 
 # Three metrics with their intervals fill 80 columns.
-_METRIC_TABLES = (("caught", "passed", "precision"), ("exact_action", "stated_values", "balanced_accuracy"))
+_MAIN_METRICS = ("caught", "passed", "precision")
+_OTHER_METRICS = ("exact_action", "stated_values", "balanced_accuracy")
 _WARNINGS_SHOWN = 5
 
 
@@ -75,18 +76,21 @@ def _tables(breakdown: Breakdown) -> Iterator[Table | str]:
     rows: list[tuple[str, Scores, str]] = [("askgate", breakdown, "bold")]
     rows += [(f"  {kind}", scores, "") for kind, scores in breakdown.kinds.items()]
     rows += [(name, scores, "") for name, scores in breakdown.baselines.items()]
-    for group in _METRIC_TABLES:
-        if not (metrics := [name for name in group if any(getattr(scores, name) for _, scores, _ in rows)]):
-            continue
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
-        table.add_column(min_width=14, overflow="fold")
-        table.add_column("tasks", justify="right", no_wrap=True)
-        for name in metrics:
-            table.add_column(name.replace("_", " "), min_width=14, no_wrap=True)
-        for name, scores, style in rows:
-            cells = (_cell(getattr(scores, metric)) for metric in metrics)
-            table.add_row(plain(name), str(scores.tasks), *cells, style=style)
-        yield from (table, "")
+    yield from (_table(_MAIN_METRICS, rows), "")
+    if others := [name for name in _OTHER_METRICS if getattr(breakdown, name)]:
+        yield from (_table(others, rows), "")
+
+
+def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
+    table.add_column(min_width=14, overflow="fold")
+    table.add_column("tasks", justify="right", no_wrap=True)
+    for name in metrics:
+        table.add_column(name.replace("_", " "), min_width=14, no_wrap=True)
+    for name, scores, style in rows:
+        if any(rates := [getattr(scores, metric) for metric in metrics]):
+            table.add_row(plain(name), str(scores.tasks), *map(_cell, rates), style=style)
+    return table
 
 
 def _cell(rate: Rate | None) -> Text:

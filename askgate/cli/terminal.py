@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import typer
 from pydantic_core import to_json
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.text import Text
 
@@ -29,8 +29,10 @@ def plain(words: object, style: str = "") -> Text:
 
 def show(*parts: RenderableType) -> None:
     console = _console()
-    for part in parts:
-        console.print(part)
+    with console.capture() as capture:
+        console.print(Group(*parts))
+    # Tables pad their lines, which would wrap when the window narrows.
+    print(*(line.rstrip(" ") for line in capture.get().splitlines()), sep="\n", flush=True)
 
 
 def show_json(value: object) -> None:

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from rich.console import RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from askgate.cli.terminal import plain
 from askgate.gate import Slot, Verdict
 
-Row = tuple[str, Text]
+Row = tuple[str, RenderableType]
 
 _COLOURS = {"execute": "green", "assume": "cyan", "ask": "yellow", "refuse": "red", "handoff": "magenta"}
 
@@ -49,7 +51,7 @@ def verdict_rows(verdict: Verdict) -> Iterator[Row]:
     yield action_row(verdict)
     yield from doubt_rows(verdict)
     for line in str(verdict.card).split("\n"):
-        yield "card", plain(line)
+        yield "card", Padding.indent(plain(line.lstrip(" ")), len(line) - len(line.lstrip(" ")))
     for question in verdict.questions:
         yield "question", plain(question.text, "bold")
     for warning in verdict.warnings:
