@@ -1,8 +1,9 @@
 """Tools in the formats of MCP, OpenAI, Anthropic and LangChain, or as Python functions, read into one shape."""
 
+import inspect
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -43,6 +44,8 @@ def read_tool(tool: object) -> Tool:
             return _read_langchain_tool(tool)
         if any(hasattr(tool, key) for key in _SCHEMA_KEYS):
             return _read_definition(tool)
+        if inspect.isroutine(function := getattr(tool, "func", None)) and hasattr(tool, "name"):  # as dspy.Tool is
+            return _with_hints(replace(read_tool(function), name=tool.name), [_marks(tool)])
     if callable(tool):
         name, description, schema = _described(getattr(tool, "__func__", tool), type(tool).__name__, lambda: tool)
         marked = (type(tool).__call__, tool.func if isinstance(tool, partial) else None, tool)
@@ -115,7 +118,9 @@ def _schema_in(get: Getter) -> dict[str, Any] | None:
 
 def _read_langchain_tool(tool: Any) -> Tool:
     schema = tool.args_schema
-    if not isinstance(schema, dict):
+    if schema is None and hasattr(tool, "func"):  # the oldest kind takes one string, under any name
+        schema = {"additionalProperties": {"type": "string"}}
+    elif not isinstance(schema, dict):
         # `tool_call_schema` leaves out the arguments that LangChain injects.
         schema = _described(schema or type(tool), "langchain", lambda: tool.tool_call_schema)[2]
     metadata = tool.metadata or {}

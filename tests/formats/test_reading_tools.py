@@ -7,6 +7,7 @@ from enum import Enum
 from functools import partial
 from typing import Annotated, Literal
 
+import dspy
 import mcp.types
 import openai
 import pytest
@@ -176,6 +177,17 @@ def test_a_langchain_tool_written_as_a_class_is_read():
         def _run(self, to: str, run_manager=None): ...
 
     assert list(fields_of(Pay(**NAMED))) == ["to"]
+
+
+def test_a_langchain_tool_of_one_string_takes_it_under_any_name():
+    assert list(fields_of(lc.Tool(**NAMED, func=print), {"__arg1": "Mia"})) == ["__arg1"]
+
+
+def test_a_dspy_tool_is_read_through_its_function():
+    def send(to: str): ...
+
+    tool = dspy.Tool(send, name="pay")
+    assert (read_tool(tool).name, fields_of(tool)["to"].required) == ("pay", True)
 
 
 def test_a_function_is_described_once_and_not_kept_alive():
