@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from askgate.evidence.quantities.grammar import LOOK_BACK, any_of, meanings, shared_pattern
-from askgate.evidence.quantities.numerals import HALF, read_number, spelled_digits, whole_number
+from askgate.evidence.quantities.numerals import HALF, read_number, spelled_digits, whole_number, with_scale
 from askgate.evidence.quantities.quantity import Quantity
 from askgate.evidence.quantities.units import convert, dimension, is_currency
 
@@ -22,21 +22,27 @@ _SUBUNITS = {
     "m": ("cm", 100),
     "kg": ("g", 1000),
 }
+_BARE_POINT = re.compile(r"(?<![^ (=$-])\.\d", re.ASCII)
 _UNSAID_SUBUNITS = {"cent", "minute", "inch", "cm"}
 
 
 def amount(match: re.Match[str], today: date) -> list[Quantity]:
     """The rule matches what stands before the number: a `minus`, a `currency`, or nothing."""
     text, parts = match.string, match.groupdict()
-    number = read_number(text, match.end())
+    start, first = match.span()
+    if start == first and text[start - 1 : start] == "." and _BARE_POINT.match(text, start - 1):
+        start = first = start - 1
+    number = read_number(text, first)
     if not number:
         return []
     value, end = number
     currency = parts.get("currency")
-    found = Quantity("number", match.start(), end, (value,), meanings("currency")[currency] if currency else None)
-    if tail := _tail().match(text, end):
+    found = Quantity("number", start, end, (value,), meanings("currency")[currency] if currency else None)
+    if text.find(".", start, end - 2) >= 0 and (bearing := shared_pattern("southwest").match(text, end)):
+        found.values, found.end = (-value, value), bearing.end()  # a latitude or longitude
+    elif tail := _tail().match(text, end):
         _read_tail(found, tail)
-    if parts.get("minus") or _has_minus_sign(text, found.start):
+    if parts.get("minus") or (text[start - 1 : start] == "-" and _is_minus_sign(text, start - 1)):
         found.start -= not parts.get("minus")
         found.values = tuple(-value for value in found.values)
     return [found]
@@ -63,12 +69,13 @@ def digit_by_digit(match: re.Match[str], today: date) -> list[Quantity]:
 
 def fraction(match: re.Match[str], today: date) -> list[Quantity]:
     parts = match.groupdict()
-    top = _value(parts["top"])
+    top = _value(parts["top"]) if parts["top"] else Decimal(1)
     bottom = Decimal(meanings("part")[parts["part"]]) if parts.get("part") else _value(parts["bottom"])
     whole = _value(parts["whole"]) if parts.get("whole") else 0
     if bottom in (100, 1000):
         return [Quantity("number", *match.span(), (top,), "percent" if bottom == 100 else "permille")]
-    found = Quantity("number", *match.span(), (whole + top / bottom,))
+    value, end = with_scale(whole + top / bottom, match.string, match.end())
+    found = Quantity("number", match.start(), end, (value,))
     if tail := _tail().match(match.string, found.end):
         _read_tail(found, tail)
     return [found]
@@ -88,10 +95,8 @@ def _value(words: str) -> Decimal:
     return number[0]
 
 
-def _has_minus_sign(text: str, start: int) -> bool:
-    if text[start - 1 : start] != "-":
-        return False
-    before = text[max(0, start - 3) : start - 1]
+def _is_minus_sign(text: str, dash: int) -> bool:
+    before = text[max(0, dash - 2) : dash]
     if not before or before[-1] in "([{=:,，\"'<>~\n\t":
         return True
     # After a number, a dash makes a range: "5 -10", 3元-5元.

@@ -186,4 +186,5 @@ def _day_of_month(day: int, parts: Parts, today: date, start: int, end: int) -> 
         return Quantity("date", start, end, (moved(today, shift, "month").replace(day=day),), relative=True)
     if not 1 <= day <= 31:
         raise ValueError(day)
-    return Quantity("date", start, end, monthly(day, today), yearless=True)
+    rank = Quantity("ordinal", start, end, (Decimal(day),))
+    return Quantity("date", start, end, monthly(day, today), yearless=True, number=rank)

@@ -2,13 +2,15 @@
 
 `words` are tables from a meaning to its spellings, and `patterns` are named pieces of regular expression. In a
 pattern, `{name}` stands for either, and `<name>` or `<name2>` also captures it. A rule is tried only at the words
-listed in its `on`, and its `read` names the function that makes sense of the match.
+listed in its `on`, and its `read` names the function that makes sense of the match. Its `before` must end where the
+match starts. Its `when` names a cheap test that neighbouring rules share, so that one failure skips them all.
 """
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import groupby
 from typing import Any
 
 from askgate.languages import load
@@ -49,6 +51,7 @@ class Rule:
     read: str
     source: str
     before_source: str | None
+    when: str | None
 
     # Compiled on first use: most programs never meet most rules.
     @cached_property
@@ -60,13 +63,16 @@ class Rule:
         return re.compile(_expand(self.language, rf"(?:{self.before_source})\Z"), re.ASCII)
 
     def fits_after(self, text: str, position: int) -> bool:
-        return not self.before_source or bool(self._before.search(text, max(0, position - LOOK_BACK), position))
+        return bool(self._before.search(text, max(0, position - LOOK_BACK), position))
+
+
+RuleGroups = list[tuple[re.Pattern[str] | None, list[Rule]]]
 
 
 @dataclass(slots=True)
 class Grammar:
-    trigger: re.Pattern[str]
-    rules: dict[str, list[Rule]]  # by trigger, in the order to try them
+    trigger: re.Pattern[str]  # one character, then the trigger as group 1
+    rules: dict[str, RuleGroups]  # by trigger, in the order to try them
 
 
 @cache
@@ -77,14 +83,21 @@ def grammar(ascii_only: bool) -> Grammar:
         if ascii_only and not language["latin"]:
             continue
         for entry in language["rules"]:
-            rule = Rule(code, entry["read"], entry["pattern"], entry.get("before"))
+            rule = Rule(code, entry["read"], entry["pattern"], entry.get("before"), entry.get("when"))
             listed.append((rule, _triggers(code, entry["on"])))
     # The scan stops at the longest trigger, so "next week" must bring the rules of "next" too.
     beginnings = {word: _beginnings(word) for _, words in listed for word in words}
-    rules = {word: [rule for rule, words in listed if words & starts] for word, starts in beginnings.items()}
+    rules = {word: _grouped(rule for rule, words in listed if words & starts) for word, starts in beginnings.items()}
     latin = any_of(word for word in rules if word[0].isascii() and word[0].isalnum())
     others = _branches(sorted(word for word in rules if not (word[0].isascii() and word[0].isalnum())))
-    return Grammar(re.compile(rf"(?<![a-z0-9]){latin}|{others}"), rules)
+    # Starting with a set of characters lets `re` skip to the next one in a tight loop.
+    trigger = rf"[^a-z0-9]({latin}|{others})" if ascii_only else rf"(?s:.)({others}|(?<![a-z0-9]){latin})"
+    return Grammar(re.compile(trigger), rules)
+
+
+def _grouped(rules: Iterable[Rule]) -> RuleGroups:
+    groups = groupby(rules, lambda rule: rule.when)
+    return [(shared_pattern(when) if when else None, list(group)) for when, group in groups]
 
 
 def _beginnings(word: str) -> set[str]:

@@ -13,6 +13,7 @@ UNSAID_YEAR = 4  # a leap year that nobody means, so that "February 29" can be r
 _LONGEST_MOMENT = 80
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?", re.ASCII)
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?P<time>T\d{4}(?:\d\d)?Z?)?", re.ASCII)
+_COMPACT_DAY = re.compile(r"\b(20\d\d)(\d\d)(\d\d)\b", re.ASCII)
 _DAY_FIRST = re.compile(r"\bdd?[-/. ]mm?\b|日[-/]月", re.ASCII)
 _MONTH_FIRST = re.compile(r"(?<!y[-/. ])\bmm?[-/. ]dd?\b|月[-/]日", re.ASCII)
 _MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)", re.ASCII)
@@ -61,6 +62,7 @@ def today_in(folded_system_prompt: str) -> date | None:
     """The date that the prompt gives as today's. It must have a year."""
     for cue in shared_pattern("today_cue").finditer(folded_system_prompt):
         following = folded_system_prompt[cue.end() : cue.end() + _LONGEST_MOMENT].lstrip().partition("\n")[0]
+        following = _COMPACT_DAY.sub(r"\1-\2-\3", following)
         end = 0
         for quantity in find_quantities(following, _ANY_DAY):
             if not shared_pattern("moment_filler", "%s*+").fullmatch(following, end, quantity.start):

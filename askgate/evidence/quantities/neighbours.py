@@ -1,6 +1,6 @@
 """What a quantity learns from the one beside it: "5-10 kg", "9 to 11am", "Friday, March 5"."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from askgate.evidence.quantities.calendar import period_around
@@ -20,6 +20,7 @@ def join(text: str, first: Quantity, second: Quantity) -> bool:
             _share_half_of_day(first, second)
         elif first.kind in ("date", "period"):
             _share_year(first, second)
+            _follow_weekday(text, first, second)
         return False
     return first.kind == "date" and _merge_restated(text, first, second)
 
@@ -69,6 +70,16 @@ def _share_year(start: Quantity, end: Quantity) -> None:
     else:
         open_one.values = (day,)
     open_one.yearless = False
+
+
+def _follow_weekday(text: str, start: Quantity, end: Quantity) -> None:
+    """In "Monday to Friday", the Friday is first of all the one after that Monday."""
+    if start.kind == "date" and shared_pattern("bare_weekday").fullmatch(text, end.start, end.end):
+        ahead = [(end.values[0].weekday() - day.weekday()) % 7 or 7 for day in start.values]
+        following = [
+            day + timedelta(days=days) for day, days in zip(start.values, ahead, strict=True) if day.year < 9999
+        ]
+        end.values = tuple(dict.fromkeys([*following, *end.values]))
 
 
 def _first_day(quantity: Quantity) -> date:

@@ -19,9 +19,15 @@ _MOST_WORDS = 40
 def read_number(text: str, position: int) -> tuple[Decimal, int] | None:
     """The longest well-formed number that starts at `position`, and where it ends."""
     if digits := _DIGITS.match(text, position):
-        value, end = Decimal(digits[0].replace(",", "")), digits.end()
-        return _read_words(text, end, value) if _continuation().match(text, end) else (value, end)
+        return with_scale(Decimal(digits[0].replace(",", "")), text, digits.end())
+    if word := _lone_word().match(text, position):
+        return Decimal(meanings("numeral")[word[0]]), word.end()
     return _read_words(text, position, None)
+
+
+def with_scale(value: Decimal, text: str, end: int) -> tuple[Decimal, int]:
+    """`value`, which ends at `end`, with any "million" or "and a half" that follows."""
+    return (_continuation().match(text, end) and _read_words(text, end, value)) or (value, end)
 
 
 def whole_number(words: str) -> int:
@@ -73,9 +79,7 @@ def _read_words(text: str, end: int, pending: Decimal | None) -> tuple[Decimal, 
             pending, after_zero = None, False
             closed = sum((amount for amount, _ in groups), Decimal(0)), piece.end()
         elif role == "and_half":
-            if pending is None and not groups:
-                break
-            pending = groups[-1][1] * HALF if pending is None else pending + HALF
+            pending = groups[-1][1] * HALF if pending is None and groups else (pending or 0) + HALF
             elided = False
         elif role == "decimals":
             fraction = Decimal("0." + (spelled_digits(word) or "0"))
@@ -87,7 +91,7 @@ def _read_words(text: str, end: int, pending: Decimal | None) -> tuple[Decimal, 
                 if not (is_tens and role == "numeral" and 1 <= value <= 9):
                     break
                 pending += value
-            elif groups and value >= groups[-1][1]:
+            elif groups and (value >= groups[-1][1] or shared_pattern("not_a_numeral").match(text, end)):
                 break
             elif groups and role == "digits" and text[end] in " -" and not _continuation().match(text, piece.end()):
                 break  # "2 million 3 times"
@@ -111,15 +115,25 @@ def _piece() -> re.Pattern[str]:
     return re.compile(
         rf"(?P<and_half>{and_half})|{point}(?P<decimals>{digit}(?: ?{digit}){{0,20}})"
         rf"|(?:(?P<link>{link})|(?<=[a-z\d½])[ -])?"
-        rf"(?:(?P<scale>{any_of(meanings('scale'))})|(?P<numeral>{any_of(meanings('numeral'))})"
+        rf"(?:(?P<scale>{_scale()})|(?P<numeral>{any_of(meanings('numeral'))})"
         r"|(?P<digits>\d{1,4}(?:\.\d{1,4})?(?!\d|[,:/]\d)))",
         re.ASCII,
     )
 
 
 @cache
+def _lone_word() -> re.Pattern[str]:
+    """The usual case, which needs no arithmetic."""
+    return re.compile(rf"(?>{any_of(meanings('numeral'))})(?!{_piece().pattern})", re.ASCII)
+
+
+@cache
 def _continuation() -> re.Pattern[str]:
-    return re.compile(rf" ?{any_of(meanings('scale'))}|{shared_pattern('and_half').pattern}", re.ASCII)
+    return re.compile(rf" ?{_scale()}|{shared_pattern('and_half').pattern}", re.ASCII)
+
+
+def _scale() -> str:
+    return f"(?!{shared_pattern('not_a_scale').pattern}){any_of(meanings('scale'))}"
 
 
 @cache

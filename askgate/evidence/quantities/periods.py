@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from decimal import Decimal
 
 from askgate.evidence.quantities.calendar import moved, period_around
 from askgate.evidence.quantities.dates import length_in, months_in, moved_by, shift_in, year_in
@@ -20,8 +21,15 @@ def month(match: re.Match[str], today: date) -> list[Quantity]:
 
 def year(match: re.Match[str], today: date) -> list[Quantity]:
     parts = match.groupdict()
-    whole_year = period_around(date(year_in(parts, today) or today.year, 1, 1), "year")
-    return [Quantity("period", *match.span(), (whole_year,), relative=bool(parts.get("year_shift")))]
+    said = year_in(parts, today) or today.year
+    values = (period_around(date(said, 1, 1), "year"),)
+    number = Quantity("number", *match.span(), (Decimal(said),))
+    return [Quantity("period", *match.span(), values, relative=bool(parts.get("year_shift")), number=number)]
+
+
+def decade(match: re.Match[str], today: date) -> list[Quantity]:
+    first = year_in(match.groupdict(), today) or today.year
+    return [Quantity("period", *match.span(), ((date(first, 1, 1), date(first + 9, 12, 31)),))]
 
 
 def part_of_year(match: re.Match[str], today: date) -> list[Quantity]:
@@ -55,4 +63,4 @@ def rolling(match: re.Match[str], today: date) -> list[Quantity]:
     else:
         far = moved_by(today, count, span)
         values = ((today, far), (today, far - day), (today + day, far))
-    return [Quantity("period", *match.span(), values, relative=True, length=length)]
+    return [Quantity("period", *match.span(), values, relative=True, number=length)]

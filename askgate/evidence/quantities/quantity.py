@@ -15,4 +15,5 @@ class Quantity:
     yearless: bool = False  # the year was not said, and does not follow from today
     relative: bool = False  # counted from today
     ambiguous: bool = False  # the readings are rivals (03/04/2027), not all acceptable ("at 7")
-    length: "Quantity | None" = None  # the duration inside "in 3 days" or "the past 7 days"
+    # The number inside a date, time or period, where a field may want just that: "in 3 days", "at 7", "the 2nd".
+    number: "Quantity | None" = None

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, time
+from decimal import Decimal
 
 from askgate.evidence.quantities.grammar import just_before, meanings, shared_pattern
 from askgate.evidence.quantities.numerals import whole_number
@@ -22,11 +23,17 @@ def clock(match: re.Match[str], today: date) -> list[Quantity]:
     is_24_hour = bool(named) or not 1 <= hour <= 12 or match["hour"][0] == "0" or parts.get("stamp") is not None
     if not half and parts.get("stamp") is None:
         half, start, end = _part_of_day(match.string, start, end)
-    hours = _hours(hour, half) if half and not named and hour <= 12 else (hour,) if is_24_hour else _either_half(hour)
+    hours: tuple[int, ...] = (
+        _hours(hour, half) if half and not named and hour <= 12 else (hour,) if is_24_hour else _either_half(hour)
+    )
+    if parts.get("short") and half == "morning":
+        hours = hours[-1:]  # a quarter to twelve in the morning is just before noon
     offset = -minute if parts.get("short") else minute
     second = int(parts.get("second") or 0)
     values = tuple(time(*divmod((hour * 60 + offset) % 1440, 60), second) for hour in hours)
-    return [Quantity("time", start, end, values)]
+    is_bare = (start, end) == match.span("hour") and not named
+    number = Quantity("number", start, end, (Decimal(hour),)) if is_bare else None
+    return [Quantity("time", start, end, values, number=number)]
 
 
 def _part_of_day(text: str, start: int, end: int) -> tuple[str | None, int, int]:

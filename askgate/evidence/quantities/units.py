@@ -1,6 +1,8 @@
 """Units: what they measure, how they convert, and which one a description names."""
 
+import re
 from decimal import Decimal
+from functools import cache
 
 from askgate.evidence.quantities.grammar import meanings, shared_pattern
 
@@ -24,6 +26,8 @@ _UNITS = {
     for measure, entries in _TABLE.items()
     for unit, size in (entry.split("=") for entry in entries.split())
 }
+# A field may count in these: "revenue in millions".
+_MULTIPLES = {"thousand": 10**3, "ten thousand": 10**4, "million": 10**6, "hundred million": 10**8, "billion": 10**9}
 # ISO 4217: the minor unit is a hundredth, except for these.
 _MINOR_UNITS = {"JPY": 1, "KRW": 1, "VND": 1}
 
@@ -40,9 +44,14 @@ def is_currency(unit: str) -> bool:
 
 
 def convert(amount: Decimal, unit: str, to: str) -> Decimal | None:
-    """`amount` in the other unit, or None where no fixed rate exists, as between currencies."""
+    """`amount` in the other unit, or None where no fixed rate exists, as between currencies.
+
+    Money, or a plain number with the unit "", also converts to a multiple such as "million".
+    """
     if unit == to:
         return amount
+    if to in _MULTIPLES and (not unit or is_currency(unit)):
+        return amount / _MULTIPLES[to]
     measure = dimension(unit)
     if measure != dimension(to) or (is_currency(unit) and is_currency(to)):
         return None
@@ -61,18 +70,27 @@ def unit_named_in(folded_description: str) -> str | None:
     """The unit that a field's name or description gives its value."""
     text = folded_description.replace("_", " ")
     units = meanings("unit")
-    stated = shared_pattern("unit_intro", f"%s(?P<unit>{shared_pattern('unit').pattern})")
     mentioned = shared_pattern("unit", r"(?<![a-z\d'])(?P<unit>%s)")
-    for match in stated.finditer(text):
+    if multiple := shared_pattern("multiple").search(text):
+        return meanings("multiple")[multiple[0]]
+    if shared_pattern("in_cents").search(text):
+        return "cent"
+    for match in _stated_unit().finditer(text):
         if not shared_pattern("not_a_stated_unit").match(text, match.start("unit")):
             return units[match["unit"]]
     # Without "in" or brackets, "day" and 日 are likelier to name a date than a unit.
     named = {
         units[match["unit"]]
         for match in mentioned.finditer(text)
-        if not shared_pattern("weak_unit").fullmatch(match["unit"]) and not text[: match.start()][-2:-1].isdigit()
+        if not shared_pattern("weak_unit").fullmatch(match["unit"])
+        and not text[max(0, match.start() - 2) : match.start()].strip().isdigit()
     }
     return named.pop() if len(named) == 1 else None
+
+
+@cache
+def _stated_unit() -> re.Pattern[str]:
+    return re.compile(f"{shared_pattern('unit_intro').pattern}(?P<unit>{shared_pattern('unit').pattern})", re.ASCII)
 
 
 def _size(unit: str) -> Decimal:
