@@ -55,7 +55,7 @@ def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
     if value is None:
         return _line(slot, wording.card["left_open"].format(label=label.title))
     if slot.source in _FALLBACKS:
-        origin = slot.source
+        origin = str(slot.source)
     else:
         origin = "default" if slot.default_stands_in else "unverified" if slot.doubt == "unverified" else "guess"
     shown = wording.show(value)

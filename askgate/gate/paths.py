@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from copy import deepcopy
 from typing import Any
 
+from askgate.errors import LimitExceeded
 from askgate.gate.slots import ACTION_PATH, Slot
 
 _MAX_DEPTH = 32
@@ -30,12 +30,22 @@ def assemble_arguments(slots: Sequence[Slot]) -> dict[str, Any]:
     arguments: dict[str, Any] = {}
     # Shallow paths first, so that `address.city` lands inside `address` whichever was listed first.
     for keys, slot in sorted(((split_path(slot.path), slot) for slot in slots), key=lambda pair: len(pair[0])):
-        value = slot.effective_value
-        if isinstance(value, dict | list):
-            value = deepcopy(value)
+        value = _private_copy(slot.effective_value, slot.path)
         if value is not None and slot.path != ACTION_PATH and not _place(arguments, keys, value):
             arguments[slot.path] = value
     return arguments
+
+
+def _private_copy(value: Any, path: str, depth: int = 0) -> Any:
+    if not isinstance(value, (dict, list)):
+        return value
+    if depth >= _MAX_DEPTH:
+        raise LimitExceeded(
+            f"Slot {path!r} has more than {_MAX_DEPTH} levels of nesting, the limit. Flatten its value."
+        )
+    if isinstance(value, list):
+        return [_private_copy(item, path, depth + 1) for item in value]
+    return {key: _private_copy(item, path, depth + 1) for key, item in value.items()}
 
 
 def _place(holder: Any, keys: Sequence[str | int], value: Any) -> bool:
@@ -46,10 +56,10 @@ def _place(holder: Any, keys: Sequence[str | int], value: Any) -> bool:
         holder.setdefault(key, None)
     else:
         return False
-    child: Any = holder[key]  # type: ignore[index]
+    child: Any = holder[key]
     if not rest:
         child = value
     elif child is None:
         child = [] if isinstance(rest[0], int) else {}
-    holder[key] = child  # type: ignore[index]
+    holder[key] = child
     return not rest or _place(child, rest, value)

@@ -89,15 +89,20 @@ def _subject(label: Label, wording: Wording) -> tuple[str, str]:
     gist, grammar = label.gist, wording.grammar
     if gist.endswith(("?", "？")):
         return f"“{gist}”{label.place}", "question"
+    if condition := grammar["condition"].match(gist):
+        return wording.words["whether"] + gist[condition.end() :] + label.place, "clause"
     if not grammar["native"].match(gist) or grammar["statement"].search(gist):
         return f"“{gist}”{label.place}", "quoted"
-    first, _, rest = gist.partition(" ")
-    if first[1:] == first[1:].lower() and not rest[:1].isupper():  # not IBAN, nor New York office
-        gist = gist[0].lower() + gist[1:]
+    lowered = gist[0].lower() + gist[1:]
     if grammar["clause"].search(gist):
-        return gist + label.place, "clause"
-    article = "" if grammar["determined"].match(gist) else wording.words["article"]
-    return article + gist + label.place, "noun"
+        return lowered + label.place, "clause"
+    first, _, rest = gist.partition(" ")
+    is_plain = first[1:] == first[1:].lower()  # not IBAN
+    if grammar["determined"].match(gist):
+        noun = lowered if is_plain else gist
+    else:
+        noun = wording.words["article"] + (lowered if is_plain and not rest[:1].isupper() else gist)
+    return noun + label.place, "amount" if grammar["amount"].search(gist) else "noun"
 
 
 def _choices(options: list[Any], wording: Wording) -> str:
