@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.finding import Finding
+from askgate.evidence.finding import Doubt, Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.gate import ACTION_PATH
 from askgate.modules.briefing import can_settle
@@ -98,7 +98,7 @@ def _other_value(case: Case, finding: Finding, note: Annotation) -> Any:
     return value if all(verify(case.conversation, finding, leaf, note.quote) for leaf in leaves) else None
 
 
-def _doubted(finding: Finding, doubt: str, suggested: Any) -> Finding:
+def _doubted(finding: Finding, doubt: Doubt, suggested: Any) -> Finding:
     return replace(finding, doubt=doubt, suggested=suggested, source=None, quote=None)
 
 

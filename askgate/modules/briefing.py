@@ -11,17 +11,19 @@ from askgate.signatures import SlotBrief, Turn
 def can_settle(finding: Finding) -> bool:
     """Whether a verified quote may clear this doubt: only where code found nothing, never against what it found.
 
-    A `suggested` value is evidence for something else. Composed text is in doubt for an identifier or amount inside
-    it, which no quote about the whole can vouch for.
+    Beside a value, a `suggested` one is evidence for something else. Composed text is in doubt for an identifier or
+    amount inside it, which no quote about the whole can vouch for.
     """
-    return finding.doubt in ("missing", "unsupported") and finding.suggested is None and not finding.composed
+    if finding.doubt == "unsupported":
+        return finding.suggested is None and not finding.composed
+    return finding.doubt == "missing"
 
 
 def to_extract(case: Case) -> list[Finding]:
     """The slots for ExtractFacts. Unset optional ones come along, but are no reason to call a model."""
     if not case.filling:
         return []
-    wanted = [f for f in case.findings if can_settle(f) or (f.doubt == "missing" and f.composed)]
+    wanted = [f for f in case.findings if can_settle(f)]
     return wanted and wanted + [f for f in case.findings if f.doubt is None and not f.field.present]
 
 

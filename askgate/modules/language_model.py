@@ -63,8 +63,8 @@ def _connection(lm: dspy.BaseLM, timeout: float) -> dict[str, Any]:
         return {}  # a custom engine owns its connection
     changes: dict[str, Any] = {"timeout": timeout}
     provider, address = _server(lm)
-    if provider == "ollama" and select_backend(lm).native and (address := address or os.getenv("OLLAMA_API_BASE")):
-        changes |= {"api_base": address.rstrip("/").removesuffix("/v1") + "/v1", "base_url": None}
+    if provider == "ollama" and select_backend(lm).native and (base := address or os.getenv("OLLAMA_API_BASE")):
+        changes |= {"api_base": base.rstrip("/").removesuffix("/v1") + "/v1", "base_url": None}
     if provider == "openai" and address and lm.model_type == "auto" and urlsplit(address).hostname != "api.openai.com":
         changes["model_type"] = "chat"  # few other servers have /v1/responses
     return changes

@@ -11,16 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 SERVERS = Path(__file__).resolve().parents[2] / ".servers"
-REPOSITORY = "HuggingFaceTB/SmolLM2-360M-Instruct"
-MODEL = "smollm2-360m"
-# Ollama does not always recognise the chat template in a model's own files.
+REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODEL = "smollm2-135m"
+# Ollama does not always recognise the chat template in a model's own files. Several threads crawl on a busy machine.
 MODELFILE = '''FROM ./weights
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
-PARAMETER num_predict 400
+PARAMETER num_predict 300
+PARAMETER num_thread 1
 '''
 
 
