@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from rich.console import RenderableType
-from rich.padding import Padding
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from askgate.cli.terminal import plain
@@ -13,6 +12,7 @@ from askgate.gate import Slot, Verdict
 
 Row = tuple[str, RenderableType]
 
+_BULLET = "  - "
 _COLOURS = {"execute": "green", "assume": "cyan", "ask": "yellow", "refuse": "red", "handoff": "magenta"}
 
 
@@ -51,11 +51,19 @@ def verdict_rows(verdict: Verdict) -> Iterator[Row]:
     yield action_row(verdict)
     yield from doubt_rows(verdict)
     for line in str(verdict.card).split("\n"):
-        yield "card", Padding.indent(plain(line.lstrip(" ")), len(line) - len(line.lstrip(" ")))
+        yield "card", _card_line(line)
     for question in verdict.questions:
         yield "question", plain(question.text, "bold")
     for warning in verdict.warnings:
         yield "warning", plain(warning, "yellow")
+
+
+def _card_line(line: str) -> RenderableType:
+    if not line.startswith(_BULLET):
+        return plain(line)
+    item = Table.grid(Column(min_width=len(_BULLET), no_wrap=True), Column(overflow="fold"))
+    item.add_row(_BULLET, plain(line.removeprefix(_BULLET)))
+    return item
 
 
 def _describe_doubt(slot: Slot) -> str:
