@@ -1,0 +1,89 @@
+"""Everything that may count as evidence in one check."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any, Self
+
+from askgate.errors import InputError
+from askgate.evidence.folding import fold
+from askgate.evidence.messages import Message, read_messages
+from askgate.evidence.quantities import today_in
+from askgate.evidence.reading.passage import Passage
+from askgate.languages import DEFAULT_LANGUAGE, detect_language
+
+_SPEAKERS = ("user", "assistant", "tool", "system")
+_LANGUAGE_SAMPLE = 300  # characters from each of the user's last three messages
+
+
+class Conversation:
+    def __init__(
+        self,
+        messages: Sequence[Message],
+        *,
+        now: date,
+        facts: Mapping[str, Any] | None = None,
+        trusted_tools: Collection[str] = (),
+        dated: bool = True,
+    ) -> None:
+        self.messages = list(messages)
+        self.today = now
+        self.dated = dated  # false when `now` is only the clock's
+        self.facts = facts or {}
+        self.trusted_tools = trusted_tools
+        self.passages = [Passage(message, index, now) for index, message in enumerate(self.messages)]
+        self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
+
+    @classmethod
+    def open(
+        cls,
+        raw: object,
+        *,
+        now: date | str | None = None,
+        facts: Mapping[str, Any] | None = None,
+        trusted_tools: Collection[str] = (),
+    ) -> Self:
+        """Today is `now`, else the system prompt's date, else the clock's."""
+        if facts is not None and not isinstance(facts, Mapping):
+            raise InputError(f'"facts" must map names to values, such as {{"plan": "team"}}, not {type(facts).__name__}.')
+        messages = read_messages(raw)
+        today = _read_day(now) if now is not None else _day_in_system_prompt(messages)
+        return cls(messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None)
+
+    @cached_property
+    def language(self) -> str:
+        sample = " ".join(passage.text[:_LANGUAGE_SAMPLE] for passage in self.user[-3:])
+        return DEFAULT_LANGUAGE if sample.isascii() else detect_language(sample)
+
+    def _by_role(self, role: str) -> list[Passage]:
+        return [passage for passage in self.passages if passage.role == role and passage.text]
+
+    def replies_to(self, passage: Passage, most: int) -> list[Passage]:
+        """The user's next messages."""
+        first = bisect_right(self.user, passage.index, key=lambda reply: reply.index)
+        return self.user[first : first + most]
+
+    def prompt_for(self, reply: Passage) -> Passage | None:
+        """What the agent said just before the user's `reply`."""
+        for index in range(reply.index - 1, -1, -1):
+            passage = self.passages[index]
+            if passage.role == "user":
+                break
+            if passage.role == "assistant" and passage.text:
+                return passage
+        return None
+
+
+def _read_day(now: object) -> date:
+    if isinstance(now, date):
+        return now.date() if isinstance(now, datetime) else now
+    try:
+        return datetime.fromisoformat(str(now).strip()).date()
+    except ValueError:
+        raise InputError(f'"now" is {now!r}, which is not an ISO date. Write it like "2027-03-09".') from None
+
+
+def _day_in_system_prompt(messages: Sequence[Message]) -> date | None:
+    days = (today_in(fold(message.text)) for message in reversed(messages) if message.role == "system")
+    return next(filter(None, days), None)

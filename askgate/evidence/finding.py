@@ -1,0 +1,23 @@
+"""What the evidence says about one field of a call."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from askgate.evidence.fields import Field
+
+Source = Literal["user", "system", "tool", "fact", "default"]
+Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
+
+
+@dataclass(slots=True)
+class Finding:
+    field: Field
+    value: Any = None
+    source: Source | None = None  # none, with no doubt: an unset optional argument, or composed text
+    quote: str | None = None
+    doubt: Doubt | None = None
+    suggested: Any = None
+    options: tuple[Any, ...] = ()  # the rival readings or records, when ambiguous
+    composed: bool = False
+    exact: bool = False  # an identifier, address, amount or date: only code can settle it
+    contested: bool = False  # settled, but with a rival value nearby

@@ -1,0 +1,1 @@
+"""Whether the evidence supports one value for one field."""

@@ -1,0 +1,88 @@
+"""Structured data, from a tool's result or the host's facts, as leaves that a value can equal."""
+
+import ast
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from askgate.evidence.folding import fold
+from askgate.evidence.limits import MAX_DEPTH
+from askgate.evidence.matching.target import TRUTH, Target
+from askgate.evidence.quantities import read_moment
+from askgate.evidence.reading.terms import terms, unpack_name
+
+_LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than its input
+
+
+@dataclass(slots=True)
+class Leaf:
+    value: Any
+    trail: tuple[tuple[Any, str | int], ...]  # each container on the way down, with the key taken in it
+
+    @property
+    def key(self) -> str:
+        return next((key for _, key in reversed(self.trail) if isinstance(key, str)), "")
+
+    @property
+    def key_terms(self) -> set[str]:
+        return terms(unpack_name(self.key))
+
+    @property
+    def path(self) -> str:
+        return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for _, key in self.trail).lstrip(".")
+
+
+def parse_result(text: str) -> Any:
+    """A result as data: JSON, or a Python literal as frameworks print one. Anything else is one string."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        pass
+    try:
+        if text.lstrip()[:1] in "[{(" and len(text) < _LONGEST_LITERAL:
+            return ast.literal_eval(text.strip())
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        pass
+    return text.strip()
+
+
+def leaves(data: Any, trail: tuple[tuple[Any, str | int], ...] = ()) -> Iterator[Leaf]:
+    if not isinstance(data, Mapping | list | tuple):
+        yield Leaf(data, trail)
+    elif len(trail) < MAX_DEPTH:
+        for key, child in data.items() if isinstance(data, Mapping) else enumerate(data):
+            step = (*trail, (data, key if isinstance(key, str | int) else str(key)))
+            if isinstance(child, str | int | float):
+                yield Leaf(child, step)
+            else:
+                yield from leaves(child, step)
+
+
+def equals(target: Target, value: Any) -> bool:
+    """Whether a whole field of data is the target's value."""
+    if value is None or isinstance(value, bool):
+        return target.shape == "flag" and value is target.value
+    text = fold(str(value)).strip()
+    if text == target.text:
+        return True
+    if target.shape == "flag":
+        return TRUTH.get(text) is target.value
+    if target.shape == "number":
+        return as_number(value) == target.value
+    if target.shape in ("date", "time") and isinstance(value, str) and len(text) < 40 and text[:1].isdigit():
+        day, clock = read_moment(value) or (None, None)
+        return bool((day if target.shape == "date" else clock) == target.value)
+    return False
+
+
+def as_number(value: Any) -> Decimal | None:
+    """A number, also where it is written as text, with a currency sign or with thousands."""
+    text = str(value).strip().lstrip("$€£¥").removesuffix("元").replace(",", "")
+    if isinstance(value, bool) or len(text) > 30 or not text.lstrip("-")[:1].isdigit():
+        return None
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return None

@@ -1,0 +1,223 @@
+"""Values that follow from supported ones by a sum that code can redo."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import permutations
+from math import prod
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.data import as_number, leaves
+from askgate.evidence.matching.numbers import readings
+from askgate.evidence.matching.results import fits_key, is_echo
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.quantities import Quantity, convert, dimension
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import count_words
+
+# With more operands, some sum of them would hit almost any number.
+_MOST_OPERANDS = 8
+_FACTORS = {"half": Decimal("0.5"), "third": 1 / Decimal(3), "quarter": Decimal("0.25"), "double": Decimal(2), "triple": Decimal(3)}
+_OPERATIONS = frozenset({*_FACTORS, "sum", "difference", "product", "division"})
+_CENT = Decimal("0.01")
+
+
+@dataclass(slots=True)
+class _Operand:
+    amount: Decimal
+    column: str = ""  # the key that it has in a tool's result
+
+
+def derivation(call: Call, target: Target) -> Mention | None:
+    """The user's words that give the value by way of a sum."""
+    if target.shape in ("date", "time"):
+        return _shifted(call, target)
+    if target.shape == "number" and "identifier" not in target.topic.named:
+        return _calculated(call, target) or _span_between(call, target)
+    if target.shape == "code" and "/" in target.text.strip("/"):
+        return _joined_path(call, target)
+    return None
+
+
+def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
+    """What the user wants where the call takes the whole: "half of the $80", "add 2 more"."""
+    if target.shape != "number" or not target.act.changes_things:
+        return None
+    for passage in call.conversation.user[-3:]:
+        if passage.index < mention.passage.index:
+            continue
+        for factor, start, end in _factors(call, passage):
+            of_it = passage is mention.passage and 0 <= mention.start - end <= 12 and passage.clause(start, end) == passage.clause(mention.start, mention.end)
+            afterwards = (passage.index, start) > mention.position and target.topic.dimension == "money"
+            bare = count_words(passage.folded[end : passage.clause(start, end)[1]]) <= 2
+            if of_it or (afterwards and bare and not passage.tags_in(end, end + 12) & {"sum", "difference"}):
+                result: Decimal = (target.value * factor).quantize(_CENT)
+                return result
+    return None
+
+
+def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]:
+    for cue in passage.cues:
+        for tag in _FACTORS.keys() & cue.tags:
+            inside = passage.quantities_in(cue.start, cue.end)
+            if not inside or (inside[0].kind == "number" and inside[0].values[0] < 4 and not inside[0].unit):
+                yield _FACTORS[tag], cue.start, cue.end
+    for quantity in passage.quantities:
+        if quantity.unit == "percent" and not any(
+            mention.passage is passage and mention.start == quantity.start for other in call.targets for mention in other.said
+        ):
+            yield quantity.values[0] / 100, quantity.start, quantity.end
+
+
+def _calculated(call: Call, target: Target) -> Mention | None:
+    for passage in reversed(call.conversation.user[-4:]):
+        factors = list(_factors(call, passage))[:_MOST_OPERANDS]
+        if not factors and passage.tags.isdisjoint(_OPERATIONS):
+            continue
+        operands, counts = _operands(call, target, passage)
+        for result in _results(passage, operands, counts, [factor for factor, _, _ in factors]):
+            if result == target.value or (target.value % 1 and abs(result - target.value) <= _CENT / 2):
+                cue = next((cue for cue in passage.cues if cue.tags & _OPERATIONS), None)
+                start, end = factors[0][1:] if factors else (cue.start, cue.end) if cue else (0, 0)
+                return Mention(passage, start, end, target.value)
+    return None
+
+
+def _results(passage: Passage, operands: list[_Operand], counts: list[Decimal], factors: list[Decimal]) -> Iterator[Decimal]:
+    tags = passage.tags
+    amounts = [operand.amount for operand in operands]
+    bases = list(amounts)
+    if "product" in tags:
+        bases += [amount * count for amount in amounts for count in counts]
+        if len(counts) == len(amounts) > 1:
+            bases.append(sum(map(prod, zip(amounts, counts, strict=True)), Decimal(0)))
+        if "sum" in tags:
+            bases += [base + amount for base in bases[len(amounts) :] for amount in amounts]
+    if "sum" in tags and len(amounts) > 1:
+        columns = {operand.column for operand in operands}
+        bases += [sum((each.amount for each in operands if each.column == column), Decimal(0)) for column in columns]
+        bases += [first + second for first, second in permutations(amounts, 2)]
+    if "difference" in tags:
+        bases += [first - second for first, second in permutations(amounts, 2)]
+        bases += [max(amounts) * 2 - sum(amounts)] if amounts else []
+    if "division" in tags:
+        bases += [amount / count for amount in amounts for count in counts if count]
+    yield from bases[len(amounts) :]
+    for base in bases:
+        for factor in factors:
+            yield base * factor
+            if "sum" in tags:
+                yield base * (1 + factor)
+            if "difference" in tags:
+                yield base * (1 - factor)
+
+
+def _operands(call: Call, target: Target, until: Passage) -> tuple[list[_Operand], list[Decimal]]:
+    """The numbers of the field's sort that count as evidence, and the plain counts."""
+    operands: list[_Operand] = []
+    counts: list[Decimal] = []
+    for passage in call.conversation.user[-6:]:
+        for quantity in passage.quantities[-20:]:
+            mention = Mention(passage, quantity.start, quantity.end, quantity=quantity)
+            if quantity.kind != "number" or quantity.unit == "percent" or stance(target, mention) == "negated":
+                continue
+            is_money = quantity.unit and dimension(quantity.unit) == "money"
+            counts += [] if is_money else [quantity.values[0]]
+            operands += [_Operand(value) for value in readings(target, passage, quantity)[:1]]
+    sources = [(None, call.conversation.facts), *((result, call.data(result)) for result in call.conversation.results[-2:])]
+    for result, data in sources:
+        for leaf in leaves(data):
+            if (amount := as_number(leaf.value)) is not None and not isinstance(data, str):
+                probe = Target(target.field, target.act, float(amount))
+                if fits_key(probe, leaf) and not (result and is_echo(call, probe, result)):
+                    operands.append(_Operand(amount, leaf.key))
+    if target.topic.dimension == "money":
+        priced = [operand for operand in operands if operand.column or operand.amount not in counts]
+        operands = priced or operands
+    return operands[-_MOST_OPERANDS:], counts[-_MOST_OPERANDS:]
+
+
+def _durations(call: Call, target: Target) -> Iterator[tuple[timedelta, Mention]]:
+    for passage in reversed(call.conversation.user[-6:]):
+        for quantity in passage.quantities[-20:]:
+            mention = Mention(passage, quantity.start, quantity.end, quantity=quantity)
+            if quantity.kind == "number" and quantity.unit and stance(target, mention) != "negated":
+                minutes = convert(quantity.values[0], quantity.unit, "minute")
+                if minutes is not None and 0 < minutes < 5e6 and (minutes >= 1440) == (target.shape == "date"):
+                    yield timedelta(minutes=float(minutes)), mention
+
+
+def _moments(call: Call, target: Target, kind: str) -> list[date | time]:
+    """The dates or times that a span may start from."""
+    found = [
+        value
+        for passage in call.conversation.user[-6:]
+        for quantity in passage.quantities[-20:]
+        if quantity.kind == kind
+        for value in quantity.values
+    ]
+    for result in call.conversation.results[-2:]:
+        found += [quantity.values[0] for quantity in result.quantities[:4] if quantity.kind == kind]
+    return found
+
+
+def _shifted(call: Call, target: Target) -> Mention | None:
+    durations = list(_durations(call, target))[:_MOST_OPERANDS]
+    starts = _moments(call, target, target.shape) if durations else []
+    for length, mention in durations:
+        tags = mention.passage.tags_in(*mention.passage.clause(mention.start, mention.end))
+        moves = not tags.isdisjoint(("shift", "below", "above", "at_most", "at_least"))
+        backwards = not tags.isdisjoint(("earliest", "below", "at_most", "backwards"))
+        if not moves and target.topic.role != "to":
+            continue
+        steps = [-length if backwards else length]
+        if not moves and mention.quantity and mention.quantity.unit in ("day", "week"):
+            steps.append(length - timedelta(days=1))  # "three days from Monday" may count Monday
+        bases = starts or ([call.conversation.today] if target.shape == "date" and not moves else [])
+        if any(_add(start, step) == target.value for start in bases for step in steps if step):
+            return mention
+    return None
+
+
+def _add(start: date | time, step: timedelta) -> date | time | None:
+    try:
+        return start + step if isinstance(start, date) else (datetime.combine(date(2000, 1, 2), start) + step).time()
+    except OverflowError:
+        return None
+
+
+def _span_between(call: Call, target: Target) -> Mention | None:
+    """The nights between two dates, or the minutes between two times."""
+    unit = target.topic.unit
+    if not unit or dimension(unit) != "duration":
+        return None
+    for passage in reversed(call.conversation.user[-6:]):
+        for first, second in zip(passage.quantities[:20], passage.quantities[1:], strict=False):
+            minutes = _minutes_between(first, second)
+            if minutes and convert(minutes, "minute", unit) == target.value:
+                return Mention(passage, first.start, second.end, target.value)
+    return None
+
+
+def _minutes_between(first: Quantity, second: Quantity) -> Decimal | None:
+    start, end = first.values[0], second.values[0]
+    if first.kind == second.kind == "date":
+        return Decimal((end - start).days * 1440)
+    if first.kind == second.kind == "time":
+        return Decimal(((end.hour - start.hour) * 60 + end.minute - start.minute) % 1440)
+    return None
+
+
+def _joined_path(call: Call, target: Target) -> Mention | None:
+    """ "notes.txt in /srv/docs"."""
+    folder, _, name = target.text.rpartition("/")
+    for passage in reversed(call.conversation.user):
+        for start, end in find_whole(passage.folded, name, code=True)[-1:]:
+            mention = Mention(passage, start, end, target.raw)
+            in_folder = any(find_whole(each.folded, folder + slash, code=True) for each in call.conversation.user for slash in ("", "/"))
+            if in_folder and stance(target, mention) == "firm":
+                return mention
+    return None

@@ -1,0 +1,60 @@
+"""What the host has said for a value, in its facts and its system prompt."""
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.data import Leaf, equals, leaves
+from askgate.evidence.matching.placement import better_rival, is_meant_elsewhere
+from askgate.evidence.matching.results import fits_key
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import terms
+
+_BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
+
+
+def in_facts(call: Call, target: Target) -> Leaf | None:
+    found = [leaf for leaf in leaves(call.conversation.facts) if equals(target, leaf.value) and fits_key(target, leaf)]
+    named = fact_for(call, target)
+    if named and not target.in_list and not equals(target, named.value):
+        # Another fact may stand in for the one that bears the field's name only if the user pointed to it.
+        found = [leaf for leaf in found if any((leaf.key_terms - named.key_terms) & p.terms for p in call.conversation.user)]
+    return found[0] if found else None
+
+
+def fact_for(call: Call, target: Target) -> Leaf | None:
+    """The fact that has the field's own name."""
+    value = call.conversation.facts.get(target.field.name)
+    return None if value is None or isinstance(value, dict | list) else Leaf(value, ((call.conversation.facts, target.field.name),))
+
+
+def in_system_prompt(call: Call, target: Target) -> Mention | None:
+    for passage in reversed(call.conversation.system):
+        if target.shape in ("number", "date", "time") and target.shape == "number" and target.topic.terms.isdisjoint(passage.terms):
+            continue
+        for mention in reversed(call.mentions(target, passage)[-20:]):
+            if is_given_by_system(call, target, mention):
+                return mention
+    return None
+
+
+def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
+    """Whether the prompt gives this as the value, and not as a limit, an example, a ban or one of the choices."""
+    passage = mention.passage
+    start, end = passage.sentence(mention.start, mention.end)
+    before = passage.tags_in(start, mention.start)
+    if "example" in before or stance(target, mention) == "negated" or (mention.loose and target.shape != "name"):
+        return False
+    if target.shape in ("number", "date", "time") and not target.topic.is_limit:
+        if not _BOUNDS.isdisjoint(before | passage.tags_in(mention.end, min(end, mention.end + 20))):
+            return False
+    about = terms(passage.folded[start:end]) & (target.topic.terms | target.topic.name_terms)
+    if target.shape in ("date", "time") and "current" not in target.topic.sorts and target.act.changes_things:
+        if not (about - terms("date time day")) or (mention.value == call.conversation.today and call.conversation.dated):
+            return False
+    if target.shape in ("number", "label") and not about and not (target.shape == "label" and target.topic.sorts):
+        return False
+    if target.shape != "name" and not target.in_list:
+        others = [rival for rival in call.rivals(target, passage) if start <= rival.start < end]
+        if others and all(call.fit(target, rival) >= call.fit(target, mention) for rival in others[:5]):
+            return False
+    return not is_meant_elsewhere(call, target, mention) and better_rival(call, target, mention) is None

@@ -1,0 +1,204 @@
+"""Weighs all the evidence for one value: the user's word first, then an offer taken, a sum, the host, the tools."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from askgate.evidence.finding import Doubt, Source
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.data import equals
+from askgate.evidence.matching.derived import derivation, scaled
+from askgate.evidence.matching.host import fact_for, in_facts, in_system_prompt
+from askgate.evidence.matching.offers import accepted_substitute, find_offer
+from askgate.evidence.matching.placement import alternative, better_rival, is_meant_elsewhere, swapped_with
+from askgate.evidence.matching.records import rivalry
+from askgate.evidence.matching.results import in_prose, is_trusted, whole_fields
+from askgate.evidence.matching.revisions import replacement, retraction
+from askgate.evidence.matching.stance import Stance, is_inquiry, names_the_act, stance
+from askgate.evidence.matching.stated import stated_values
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+
+_MOST_HITS = 20  # whole fields that are weighed for one value
+
+
+@dataclass(slots=True)
+class Outcome:
+    source: Source | None = None
+    quote: str | None = None
+    doubt: Doubt | None = None
+    suggested: Any = None
+    options: tuple[Any, ...] = ()
+    mention: Mention | None = None
+
+
+def judge(call: Call, target: Target) -> Outcome:
+    allowed = target.field.hints.sources
+    weaker = None
+    for source, weigh in _WITNESSES:
+        if allowed is not None and source not in allowed:
+            continue
+        outcome = weigh(call, target)
+        if outcome and outcome.doubt in (None, "superseded", "conflicting"):
+            return outcome
+        weaker = weaker or outcome
+    return weaker or Outcome(doubt="unsupported")
+
+
+def _by_user(call: Call, target: Target) -> Outcome | None:
+    heard = call.heard[target] if target in call.heard else call.hear(target)
+    if not heard:
+        return None
+    last, held = heard[-1]
+    if target.is_claim:
+        return _check_later(call, target, last) if held != "negated" else _said(last)
+    if held == "negated" and not _is_also_meant(heard):
+        earlier = any(each == "firm" and mention.passage is not last.passage for mention, each in heard)
+        objection = Outcome(doubt="superseded" if earlier else "conflicting")
+        return _unless_agreed_since(call, target, last, objection)
+    meant = (mention for mention, held in reversed(heard) if _is_meant(call, target, mention, held))
+    mention = next(meant, None)
+    if mention is None:
+        return None
+    if peer := swapped_with(call, target):
+        return _unless_agreed_since(call, target, mention, Outcome(doubt="conflicting", suggested=peer.raw))
+    if rival := better_rival(call, target, mention):
+        return _unless_agreed_since(call, target, mention, _against(target, rival, "conflicting"))
+    if (part := scaled(call, target, mention)) is not None:
+        return _unless_agreed_since(call, target, mention, Outcome(doubt="conflicting", suggested=target.written(part)))
+    outcome = _check_later(call, target, mention)
+    if outcome.doubt is None:
+        other = alternative(call, target, mention)
+        readings = mention.quantity.values if mention.quantity and mention.quantity.ambiguous else ()
+        if (other or readings) and sum(said.passage is not mention.passage for said in target.said) == 0:
+            options = (target.raw, target.written(other.value)) if other else tuple(map(target.written, readings))
+            return Outcome(doubt="ambiguous", options=options)
+    return outcome
+
+
+def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
+    """ "Delete acme, but don't touch acme's backups" still means acme."""
+    last = heard[-1][0]
+    passage = last.passage
+    return any(
+        held == "firm" and mention.passage is passage and "corrects" not in passage.tags_in(mention.end, last.end + 20)
+        for mention, held in heard
+    )
+
+
+def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> bool:
+    if held == "negated" or (held == "asked" and not _is_requested_since(call, mention)):
+        return False
+    if held == "faded":
+        is_sum = target.topic.dimension == "money" and target.act.changes_things
+        if is_sum or any(stance(target, rival) == "firm" for rival in call.rivals(target, mention.passage)):
+            return False
+    return not is_meant_elsewhere(call, target, mention)
+
+
+def _is_requested_since(call: Call, mention: Mention) -> bool:
+    """Whether the user, having asked about a value, went on to want the action."""
+    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, 6)):
+        if passage is not mention.passage and passage.reply == "agrees":
+            return True
+        for start, end in passage.clauses()[:20]:
+            wanted = names_the_act(call.act, passage.folded[start:end]) and not is_inquiry(passage, end - 1)
+            if wanted and not passage.tags_in(start, end) & {"prohibits", "excludes", "defers"}:
+                return True
+    return False
+
+
+def _check_later(call: Call, target: Target, mention: Mention, settled: Outcome | None = None) -> Outcome:
+    """The value is supported at `mention`, unless something later replaced it."""
+    rival = replacement(call, target, mention) or accepted_substitute(call, target, mention)
+    rival = rival or retraction(call, target, mention)
+    if rival is None:
+        return settled or _said(mention)
+    return _unless_agreed_since(call, target, rival, _against(target, rival, "superseded"))
+
+
+def _unless_agreed_since(call: Call, target: Target, objection: Mention, outcome: Outcome) -> Outcome:
+    """The agent may have put the value to the user again, who then agreed."""
+    offer = find_offer(call, target, objection.passage.index)
+    if offer and offer.reply and offer.reply.reply == "agrees" and replacement(call, target, offer.mention) is None:
+        return _taken(offer.mention, offer.reply.text)
+    return outcome
+
+
+def _by_offer(call: Call, target: Target) -> Outcome | None:
+    offer = find_offer(call, target)
+    if offer is None:
+        return None
+    if offer.reply is None:
+        return Outcome(doubt="ambiguous", options=(target.raw, *(target.written(other.value) for other in offer.menu)))
+    return _check_later(call, target, offer.mention, _taken(offer.mention, offer.reply.text))
+
+
+def _by_sum(call: Call, target: Target) -> Outcome | None:
+    mention = derivation(call, target)
+    if mention is None:
+        return None
+    end = len(mention.passage.text)
+    return _check_later(call, target, Mention(mention.passage, end, end), _said(mention))
+
+
+def _by_fact(call: Call, target: Target) -> Outcome | None:
+    if leaf := in_facts(call, target):
+        return _unless_overruled(call, target, Outcome("fact", leaf.path))
+    named = fact_for(call, target)
+    return Outcome(doubt="unsupported", suggested=named.value) if named and not equals(target, named.value) else None
+
+
+def _by_result(call: Call, target: Target) -> Outcome | None:
+    weaker = None
+    for _, hit in zip(range(_MOST_HITS), whole_fields(call, target), strict=False):
+        rivals = rivalry(call, target, hit) if call.tool.irreversible else None
+        if rivals is None:
+            return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value)))
+        only = rivals.values[0] if rivals.better and len(rivals.values) == 1 else None
+        options = tuple(dict.fromkeys((target.raw, *rivals.values)))
+        weaker = weaker or (Outcome(doubt="conflicting", suggested=only) if only is not None else Outcome(doubt="ambiguous", options=options))
+    if weaker:
+        return weaker
+    mention = in_prose(call, target)
+    if mention is None:
+        return None
+    if is_trusted(call, mention.passage):
+        return _unless_overruled(call, target, Outcome("tool", mention.text))
+    return Outcome(doubt="unverified")
+
+
+def _by_system(call: Call, target: Target) -> Outcome | None:
+    mention = in_system_prompt(call, target)
+    return _unless_overruled(call, target, Outcome("system", mention.quote)) if mention else None
+
+
+def _unless_overruled(call: Call, target: Target, outcome: Outcome) -> Outcome:
+    """What the user says for a field outranks what the host or a tool has for it."""
+    if target.is_claim or target.in_list or not call.tool.irreversible and outcome.source == "tool":
+        return outcome
+    stated = stated_values(call, target, sure=outcome.source == "tool" and target.topic.dimension != "money")
+    stated = [mention for mention in stated if not mention.loose and (target.shape != "name" or "place" in target.topic.sorts)]
+    return _against(target, stated[0], "conflicting") if stated and not (target.item and outcome.source == "tool") else outcome
+
+
+def _said(mention: Mention) -> Outcome:
+    return Outcome("user", mention.quote, mention=mention)
+
+
+def _taken(offered: Mention, reply: str) -> Outcome:
+    return Outcome("user", reply[:200].strip(), mention=offered)
+
+
+def _against(target: Target, rival: Mention, doubt: Doubt) -> Outcome:
+    return Outcome(doubt=doubt, suggested=None if rival.value is None else target.written(rival.value))
+
+
+_WITNESSES: tuple[tuple[Source, Callable[[Call, Target], Outcome | None]], ...] = (
+    ("user", _by_user),
+    ("user", _by_offer),
+    ("user", _by_sum),
+    ("fact", _by_fact),
+    ("tool", _by_result),
+    ("system", _by_system),
+)

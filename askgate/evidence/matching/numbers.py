@@ -1,0 +1,89 @@
+"""Which numbers, dates and times in a text could be a field's value, and as what."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from askgate.evidence.matching.target import Target
+from askgate.evidence.quantities import Quantity, convert, dimension
+from askgate.evidence.quantities.moments import UNSAID_YEAR
+from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.patterns import COUNTED
+from askgate.evidence.reading.terms import group, term_list
+
+_USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
+
+
+def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any, ...]:
+    """What `quantity` would mean in this field, likeliest first; nothing where it is another sort of thing."""
+    if target.shape == "number":
+        if quantity.kind == "number":
+            return _as_number(target, passage, quantity)
+        return _as_part(target, passage, quantity)
+    if quantity.kind == target.shape:
+        return quantity.values
+    if quantity.kind == "period" and target.shape == "date" and target.topic.role:
+        return tuple(period[target.topic.role == "to"] for period in quantity.values)
+    return ()
+
+
+def agrees(target: Target, quantity: Quantity, options: tuple[Any, ...], dated: bool) -> bool:
+    value = target.value
+    if value in options or any(other in options for other in target.also):
+        return True
+    # Where nobody has said what year it is, the clock's guess is no better than the agent's.
+    if isinstance(value, date) and (value.year == UNSAID_YEAR or (quantity.yearless and not dated)):
+        return any((option.month, option.day) == (value.month, value.day) for option in options)
+    return False
+
+
+def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[Decimal, ...]:
+    topic, unit = target.topic, quantity.unit
+    amount: Decimal = quantity.values[0]
+    if topic.unit and topic.unit != unit and convert(Decimal(1), "", topic.unit):
+        return (*filter(None, [convert(amount, unit or "", topic.unit)]), *([] if unit else [amount]))
+    if unit is None:
+        if topic.dimension == "money" and _is_no_amount(target, passage, quantity):
+            return ()
+        return (amount * 100, amount) if topic.unit == "cent" else quantity.values
+    measures = dimension(unit)
+    if measures == "ratio":
+        return () if topic.dimension == "money" else (amount, amount / 100)
+    if topic.unit and topic.dimension == measures:
+        converted = convert(amount, unit, topic.unit)
+        return () if converted is None else (converted,)
+    counts_things = "count" in topic.named and measures in ("money", "duration")
+    if (topic.dimension not in (None, measures) or counts_things or "identifier" in topic.named) and not (
+        topic.terms.intersection(term_list(passage.folded[quantity.start : quantity.end]))
+    ):
+        return ()
+    others = (convert(amount, unit, usual) for usual in _USUAL_UNITS.get(measures, ()))
+    return (amount, *filter(None, others))
+
+
+def _is_no_amount(target: Target, passage: Passage, quantity: Quantity) -> bool:
+    """ "3 boxes" and "invoice 4471" are numbers, but no money."""
+    if COUNTED.match(passage.folded, quantity.end):
+        return True
+    before = passage.folded[max(0, quantity.start - 12) : quantity.start].rstrip()
+    if before.endswith("#"):
+        return True
+    label = term_list(before[-2:] if not before[-1:].isascii() else before.rpartition(" ")[2])
+    return before[-1:].isalpha() and any(term in group("numbered") - target.topic.terms for term in label)
+
+
+def _as_part(target: Target, passage: Passage, quantity: Quantity) -> tuple[Decimal, ...]:
+    """A rank, or the part of a date or time that a field is named for."""
+    first = quantity.values[0][0] if quantity.kind == "period" else quantity.values[0]
+    if quantity.number and quantity.number.kind == "number" and (quantity.number.unit or quantity.kind == "time"):
+        if quantity.number.unit or not target.topic.name_terms & group("hour"):
+            return _as_number(target, passage, quantity.number)
+    if quantity.kind == "ordinal":
+        return () if target.topic.dimension or "count" in target.topic.named else quantity.values
+    wanted = target.topic.name_terms
+    for part in ("hour", "minute") if quantity.kind == "time" else ("year", "month", "day"):
+        if wanted & group(part) and not target.topic.terms & group("count") and target.field.name[-1:] != "s":
+            if quantity.kind == "period" and part == "day":
+                continue
+            return (Decimal(getattr(first, part)),)
+    return ()

@@ -1,0 +1,127 @@
+"""Whether a value that the user did say is meant for this field."""
+
+from itertools import pairwise
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import count_words
+
+_RECENT = 4  # mentions of one value that are weighed; a long conversation repeats itself
+_CLEAR_MARGIN = 1.5
+
+
+def swapped_with(call: Call, target: Target) -> Target | None:
+    """The field whose value belongs here, while this one's belongs there."""
+    for peer in call.peers(target):
+        if peer.said and peer.value != target.value and _are_alike(target, peer):
+            here, there = target.said[-1], peer.said[-1]
+            gains = call.fit(peer, here) - call.fit(target, here), call.fit(target, there) - call.fit(peer, there)
+            if min(gains) >= 0 and sum(gains) >= 2:
+                return peer
+    return None
+
+
+def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
+    """Whether the mention answers another field, which has no value of its own in the user's words."""
+    peers = [
+        peer
+        for peer in call.peers(target)
+        if all(other.overlaps(mention) for other in peer.said[-_RECENT:]) and _are_alike(target, peer)
+    ]
+    is_destination = target.topic.role == "to" and "place" in target.topic.sorts
+    if not (peers or target.item or is_destination) or mention.passage.tags & {"same", "every", "product"}:
+        return False
+    fit = call.fit(target, mention)
+    if fit < 0 and (is_destination or (target.item and _is_shared(call, target, mention))):
+        return True
+    return fit <= 0 and any(call.fit(peer, mention) >= max(fit, 0) + _CLEAR_MARGIN for peer in peers)
+
+
+def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
+    if target.in_list:
+        return None
+    rivals = [rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"]
+    if not rivals:
+        return None
+    fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
+    for rival in reversed(rivals):
+        rival_fit = call.fit(target, rival)
+        if any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
+            continue
+        if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
+            return rival
+        if target.act.changes_things and (_is_changed_to(call, target, mention, rival) or _takes_the_verb(call, mention, rival, rival_fit - fit)):
+            return rival
+    return None
+
+
+def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """The other half of "Monday or Tuesday"."""
+    passage = mention.passage
+    if target.in_list or not target.act.changes_things or "or" not in passage.tags:
+        return None
+    for rival in call.rivals(target, passage):
+        first, second = sorted((mention, rival), key=lambda each: each.start)
+        between = passage.tags_in(first.end, second.start)
+        if "or" in between and "corrects" not in between and count_words(passage.folded[first.end : second.start]) <= 1:
+            return rival
+    return None
+
+
+def crossed_items(call: Call) -> set[Target]:
+    """The fields of list items that the call pairs up otherwise than the user did.
+
+    However "pay Ana 180 and Ben 95" is worded, the amounts come in the order of the names.
+    """
+    crossed: set[Target] = set()
+    anchors = {anchor.item: anchor for found in call.anchors.values() for _, anchor in found if len(anchor.said) == 1}
+    columns: dict[tuple[object, ...], list[tuple[int, Target]]] = {}
+    for target in call.targets:
+        anchor = anchors.get(target.item)
+        if anchor and anchor is not target and len(target.said) == 1 and not target.in_list:
+            passage = target.said[0].passage
+            if passage is anchor.said[0].passage and not passage.tags & {"corrects", "change"}:
+                column = (passage.index, target.item[:-1], target.field.keys[len(target.item) :])
+                columns.setdefault(column, []).append((anchor.said[0].start, target))
+    for entries in columns.values():
+        ordered = [target for _, target in sorted(entries, key=lambda entry: entry[0])]
+        for first, second in pairwise(ordered):
+            if first.said[0].start > second.said[0].start:
+                crossed |= {first, second}
+    return crossed
+
+
+def _are_alike(target: Target, peer: Target) -> bool:
+    if target.family != "text":
+        return True
+    if target.topic.role and peer.topic.role:
+        return True
+    return target.shape == peer.shape and peer.raw is not None and target.field.options == peer.field.options
+
+
+def _is_shared(call: Call, target: Target, mention: Mention) -> bool:
+    """Whether another item of the list rests on the same mention, and the user gave this item apart from it."""
+    suffix = target.field.keys[len(target.item) :]
+    return target.shape == "number" and any(
+        other.item != target.item and other.field.keys[len(other.item) :] == suffix and other.value == target.value
+        for other in call.targets
+    ) and "and" in mention.passage.tags
+
+
+def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
+    """ "From Tuesday to Thursday", where the tool takes only the new value."""
+    if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
+        return False
+    return call.setting(mention).role == "from" and call.setting(rival).role == "to"
+
+
+def _takes_the_verb(call: Call, mention: Mention, rival: Mention, lead: float) -> bool:
+    """ "It cost $80. Refund $20": only the rival is the object of the tool's verb."""
+    verbs = call.act.verbs
+    apart = mention.passage.clause(mention.start, mention.end) != rival.passage.clause(rival.start, rival.end)
+    if not apart or lead < 0 or mention.quantity is None or mention.quantity.kind != "number":
+        return False
+    return not verbs.isdisjoint(call.setting(rival).lead) and verbs.isdisjoint(call.setting(mention).lead)

@@ -1,0 +1,126 @@
+"""What the tools' results say for a value."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.data import Leaf, equals, leaves
+from askgate.evidence.matching.mentions import find_mentions
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.cues import find_cues
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import count_words, group
+
+_ERROR_OPENING = 60  # characters in which an error message says that it is one
+
+
+@dataclass(slots=True)
+class Hit:
+    """A whole field of a result that holds the value."""
+
+    passage: Passage
+    leaf: Leaf
+
+
+def whole_fields(call: Call, target: Target) -> Iterator[Hit]:
+    """Latest first."""
+    for passage in _results_that_may_hold(call, target):
+        data = call.data(passage)
+        if _is_error(passage, data):
+            continue
+        found = [leaf for leaf in leaves(data) if equals(target, leaf.value) or _is_keyed_by(target, leaf)]
+        if found and not is_echo(call, target, passage):
+            yield from (Hit(passage, leaf) for leaf in found if fits_key(target, leaf))
+
+
+def in_prose(call: Call, target: Target) -> Mention | None:
+    """The value inside a result's running text, where anyone might have written it."""
+    for passage in _results_that_may_hold(call, target):
+        data = call.data(passage)
+        if _is_error(passage, data) or is_echo(call, target, passage):
+            continue
+        spelled_out = target.shape in ("code", "name", "label")
+        if isinstance(data, str) or any(_is_prose(leaf.value) and (not spelled_out or target.text in fold(leaf.value)) for leaf in leaves(data)):
+            prose = passage if isinstance(data, str) else _prose_of(passage, data)
+            if found := find_mentions(target, prose, call.conversation.dated):
+                return found[-1]
+    return None
+
+
+def is_trusted(call: Call, passage: Passage) -> bool:
+    answered = passage.message.answers
+    return answered is not None and answered.name in call.conversation.trusted_tools
+
+
+def is_echo(call: Call, target: Target, passage: Passage) -> bool:
+    """Whether the agent itself put the value into the call that this result answers."""
+    answered = passage.message.answers
+    if answered is not None:
+        sent = [answered.arguments]
+    else:
+        sent = [made.arguments for message in call.conversation.messages[: passage.index] for made in message.calls]
+    for leaf in leaves(sent):
+        if equals(target, leaf.value):
+            return True
+        if isinstance(leaf.value, str) and target.is_exact and find_whole(fold(leaf.value), target.text, code=True):
+            return True
+    return False
+
+
+def fits_key(target: Target, leaf: Leaf) -> bool:
+    """Whether the key allows that this is the field's value. Small numbers and flags turn up everywhere."""
+    if not leaf.key or target.shape not in ("number", "flag"):
+        return True
+    key, topic = leaf.key_terms, target.topic
+    if key & topic.terms or key & topic.name_terms or leaf.key == target.field.name:
+        return not (key & group("bounds")) or topic.is_limit
+    if target.shape == "flag" or key & group("bounds"):
+        return False
+    if "money" in topic.sorts:
+        return not key & (group("identifier") | group("count") | group("numbered") - group("money"))or bool(key & group("money"))
+    if "identifier" in topic.sorts:
+        return bool(key & (group("identifier") | group("numbered")))
+    return not key & (group("money") | group("identifier")) or abs(target.value) > 99
+
+
+def _results_that_may_hold(call: Call, target: Target) -> Iterator[Passage]:
+    if target.shape == "number":
+        needle = str(abs(int(target.value)))[-3:]
+    elif target.shape in ("date", "time", "flag"):
+        needle = ""
+    else:
+        # JSON may have escaped anything but plain letters and digits.
+        needle = target.text if target.text.isascii() and not set(target.text) & set('"\\/\n<>&') else ""
+    for passage in reversed(call.conversation.results):
+        if needle in passage.folded:
+            yield passage
+
+
+def _is_keyed_by(target: Target, leaf: Leaf) -> bool:
+    """In `{"card_1": {...}}` the identifier is a key; it is counted once, at the record's first leaf."""
+    if target.shape != "code" or len(leaf.trail) < 2:
+        return False
+    (_, key), (record, own_key) = leaf.trail[-2:]
+    return str(key).lower() == target.text and isinstance(record, Mapping) and next(iter(record)) == own_key
+
+
+def _is_error(passage: Passage, data: Any) -> bool:
+    if passage.message.failed:
+        return True
+    if isinstance(data, Mapping):
+        return bool(data.get("error") or data.get("errors")) or data.get("success") is False or data.get("ok") is False
+    return isinstance(data, str) and any("failure" in cue.tags for cue in find_cues(passage.folded, 0, _ERROR_OPENING))
+
+
+def _is_prose(value: Any) -> bool:
+    return isinstance(value, str) and len(value) > 8 and count_words(value[:80].lower()) > 1 and (" " in value or not value.isascii())
+
+
+def _prose_of(passage: Passage, data: Any) -> Passage:
+    text = "\n".join(leaf.value for leaf in leaves(data) if _is_prose(leaf.value))
+    return passage.with_text(text)
+
+

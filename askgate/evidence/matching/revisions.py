@@ -1,0 +1,126 @@
+"""Whether a value still holds, after all that the user said later."""
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.mentions import find_candidates, names_a_place
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.replies import opens_with_no
+from askgate.evidence.reading.terms import terms
+
+
+def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """The user's latest value for this field, if it came after `mention` and is another."""
+    for passage in reversed(call.conversation.user):
+        if passage.index < mention.passage.index:
+            break
+        if "reverts" in passage.tags and passage is not mention.passage and _speaks_of(call, target, passage):
+            if first := _first_value(call, target, mention, passage):
+                return None if first is mention else first
+        if passage is mention.passage and not _corrects(passage, mention.end):
+            continue
+        if target.shape in ("code", "name") and not _corrects(passage, 0) and not _moves_freely(target):
+            continue
+        for rival in reversed(call.rivals(target, passage)):
+            if rival.position > mention.position and stance(target, rival) == "firm":
+                if _replaces(call, target, mention, rival):
+                    return rival
+    return None
+
+
+def retraction(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """Later words that take the value back without giving another: "that amount is wrong"."""
+    for passage in reversed(call.conversation.user):
+        if passage.index < mention.passage.index:
+            break
+        if "faults" not in passage.tags and "different" not in passage.tags:
+            continue
+        for cue in passage.cues_in(mention.end if passage is mention.passage else 0, len(passage.folded)):
+            if cue.tags & {"faults", "different"}:
+                start, end = passage.clause(cue.start, cue.end)
+                near = terms(passage.folded[max(start, cue.start - 15) : min(end, cue.end + 15)])
+                describes_request = passage is mention.passage and "different" not in cue.tags and "defers" not in passage.tags
+                if near & target.topic.name_terms & call.own_terms(target) and not describes_request and target.act.changes_things:
+                    return Mention(passage, cue.start, cue.end)
+    return None
+
+
+def _corrects(passage: Passage, start: int) -> bool:
+    tags = passage.tags_in(start, len(passage.folded)) if start else passage.tags
+    return "corrects" in tags or ("change" in tags and not start) or opens_with_no(passage, start)
+
+
+def _moves_freely(target: Target) -> bool:
+    """People change a place, a day or a choice just by naming another. Another identifier is usually one more job."""
+    return target.shape in ("date", "time", "label") or target.is_address or (target.shape == "name" and names_a_place(target))
+
+
+def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
+    passage = rival.passage
+    same_message = passage is mention.passage
+    sentence = passage.sentence(rival.start, rival.end)
+    if same_message:
+        said_between = passage.tags_in(mention.end, sentence[1])
+        corrected = "corrects" in said_between or opens_with_no(passage, mention.end)
+    else:
+        corrected = _corrects(passage, 0)
+    if same_message and not corrected:
+        return False
+    if "adds" in passage.tags_in(*sentence) and "corrects" not in passage.tags_in(*sentence):
+        return False
+    fit = call.fit(target, rival)
+    if fit < 0 or (target.in_list and not corrected):
+        return False
+    for peer in call.peers(target):
+        if peer.family != "text" or peer.shape == target.shape:
+            peer_fit = call.fit(peer, rival)
+            if peer_fit > fit or (peer_fit == fit and not corrected and peer.topic.role):
+                return False
+    if target.shape == "number":
+        return _is_the_same_measure(call, mention, rival, fit, corrected)
+    if _moves_freely(target):
+        return corrected or not rival.loose or fit > 0
+    if target.shape == "name" and corrected:
+        same_frame = _word_before(mention) == _word_before(rival)
+        return fit > 0 or same_frame or not call.setting(rival).lead - _cue_terms(passage)
+    return corrected
+
+
+def _is_the_same_measure(call: Call, mention: Mention, rival: Mention, fit: float, corrected: bool) -> bool:
+    old, new = call.setting(mention).noun, call.setting(rival).noun
+    units = [each.quantity.unit if each.quantity else None for each in (mention, rival)]
+    if rival.quantity and rival.quantity.kind != "number":
+        return False
+    if fit >= 1.5 or (old & new and (corrected or not units[1])):
+        return True
+    if units[1] and units[0] != units[1] and fit <= 0:
+        return False
+    bare = not new - _cue_terms(rival.passage) or units[1] is not None
+    return bare and (corrected or (fit >= 1 and not units[1]) or _word_before(mention) == _word_before(rival))
+
+
+def _word_before(mention: Mention) -> str:
+    before = mention.passage.folded[max(0, mention.start - 20) : mention.start].rstrip()
+    return before[-1:] if not before[-1:].isascii() else before.rpartition(" ")[2]
+
+
+def _cue_terms(passage: Passage) -> set[str]:
+    return terms(" ".join(passage.folded[cue.start : cue.end] for cue in passage.cues[:200]))
+
+
+def _speaks_of(call: Call, target: Target, passage: Passage) -> bool:
+    """ "Go back to the first" is about every field, unless it names one."""
+    named = [other for other in call.targets if other.topic.name_terms & passage.terms]
+    return (not named or target in named) and not find_candidates(target, passage)
+
+
+def _first_value(call: Call, target: Target, mention: Mention, before: Passage) -> Mention | None:
+    """The first value that the user gave for the field: `mention`, if it is the call's."""
+    for passage in call.conversation.user:
+        if passage.index >= before.index:
+            break
+        own = [said for said in target.said if said.passage is passage][:1]
+        rivals = [rival for rival in call.rivals(target, passage) if call.fit(target, rival) >= 0]
+        if first := min(own + rivals, key=lambda each: each.start, default=None):
+            return mention if first in own else first
+    return None

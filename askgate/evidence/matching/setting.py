@@ -1,0 +1,90 @@
+"""The words around a mention that tell which field it is meant for."""
+
+from dataclasses import dataclass
+
+from askgate.evidence.matching.topic import Role
+from askgate.evidence.reading.passage import Mention, Passage, Span
+from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, spaced_words, terms
+
+_LEAD = 50  # characters
+
+
+@dataclass(slots=True)
+class Setting:
+    lead: set[str]  # the terms before it: "a budget of 50"
+    noun: set[str]  # those right after it: "2 double rooms"
+    role: Role | None
+    phrase: Span = (0, 0)  # its clause, cut at "and"
+
+
+def read_setting(mention: Mention) -> Setting:
+    passage, folded = mention.passage, mention.passage.folded
+    clause_start, clause_end = passage.clause(mention.start, mention.end)
+    joints = [cue for cue in passage.cues_in(clause_start, clause_end) if "and" in cue.tags]
+    start = max([clause_start, *(cue.end for cue in joints if cue.end <= mention.start)])
+    end = min([clause_end, *(cue.start for cue in joints if cue.start >= mention.end)])
+    left, right = max(start, mention.start - _LEAD), end
+    for other in passage.quantities_in(left, right) if mention.quantity else ():
+        if other.kind == mention.quantity.kind:  # type: ignore[union-attr]
+            left = max(left, other.end) if other.end <= mention.start else left
+            right = min(right, other.start) if other.start >= mention.end else right
+    after = folded[mention.end : right].lstrip(" -\"'")
+    if is_unspaced(after[:1]):
+        noun = terms(after[:4]) | character_terms(after[:2])
+    else:
+        words = spaced_words(after[:30])[:2]
+        noun = terms(" ".join(words)) if count_words("".join(words[:1])) else set()
+    if mention.quantity and mention.quantity.unit:
+        noun |= terms(folded[mention.start : mention.end])
+    lead = folded[left : mention.start]
+    role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
+    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, (start, end))
+
+
+def asked_about(prompt: Passage | None) -> Setting:
+    """What the agent's last question was about, which is what a bare answer is meant for."""
+    if prompt is None:
+        return Setting(set(), set(), None)
+    start = max(0, len(prompt.folded) - 200)
+    if prompt.folded.count("?") == 1:
+        start = max(start, prompt.sentence(prompt.folded.index("?"), 0)[0])
+    roles = prompt.tags_in(start, len(prompt.folded)) & {"from", "to"}
+    role: Role | None = None if len(roles) != 1 else "from" if "from" in roles else "to"
+    return Setting(terms(prompt.folded[start:]), set(), role)
+
+
+def _role_before(mention: Mention, clause_start: int) -> Role | None:
+    passage = mention.passage
+    cues = passage.cues_in(clause_start, mention.start)
+    for index in range(len(cues) - 1, -1, -1):
+        cue = cues[index]
+        if cue.tags.isdisjoint(("from", "to")):
+            continue
+        if "plain_to" in cue.tags and any("change" in earlier.tags for earlier in cues[:index]):
+            if not any("from" in earlier.tags and "preposition" in earlier.tags for earlier in cues[:index]):
+                continue
+        gap = passage.folded[cue.end : mention.start]
+        words = count_words(gap) - len(terms(gap) & (group("date") | group("time")))
+        allowed = 2 if "preposition" not in cue.tags else 0 if mention.quantity else 1
+        # In "from Oslo Vienna" the word between is a value, not a description.
+        if words <= allowed and (mention.quantity or passage.text[cue.end : mention.start].lower() == passage.text[cue.end : mention.start]):
+            return "from" if "from" in cue.tags else "to"
+        if words > 2:
+            break
+    return None
+
+
+def _role_after(mention: Mention, clause_end: int) -> Role | None:
+    passage = mention.passage
+    for cue in passage.cues_in(mention.end, min(clause_end, mention.end + 15)):
+        gap = passage.folded[mention.end : cue.start]
+        if count_words(gap) > is_unspaced(gap):
+            break
+        if "from_after" in cue.tags or "to_after" in cue.tags:
+            return "from" if "from_after" in cue.tags else "to"
+        # The first of "A to B", where B is a thing of the same sort.
+        if "to" in cue.tags and not gap.strip() and ("preposition" in cue.tags or cue.end - cue.start <= 2):
+            following = passage.quantities_in(cue.end, cue.end + 6)
+            if not mention.quantity or any(other.kind == mention.quantity.kind for other in following):
+                return "from"
+    return None

@@ -1,0 +1,140 @@
+"""Whether the user means a value that they mention, or rules it out, recalls it or only asks about it."""
+
+from typing import Literal
+
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.topic import Act
+from askgate.evidence.reading.cues import Cue
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, term_list, terms
+
+# "faded" is a value of the past, or one said to be faulty: it counts only while it has no rival.
+Stance = Literal["firm", "faded", "asked", "negated"]
+
+_NEGATING = frozenset({"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped"})
+_FADING = frozenset({"former", "past", "spoils", "limit"})
+_ASKING = frozenset({"inquiry", "musing"})
+_ANY = _NEGATING | _FADING | _ASKING
+
+
+def stance(target: Target, mention: Mention) -> Stance:
+    passage = mention.passage
+    if passage.tags.isdisjoint(_ANY):
+        return "firm"
+    if not passage.tags.isdisjoint(_NEGATING) and not _is_in_quotes(mention) and _is_negated(target, mention):
+        return "negated"
+    if target.act.changes_things and not passage.tags.isdisjoint(_ASKING) and is_inquiry(passage, mention.start):
+        return "asked"
+    return "faded" if not passage.tags.isdisjoint(_FADING) and _has_faded(target, mention) else "firm"
+
+
+def is_inquiry(passage: Passage, at: int) -> bool:
+    """Whether the words around `at` seek information, and do not request anything."""
+    start, end = passage.clause(at, at)
+    sentence = passage.sentence(at, at)
+    if any("request" in cue.tags for cue in passage.cues_in(start, end)):
+        return False
+    if "musing" in passage.tags_in(start, at):
+        return True
+    for cue in passage.cues_in(start, end):
+        if "inquiry" in cue.tags:
+            if is_unspaced(passage.folded[cue.start : cue.end]):
+                return passage.is_question(at, at) or end == sentence[1]
+            if count_words(passage.folded[start : cue.start]) == 0 and len(passage.folded[start : cue.start]) < 6:
+                return passage.is_question(at, at) or (start == sentence[0] and cue.end - cue.start > 3)
+    return False
+
+
+def names_the_act(act: Act, folded: str) -> bool:
+    return not act.verbs.isdisjoint(terms(folded) | character_terms(folded))
+
+
+def _is_in_quotes(mention: Mention) -> bool:
+    """Within a quoted title, "not" is part of the title."""
+    before = mention.passage.folded[max(0, mention.start - 200) : mention.start]
+    return before.count('"') % 2 == 1 and not before.endswith('"')
+
+
+def _is_negated(target: Target, mention: Mention) -> bool:
+    passage = mention.passage
+    start, end = passage.clause(mention.start, mention.end)
+    for cue in reversed(passage.cues_in(start, mention.start)):
+        if cue.end <= mention.start and not cue.tags.isdisjoint(_NEGATING) and _reaches(target, cue, mention):
+            return True
+    return _is_negated_afterwards(target, mention, end)
+
+
+def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
+    """Whether a negation that stands before the value applies to it."""
+    passage, act = mention.passage, target.act
+    gap = passage.folded[cue.end : mention.start]
+    between = passage.tags_in(cue.end, mention.start)
+    if between & {"replaces", "request", "corrects"}:
+        return False
+    if "prohibits" in cue.tags:
+        return _prohibits(act, gap)
+    foreign = terms(gap) - target.topic.terms - act.terms
+    adjacent = not foreign and count_words(gap) <= 2 or (count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start))))
+    if "excludes" in cue.tags:
+        return adjacent
+    if "lacks" in cue.tags:
+        # "no 60" opens a correction, "no onions" rules them out.
+        return not gap.strip(" -") and target.family == "text" and target.shape != "code" and (cue.start > 0 or mention.text.islower())
+    if "unwanted" in cue.tags:
+        return not act.removes and (adjacent or count_words(gap) <= 1)
+    return "keeps" in cue.tags and act.removes and count_words(gap) <= 2 and not names_the_act(act, gap)
+
+
+def _joiners(passage: Passage, start: int, end: int) -> list[str]:
+    return [passage.folded[cue.start : cue.end] for cue in passage.cues_in(start, end) if cue.tags & {"and", "or"}]
+
+
+def _prohibits(act: Act, gap: str) -> bool:
+    """ "Don't" rules out the objects of the tool's own verb or of a general one, up to the next verb."""
+    if is_unspaced(gap):
+        opening = gap.strip()[:3]
+        relevant = names_the_act(act, gap) or not character_terms(opening).isdisjoint(group("handles"))
+        return count_words(gap) <= 1 or (relevant and count_words(gap) <= 5)
+    words = term_list(gap)
+    verbs = act.verbs | group("handles")
+    if not verbs.isdisjoint(words[2:]):
+        return False
+    return len(words) <= 1 or not verbs.isdisjoint(words[:2])
+
+
+def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) -> bool:
+    """ "db-02 stays", "db-02, don't restart it yet"."""
+    passage, act = mention.passage, target.act
+    reach = passage.clause(clause_end, clause_end)[1] if clause_end < len(passage.folded) else clause_end
+    for cue in passage.cues_in(mention.end, reach):
+        own_clause = cue.start < clause_end
+        near = own_clause and count_words(passage.folded[mention.end : cue.start]) <= 2
+        if near and ("kept" in cue.tags and (act.removes or act.changes_things)):
+            return True
+        if near and "dropped" in cue.tags and not act.removes:
+            return True
+        if "prohibits" in cue.tags and (near or not own_clause):
+            # Only a prohibition with no object of its own points back.
+            rest = passage.folded[cue.end : passage.clause(cue.start, cue.end)[1]]
+            spare = terms(rest) - act.verbs - group("handles") - group("fillers")
+            acted = names_the_act(act, rest) or not (terms(rest) | character_terms(rest)).isdisjoint(group("handles"))
+            if acted and (count_words(rest) <= 2 if is_unspaced(rest) and own_clause else not spare):
+                return True
+    return False
+
+
+def _has_faded(target: Target, mention: Mention) -> bool:
+    passage = mention.passage
+    start, end = passage.clause(mention.start, mention.end)
+    for cue in passage.cues_in(start, mention.start):
+        near = count_words(passage.folded[cue.end : mention.start]) <= 2
+        if "former" in cue.tags and near and target.topic.role != "from" and "current" not in target.topic.sorts:
+            return True
+        if "past" in cue.tags and "same" not in passage.tags and not passage.quantities_in(mention.start, cue.end):
+            return True
+        if "limit" in cue.tags and near and target.shape == "number" and not target.topic.is_limit:
+            return not terms(passage.folded[cue.start : cue.end]) & target.topic.terms
+    return any(
+        "spoils" in cue.tags and count_words(passage.folded[mention.end : cue.start]) <= 1
+        for cue in passage.cues_in(mention.end, end + 20)
+    )

@@ -1,0 +1,58 @@
+"""The value that the user has stated for a field, whatever the call says."""
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.mentions import names_a_place
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import group
+
+_RECENT_MESSAGES = 50
+
+
+def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
+    """The candidates for the field in the latest message that has any, best first.
+
+    `sure` takes only those that the wording ties to this very field, since they will overrule the agent.
+    """
+    for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
+        fits = [(call.fit(target, rival), rival) for rival in call.rivals(target, passage)[-50:] if stance(target, rival) == "firm"]
+        fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
+        if fits:
+            return [rival for _, rival in sorted(fits, key=lambda pair: (-pair[0], -pair[1].start))]
+    return []
+
+
+def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: bool) -> bool:
+    if fit < 0:
+        return False
+    contenders = [peer for peer in call.peers(target) if not peer.said and _could_take(peer, target)]
+    best_other = max((call.fit(peer, mention) for peer in contenders), default=-1)
+    if best_other > fit or (best_other == fit and (sure or not target.topic.role == "from")):
+        return False
+    if target.shape == "label":
+        return not mention.loose or (not sure or fit > 0)
+    if target.shape in ("date", "time"):
+        is_plain = mention.quantity is not None and mention.quantity.kind == target.shape
+        return is_plain and (not sure or fit > 0 or (target.act.changes_things and not call.peers(target)))
+    if target.shape == "number":
+        return fit >= 1.5 or (fit >= 1 and not sure) or (_counts_people(target, mention) and not call.setting(mention).noun) or (not sure and not contenders and target.field.required and not call.setting(mention).noun)
+    if target.shape == "code":
+        return fit > 0 or (not sure and target.field.required)
+    if target.is_address or names_a_place(target):
+        return not sure and (target.field.required or fit > 0)
+    return not sure and fit >= 1
+
+
+def _could_take(peer: Target, target: Target) -> bool:
+    if peer.family != "text":
+        return True
+    if target.shape == "label":
+        return peer.field.options == target.field.options
+    return peer.shape == target.shape and ("place" in peer.topic.sorts) == ("place" in target.topic.sorts) and (peer.shape != "code" or peer.topic.named == target.topic.named)
+
+
+def _counts_people(target: Target, mention: Mention) -> bool:
+    """ "A table for six"."""
+    before = mention.passage.tags_in(max(0, mention.start - 4), mention.start)
+    return "party" in before and bool(target.topic.terms & group("person")) and not (mention.quantity and mention.quantity.unit)

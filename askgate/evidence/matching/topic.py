@@ -1,0 +1,112 @@
+"""What a schema's own words say about a tool and its fields. A host's schemas recur, so this is cached."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from askgate.evidence.folding import fold
+from askgate.evidence.quantities import dimension, unit_named_in
+from askgate.evidence.reading.cues import tags_of
+from askgate.evidence.reading.patterns import in_any_language
+from askgate.evidence.reading.terms import group, listed, spaced_words, term_list, terms, unpack_name
+
+Role = Literal["from", "to"]
+
+_SORTS = (
+    *("titled", "literal", "identifier", "money", "count", "place", "address", "email", "phone", "path"),
+    *("url", "date", "time", "duration", "current", "currency", "language", "timezone", "negative"),
+)
+_FIRST_PHRASE = re.compile(r"[^,.;:(，。]*")
+_ROLE_WORDS: dict[Role, frozenset[str]] = {"from": frozenset(listed("from")), "to": frozenset(listed("to"))}
+_CODE = r"""(?<![\w.])(?:['"](?P<quoted>[^'"]{1,30})['"]|(?P<bare>-?\d+|[A-Z]{1,5}))"""
+_CODE_THEN_MEANING = re.compile(rf"{_CODE}\s*(?:[=:(-]|(?:{in_any_language('explains')})(?![a-z]))\s*([^,;.)，；。、]+)")
+_MEANING_THEN_CODE = re.compile(r"([^,;.:()，；。、：]{1,40})[(（=]\s*'?(\w{1,5})'?\s*(?:[)）,;.]|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    head: str  # the last term of the name
+    name_terms: frozenset[str]
+    terms: frozenset[str]  # of the name and the description
+    named: frozenset[str]  # the sorts of thing that the name says it is
+    sorts: frozenset[str]  # those, and what the description's first phrase says
+    role: Role | None
+    unit: str | None
+    dimension: str | None
+    is_limit: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """What a tool does."""
+
+    verbs: frozenset[str]
+    name_terms: frozenset[str]
+    terms: frozenset[str]
+    changes_things: bool  # known to, by its verb; a tool without annotations is often just a search
+    creates: bool
+    removes: bool
+
+
+@lru_cache(maxsize=4096)
+def read_topic(name: str, description: str, parent: str = "") -> Topic:
+    words, described = unpack_name(name), fold(description)
+    lead = _FIRST_PHRASE.match(described)[0]  # type: ignore[index]
+    name_terms, lead_terms = terms(words), terms(lead)
+    named = frozenset(sort for sort in _SORTS if name_terms & group(sort))
+    sorts = named | {sort for sort in _SORTS if lead_terms & group(sort)}
+    unit = unit_named_in(f"{words} {described}")
+    priced = "money" in named and "count" not in named
+    return Topic(
+        head=(term_list(words) or [""])[-1],
+        name_terms=frozenset(name_terms - group("generic")),
+        terms=frozenset((name_terms | terms(described) | terms(unpack_name(parent))) - group("generic")),
+        named=named,
+        sorts=sorts,
+        role=_named_role(words) or _named_role(unpack_name(parent)) or _described_role(lead_terms),
+        unit=unit,
+        dimension=dimension(unit) if unit else "money" if priced else None,
+        is_limit="limit" in tags_of(f"{words} {lead}"),
+    )
+
+
+@lru_cache(maxsize=1024)
+def read_act(name: str, description: str, irreversible: bool) -> Act:
+    name_terms = term_list(unpack_name(name.rpartition(".")[2]))
+    lead = term_list(_FIRST_PHRASE.match(fold(description))[0])  # type: ignore[index]
+    # A name may start with a product's; an unspaced description puts its verb anywhere.
+    leading = {*name_terms[:1], *lead[:1], *(term for term in lead if not term.isascii())}
+    known = group("acts") | group("removes")
+    unspaced_verbs = () if description.isascii() else (*lead, *(character for pair in lead for character in pair))
+    return Act(
+        verbs=frozenset({*name_terms[:1], *lead[:1], *(known & {*name_terms}), *unspaced_verbs}),
+        name_terms=frozenset(name_terms),
+        terms=frozenset({*name_terms, *terms(fold(description))}),
+        changes_things=irreversible and bool(leading & known),
+        creates=bool((leading | {*name_terms}) & group("creates")),
+        removes=bool(leading & group("removes")),
+    )
+
+
+@lru_cache(maxsize=4096)
+def read_legend(description: str) -> dict[str, frozenset[str]]:
+    """The codes that a description explains, each with the terms that tell it from the others."""
+    meanings = {code: meaning for meaning, code in _MEANING_THEN_CODE.findall(description)}
+    meanings |= {quoted or bare: meaning for quoted, bare, meaning in _CODE_THEN_MEANING.findall(description)}
+    legend = {fold(code): terms(fold(meaning)) - group("generic") for code, meaning in meanings.items()}
+    shared = set.intersection(*legend.values()) if len(legend) > 1 else set()
+    return {code: frozenset(meaning - shared) for code, meaning in legend.items() if meaning - shared}
+
+
+def _named_role(words: str) -> Role | None:
+    parts = spaced_words(words)
+    spellings = {*parts, *map("".join, pairwise(parts))}
+    roles = [role for role, marks in _ROLE_WORDS.items() if spellings & marks]
+    return roles[0] if len(roles) == 1 else _described_role(terms(words))
+
+
+def _described_role(described: set[str]) -> Role | None:
+    roles = [role for role in _ROLE_WORDS if described & group(role)]
+    return roles[0] if len(roles) == 1 else None

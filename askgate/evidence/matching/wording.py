@@ -1,0 +1,244 @@
+"""Finds a name, a label or a code in a text, also where it is spelled another way."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, Literal
+
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.topic import read_legend
+from askgate.evidence.names import is_place, lies_in, other_names
+from askgate.evidence.quantities import find_quantities
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.patterns import ADDRESS_DETAIL, SPACED_DIGITS, find_codes, find_whole
+from askgate.evidence.reading.terms import STOP_WORDS, count_words, group, is_unspaced, terms, unpack_name
+
+_NAMED_SORTS: tuple[Literal["place", "currency", "language", "timezone"], ...] = (
+    "currency",
+    "language",
+    "timezone",
+    "place",
+)
+_SCHEME = re.compile(r"^https?://|/$")
+_NOT_A_DIGIT = re.compile(r"\D")
+_UNSPACED_COVERAGE = 0.6  # of a phrase's character pairs; those that straddle two words rarely recur
+
+
+def find_code(target: Target, passage: Passage) -> list[Mention]:
+    text = target.text
+    spans = find_whole(passage.folded, text, code=True)
+    if not spans and "://" in text:
+        spans = find_whole(passage.folded, _SCHEME.sub("", text), code=True)
+    if not spans and SPACED_DIGITS.fullmatch(text):
+        digits = _NOT_A_DIGIT.sub("", text)
+        spans = [m.span() for m in SPACED_DIGITS.finditer(passage.folded) if _NOT_A_DIGIT.sub("", m[0]) == digits]
+    if not spans and len(text) >= 6 and text.replace("-", "").isalnum() and text[:2] in passage.folded:
+        spans = _spaced_out(text, passage.folded)
+    return [Mention(passage, start, end, target.raw) for start, end in spans]
+
+
+def find_name(target: Target, passage: Passage) -> list[Mention]:
+    spans = find_whole(passage.folded, target.text)
+    if spans:
+        return [Mention(passage, *span, target.raw) for span in spans if not _is_cut_short(target, passage, *span)]
+    return find_alias(target, target.raw, passage) or _find_located(target, passage) or find_reworded(target, passage)
+
+
+def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
+    """A place, currency, language or time zone under another of its names."""
+    sort = next((sort for sort in _NAMED_SORTS if sort in target.topic.sorts), None)
+    if sort is None:
+        return []
+    spans = [
+        span
+        for alias in other_names(str(value), sort)
+        if alias in passage.folded
+        for span in find_whole(passage.folded, alias)
+        if alias not in STOP_WORDS or passage.text[span[0] : span[1]].isupper()
+    ]
+    return [Mention(passage, *span, value) for span in sorted(spans)]
+
+
+def find_reworded(target: Target, passage: Passage) -> list[Mention]:
+    """The same words and figures in another form or order. The field's own noun and a title may be left out."""
+    text = target.text
+    if any(map(str.isdigit, text)):
+        text, figures = _take_figures(text, passage)
+        if figures is None:
+            return []
+    else:
+        figures = []
+    wanted = terms(unpack_name(target.raw) if text == target.text else text)
+    if is_unspaced(text):
+        text = text.rstrip("".join(title for title in group("titles") if len(title) == 1 and is_unspaced(title)))
+        wanted = terms(text)
+    found = wanted & passage.terms
+    if not found and not figures:
+        return []
+    lacking = wanted - found - group("titles") - target.topic.name_terms - target.act.name_terms
+    if is_unspaced(text) and not target.is_exact and len(text) > 3:
+        characters = {character for pair in lacking for character in pair}
+        if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(c in passage.folded for c in characters):
+            lacking = set()
+    if lacking or not (figures or found - group("titles") - target.topic.name_terms):
+        return []
+    mention = figures[0] if not found else locate(passage, found, target.raw)
+    # Two people's names must not add up to a third.
+    scattered = count_words(passage.folded[mention.start : mention.end]) > len(wanted) + len(figures)
+    if target.act.changes_things and str(target.raw).istitle() and (scattered or not found <= terms(fold(mention.text))):
+        return []
+    if target.is_address and not all(_stands_near(figure, mention) for figure in figures):
+        return []
+    return [Mention(passage, mention.start, mention.end, target.raw, loose=True)]
+
+
+def find_labels(target: Target, passage: Passage) -> list[Mention]:
+    """Every option of the field that the passage names, by its label, a telling word of it, or its explanation."""
+    field = target.field
+    found: list[Mention] = []
+    guessed: list[tuple[float, Any, frozenset[str]]] = []
+    options = tuple(option for option in field.options if not isinstance(option, dict | list))
+    for option, spelling, whole, telling in _describe_options(options, field.labels, field.description):
+        spans = find_whole(passage.folded, spelling) if spelling in passage.folded else []
+        if spelling in STOP_WORDS or len(spelling) == 1 and spelling.isascii():
+            spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() and start]
+        named = [Mention(passage, *span, option) for span in spans] or find_alias(target, option, passage)
+        found += named
+        if not named and (hits := telling & passage.terms - target.topic.name_terms - target.act.name_terms):
+            share = len(whole & passage.terms) / len(whole) if hits & whole else len(hits) / len(telling - whole)
+            if share >= (0.5 if hits & whole else 0.3) and all(t in passage.terms for t in whole if t.isdigit()):
+                guessed.append((share, option, hits | (whole & passage.terms)))
+        elif not named and whole and whole <= passage.terms:
+            guessed.append((1, option, whole))
+    for _, option, hits in sorted(guessed, key=lambda guess: -guess[0]):
+        found.append(locate(passage, hits, option))
+    # "Economy" is not said in "premium economy".
+    return sorted((m for m in found if not any(_swallows(other, m) for other in found[:50])), key=lambda m: m.start)
+
+
+def find_explained(target: Target, passage: Passage) -> list[Mention]:
+    """The meaning that the field's description gives for this code."""
+    legend = read_legend(target.field.description)
+    meaning = legend.get(target.text)
+    if not meaning or not (hits := meaning & passage.terms):
+        return []
+    rivals = [other & passage.terms for code, other in legend.items() if code != target.text]
+    outdone = any(rival > hits for rival in rivals) or (hits < meaning and any(rival == hits for rival in rivals))
+    return [] if outdone or len(hits) * 3 < len(meaning) else [locate(passage, hits, target.raw)]
+
+
+def locate(passage: Passage, wanted: Iterable[str], value: Any) -> Mention:
+    """The stretch of the last clause that holds the most of these terms."""
+    by_clause: dict[tuple[int, int], dict[str, tuple[int, int]]] = {}
+    for term in wanted:
+        for span in passage.term_spans.get(term, ()):
+            by_clause.setdefault(passage.clause(*span), {})[term] = span
+    best = max(by_clause, key=lambda clause: (len(by_clause[clause]), clause), default=None)
+    spans = by_clause[best].values() if best else [(0, len(passage.text))]
+    return Mention(passage, min(spans)[0], max(spans)[1], value, loose=True)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _describe_options(
+    options: tuple[Any, ...], labels: tuple[str, ...], description: str
+) -> list[tuple[Any, str, frozenset[str], frozenset[str]]]:
+    """Each option with its spelling, its terms, and the terms that no other option has."""
+    legend = read_legend(description)
+    names = labels if len(labels) == len(options) else tuple(map(str, options))
+    wholes = [frozenset(terms(unpack_name(name))) for name in names]
+    meanings = [whole | legend.get(fold(str(option)), set()) for option, whole in zip(options, wholes, strict=True)]
+    uses: dict[str, int] = {}
+    for term in (term for meaning in meanings for term in meaning):
+        uses[term] = uses.get(term, 0) + 1
+    return [
+        (option, fold(str(option)), whole, frozenset(t for t in meaning if uses[t] == 1) - group("generic"))
+        for option, whole, meaning in zip(options, wholes, meanings, strict=True)
+    ]
+
+
+def _swallows(longer: Mention, mention: Mention) -> bool:
+    if longer.value == mention.value or not longer.overlaps(mention):
+        return False
+    if longer.loose != mention.loose and mention.loose:
+        return longer.start <= mention.start and mention.end <= longer.end
+    spread = count_words(longer.passage.folded[longer.start : longer.end]) > 3
+    return not spread and longer.end - longer.start > mention.end - mention.start
+
+
+def _find_located(target: Target, passage: Passage) -> list[Mention]:
+    """ "Austin, TX" where the user said Austin: a region that the place does lie in adds no claim."""
+    parts = [part.strip() for part in target.text.split(",")]
+    if len(parts) == 1 or "place" not in target.topic.sorts:
+        return []
+    head = Target(target.field, target.act, parts[0])
+    found = find_name(head, passage) if head.shape == "name" else []
+    for index, region in enumerate(parts[1:] if found else (), 1):
+        said = find_whole(passage.folded, region) or find_alias(target, region, passage)
+        if not said and not any(lies_in(inner, region) for inner in parts[:index]):
+            return []
+    return [Mention(passage, mention.start, mention.end, target.raw) for mention in found]
+
+
+def _take_figures(text: str, passage: Passage) -> tuple[str, list[Mention] | None]:
+    """`text` without its codes and quantities, and where the passage has each; None if it lacks one."""
+    found: list[Mention] = []
+    for start, end in find_codes(text):
+        if spans := find_whole(passage.folded, text[start:end], code=True):
+            found.append(Mention(passage, *spans[-1]))
+            text = text[:start] + " " * (end - start) + text[end:]
+    text = text.replace("_", " ")
+    for wanted in find_quantities(text, passage.today):
+        same = (
+            said
+            for said in reversed(passage.quantities)
+            if said.kind == wanted.kind and wanted.values[0] in said.values
+            if wanted.unit == said.unit or None in (wanted.unit, said.unit)
+            if said.kind != "period" or said.values == wanted.values
+        )
+        if said := next(same, None):
+            found.append(Mention(passage, said.start, said.end))
+        elif spans := find_whole(passage.folded, text[wanted.start : wanted.end]):
+            found.append(Mention(passage, *spans[-1]))
+        else:
+            return text, None
+        text = text[: wanted.start] + " " * (wanted.end - wanted.start) + text[wanted.end :]
+    return text, found
+
+
+def _stands_near(figure: Mention, words: Mention) -> bool:
+    return figure.start - 40 <= words.end and words.start <= figure.end + 40
+
+
+def _spaced_out(code: str, folded: str) -> list[tuple[int, int]]:
+    """A code that was typed in groups, as on a card, or with its dashes left out."""
+    compact = code.replace("-", "")
+    groups = list(re.finditer(r"[a-z0-9]+", folded))
+    spans = []
+    for first, opening in enumerate(groups):
+        joined, last = opening[0], first
+        while compact.startswith(joined) and joined != compact and last + 1 < len(groups):
+            if folded[groups[last].end() : groups[last + 1].start()] not in (" ", "-"):
+                break
+            last += 1
+            joined += groups[last][0]
+        if joined == compact:
+            written = folded[opening.start() : groups[last].end()]
+            spans += [span for span in find_whole(folded, written, code=True) if span[0] == opening.start()]
+    return spans
+
+
+def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> bool:
+    """The user said more of this name than the call has: New York and not York, the flat as well as the street."""
+    folded = passage.folded
+    if target.is_address:
+        return ADDRESS_DETAIL.match(folded, end) is not None
+    joined = folded[end : end + 1] == "-" and folded[end + 1 : end + 2].isalnum() or (
+        folded[start - 1 : start] == "-" and folded[start - 2 : start - 1].isalnum()
+    )
+    if joined and target.act.changes_things:
+        return True
+    if "place" not in target.topic.sorts or start < 2 or folded[start - 1] != " ":
+        return False
+    previous = folded.rfind(" ", 0, start - 1) + 1
+    return passage.text[previous].isupper() and folded[previous : start - 1] not in STOP_WORDS and is_place(folded[previous:end])

@@ -1,0 +1,145 @@
+"""One message as text to be read. Each view of it is worked out on first use."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from askgate.evidence.folding import fold
+from askgate.evidence.messages import Message
+from askgate.evidence.quantities import Quantity, find_quantities
+from askgate.evidence.reading.cues import Cue, find_cues
+from askgate.evidence.reading.replies import Reply, read_reply
+from askgate.evidence.reading.terms import UNSPACED, term_spans, terms
+
+Span = tuple[int, int]
+
+_SENTENCE_END = re.compile(r"[.!?;](?![a-z0-9/_])(?<!\b[dm]r\.)(?<!\be\.g\.)|[。\n]")
+_PAUSE = re.compile(rf",(?!\d)|[，—]| - |(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_REACH = 400  # characters; text without punctuation must not make each clause as long as the message
+_LONGEST_QUOTE = 100
+
+
+class Passage:
+    def __init__(self, message: Message, index: int, today: date) -> None:
+        self.message = message
+        self.role = message.role
+        self.text = message.text
+        self.index = index
+        self.today = today
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def cues(self) -> list[Cue]:
+        return find_cues(self.folded)
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return frozenset().union(*[cue.tags for cue in self.cues])
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return find_quantities(self.folded, self.today)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return terms(self.folded)
+
+    @cached_property
+    def term_spans(self) -> dict[str, list[Span]]:
+        return term_spans(self.folded)
+
+    @cached_property
+    def _sentence_ends(self) -> list[int]:
+        return [match.end() for match in _SENTENCE_END.finditer(self.folded)]
+
+    @cached_property
+    def _clause_ends(self) -> list[int]:
+        pauses = [match.end() for match in _PAUSE.finditer(self.folded)]
+        return sorted(self._sentence_ends + pauses + [cue.start for cue in self.cues if "break" in cue.tags])
+
+    @cached_property
+    def reply(self) -> "Reply":
+        """How this message answers what the agent proposed."""
+        return read_reply(self)
+
+    def with_text(self, text: str) -> "Passage":
+        return Passage(replace(self.message, text=text), self.index, self.today)
+
+    def sentence(self, start: int, end: int) -> Span:
+        return self._around(self._sentence_ends, start, end)
+
+    def clause(self, start: int, end: int) -> Span:
+        return self._around(self._clause_ends, start, end)
+
+    def clauses(self) -> list[Span]:
+        return self._split(self._clause_ends)
+
+    def sentences(self) -> list[Span]:
+        return self._split(self._sentence_ends)
+
+    def cues_in(self, start: int, end: int) -> list[Cue]:
+        cues = self.cues
+        return cues[bisect_left(cues, (start,)) : bisect_left(cues, (end,))]
+
+    def tags_in(self, start: int, end: int) -> set[str]:
+        return {tag for cue in self.cues_in(start, end) for tag in cue.tags}
+
+    def quantities_in(self, start: int, end: int) -> list[Quantity]:
+        """Those that overlap the span."""
+        found = self.quantities
+        first = bisect_right(found, start, key=lambda quantity: quantity.end)
+        return found[first : bisect_left(found, end, key=lambda quantity: quantity.start)]
+
+    def is_question(self, start: int, end: int) -> bool:
+        """Whether the sentence around the span asks something."""
+        start, end = self.sentence(start, end)
+        sentence = self.folded[start:end].rstrip()
+        cues = self.cues_in(start, end)
+        return sentence.endswith("?") or any(
+            "question" in cue.tags and cue.end >= start + len(sentence) - 1 for cue in cues[-1:]
+        )
+
+    def _around(self, ends: list[int], start: int, end: int) -> Span:
+        before, after = bisect_right(ends, start), bisect_left(ends, max(end, start + 1))
+        left = ends[before - 1] if before else 0
+        right = ends[after] if after < len(ends) else len(self.folded)
+        return max(left, start - _REACH), min(right, end + _REACH)
+
+    def _split(self, ends: list[int]) -> list[Span]:
+        spans = zip([0, *ends], [*ends, len(self.folded)], strict=True)
+        return [(start, end) for start, end in spans if self.folded[start:end].strip(" .!?\n")]
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A place where a value stands."""
+
+    passage: Passage
+    start: int
+    end: int
+    value: Any = None
+    quantity: Quantity | None = None
+    loose: bool = False  # matched by some of its words, not spelled out
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.passage.index, self.start
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @property
+    def quote(self) -> str:
+        """The clause around the value, or the value alone where the clause is long."""
+        start, end = self.passage.clause(self.start, self.end)
+        return self.passage.text[start:end].strip(" \n,，;") if end - start <= _LONGEST_QUOTE else self.text
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.passage is other.passage and self.start < other.end and other.start < self.end

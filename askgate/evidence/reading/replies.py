@@ -1,0 +1,62 @@
+"""How a user's message answers what the agent proposed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from askgate.evidence.reading.cues import Cue
+from askgate.evidence.reading.terms import count_words, is_unspaced
+
+if TYPE_CHECKING:
+    from askgate.evidence.reading.passage import Passage
+
+Reply = Literal["agrees", "rejects", "defers", "asks", "other"]
+
+
+def read_reply(passage: Passage) -> Reply:
+    tags = passage.tags
+    assents = [cue for cue in passage.cues if cue.tags & {"yes", "okay"} and _is_assent(passage, cue)]
+    clear_yes = any("yes" in cue.tags for cue in assents)
+    doubts = [cue for cue in passage.cues if cue.tags & {"complains", "defers"}]
+    # "A bit steep, but go ahead" ends on a yes.
+    if clear_yes and doubts and assents[-1].start > doubts[-1].end and "break" in passage.tags_in(doubts[-1].end, assents[-1].start):
+        return "agrees"
+    if "defers" in tags and not (clear_yes and len(passage.folded) - doubts[0].start > 60 and assents[0].start < doubts[0].start - 20):
+        return "defers"
+    if opens_with_no(passage, 0) or ("complains" in tags and not (clear_yes and assents[0].start < doubts[0].start - 20)):
+        return "rejects"
+    asks = "?" in passage.folded or "question" in tags and passage.is_question(len(passage.folded) - 1, 0)
+    if clear_yes or (assents and not (asks and _is_filler(passage, assents))):
+        return "agrees"
+    return "asks" if asks or ("inquiry" in tags and is_unspaced(passage.folded)) else "other"
+
+
+def opens_with_no(passage: Passage, start: int) -> bool:
+    """Whether a clause from `start` on is a bare "no", as against the one in "no sugar"."""
+    if "no" not in passage.tags:
+        return False
+    for cue in passage.cues_in(start, len(passage.folded)):
+        if "no" in cue.tags:
+            left, right = passage.clause(cue.start, cue.end)
+            if count_words(passage.folded[left : cue.start]) <= (left == 0):
+                rest = passage.folded[cue.end : right].split()[:1]
+                followed_by_cue = any(other.start <= cue.end + 1 for other in passage.cues_in(cue.end, right))
+                if not rest or not count_words(rest[0]) or rest[0][0].isdigit() or followed_by_cue or "lacks" not in cue.tags and cue.start == 0 and "prohibits" not in cue.tags:
+                    return True
+    return False
+
+
+def _is_assent(passage: Passage, cue: Cue) -> bool:
+    start, end = passage.clause(cue.start, cue.end)
+    before = passage.tags_in(start, cue.start)
+    if before & {"excludes", "prohibits", "lacks", "musing"}:
+        return False
+    if passage.is_question(cue.start, cue.end) and end >= passage.sentence(cue.start, cue.end)[1]:
+        return "request" in before and "yes" in cue.tags and "inquiry" not in before
+    # "Good" and "right" are assent only in a short clause about nothing else.
+    return "yes" in cue.tags or count_words(passage.folded[start:end]) <= 3
+
+
+def _is_filler(passage: Passage, assents: list[Cue]) -> bool:
+    """The "OK" of "OK, and what does it cost?" only takes the turn."""
+    return all(passage.is_question(cue.start, cue.end) for cue in assents)

@@ -1,0 +1,135 @@
+"""What the evidence says about each field of a call."""
+
+from datetime import time
+from typing import Any
+
+from askgate.evidence.constraints import same
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.fields import list_fields
+from askgate.evidence.finding import Finding
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.composed import claims_in
+from askgate.evidence.matching.flags import read_flag
+from askgate.evidence.matching.host import in_facts
+from askgate.evidence.matching.judging import Outcome, judge
+from askgate.evidence.matching.placement import crossed_items
+from askgate.evidence.matching.results import whole_fields
+from askgate.evidence.matching.stated import stated_values
+from askgate.evidence.matching.target import TRUTH, Target
+from askgate.evidence.tools import Tool
+
+_WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
+
+
+def examine(conversation: Conversation, tool: Tool, arguments: dict[str, Any]) -> list[Finding]:
+    """One finding for each field that the call has or could have."""
+    call = Call(conversation, tool, list_fields(tool, arguments))
+    crossed = crossed_items(call) if call.anchors else set()
+    findings = []
+    for target in call.targets:
+        outcome = Outcome(doubt="conflicting") if target in crossed else _weigh(call, target)
+        is_unset = target.shape == "blank" and outcome.source is None
+        findings.append(
+            Finding(
+                target.field,
+                value=None if is_unset else target.raw,
+                source=outcome.source,
+                quote=outcome.quote,
+                doubt=outcome.doubt,
+                suggested=outcome.suggested,
+                options=outcome.options,
+                composed=target.shape == "prose",
+                exact=target.is_exact,
+            )
+        )
+    return findings
+
+
+def _weigh(call: Call, target: Target) -> Outcome:
+    field = target.field
+    if field.problem:
+        return Outcome(doubt="invalid")
+    if target.shape == "flag":
+        return _weigh_flag(call, target)
+    if target.raw is None or target.shape == "blank":
+        return _weigh_absence(call, target)
+    is_default = field.default is not None and same(target.raw, field.default)
+    if target.shape == "prose":
+        return Outcome("default") if is_default else _weigh_composed(call, target)
+    outcome = judge(call, target)
+    if outcome.doubt is None and target in call.clocks:
+        outcome = _with_time_of_day(call, call.clocks[target], outcome)
+    if outcome.doubt not in ("unsupported", "unverified", "ambiguous"):
+        return outcome
+    stated = stated_values(call, target, sure=is_default) if outcome.doubt == "unsupported" or is_default else []
+    if stated and not target.in_list:
+        return Outcome(doubt="conflicting" if is_default else "unsupported", suggested=target.written(stated[0].value))
+    return Outcome("default") if is_default and _counts(target, "default") else outcome
+
+
+def _with_time_of_day(call: Call, clock: Target, day: Outcome) -> Outcome:
+    outcome = judge(call, clock)
+    if outcome.doubt == "unsupported" and clock.value in _WHOLE_DAY and not stated_values(call, clock, sure=False):
+        return day
+    return day if outcome.doubt is None else Outcome(doubt=outcome.doubt)
+
+
+def _weigh_absence(call: Call, target: Target) -> Outcome:
+    field = target.field
+    if target.shape == "blank" and field.required:
+        asked_for = (cue for passage in call.conversation.user[-3:] for cue in passage.cues if "blank" in cue.tags)
+        if next(asked_for, None) and not target.topic.named & {"identifier", "email", "path", "phone"}:
+            passage = next(passage for passage in reversed(call.conversation.user) if "blank" in passage.tags)
+            return Outcome("user", passage.text[:200])
+    probe = target if target.raw is None else Target(field, call.act, None)
+    stated = stated_values(call, probe, sure=True) if _counts(target, "user") else []
+    value = probe.written(stated[0].value) if stated else None
+    if value is not None and not _is_default(target, value):
+        return Outcome(doubt="conflicting", suggested=[value] if field.type == "array" else value)
+    if field.required and field.default is None:
+        stated = stated_values(call, probe, sure=False)
+        return Outcome(doubt="missing", suggested=probe.written(stated[0].value) if stated else None)
+    return Outcome()
+
+
+def _weigh_flag(call: Call, target: Target) -> Outcome:
+    field = target.field
+    default = TRUTH.get(str(field.default).lower())
+    said = read_flag(call, target) if _counts(target, "user") else None
+    if said and said.value == target.value:
+        return Outcome("user", said.quote)
+    # Left out and without a default, a switch is off.
+    runs_as = target.value if target.raw is not None else bool(default)
+    is_agents_choice = target.raw is not None and target.value != bool(default)
+    if said and said.value != runs_as and (is_agents_choice or not said.loose):
+        return Outcome(doubt="conflicting", suggested=target.written(said.value))
+    if target.raw is None:
+        return Outcome(doubt="missing" if field.required and default is None else None)
+    if _counts(target, "fact") and (fact := in_facts(call, target)):
+        return Outcome("fact", fact.path)
+    if _counts(target, "tool") and (hit := next(whole_fields(call, target), None)):
+        return Outcome("tool", hit.leaf.key)
+    if target.value is default and _counts(target, "default"):
+        return Outcome("default")
+    return Outcome(doubt="unsupported" if is_agents_choice or field.required else None)
+
+
+def _weigh_composed(call: Call, target: Target) -> Outcome:
+    for passage in reversed(call.conversation.user):
+        if (start := passage.folded.find(target.text)) >= 0 and "corrects" not in passage.tags:
+            if passage is call.conversation.user[-1]:
+                return Outcome("user", passage.text[start : start + len(target.text)])
+    for claim in claims_in(call, target):
+        if doubt := judge(call, claim).doubt:
+            return Outcome(doubt=doubt if doubt != "ambiguous" else "unsupported")
+    return Outcome()
+
+
+def _is_default(target: Target, value: Any) -> bool:
+    default = target.field.default
+    return default is not None and str(value).lower() in map(str.lower, map(str, default if isinstance(default, list) else [default]))
+
+
+def _counts(target: Target, source: str) -> bool:
+    allowed = target.field.hints.sources
+    return allowed is None or source in allowed
