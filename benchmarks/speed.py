@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from time import perf_counter, process_time
 from typing import Any
 from unittest.mock import patch
@@ -99,7 +100,7 @@ def compare(askgate: Checker, files: dict[str, list[Call]], rounds: int) -> None
     for name, calls in files.items():
         means = milliseconds_per_call(list(checkers.values()), calls, rounds)
         totals = [total + mean * len(calls) for total, mean in zip(totals, means, strict=True)]
-        print(f"{name[-34:]:34}{len(calls):7}" + "".join(f"{mean:12.3f}" for mean in means))
+        print(f"{Path(name).name:34}{len(calls):7}" + "".join(f"{mean:12.3f}" for mean in means))
     count = sum(map(len, files.values()))
     print(f"{'all':34}{count:7}" + "".join(f"{total / count:12.3f}" for total in totals))
     print(f"{'askgate takes, by comparison':53}" + "".join(f"{totals[0] / total:11.2f}x" for total in totals[1:]))
