@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import permutations
+from itertools import islice, permutations
 from math import prod
 
 from askgate.evidence.matching.call import Call
@@ -13,7 +13,7 @@ from askgate.evidence.matching.numbers import readings
 from askgate.evidence.matching.results import fits_key, is_echo
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import Quantity, convert, dimension
+from askgate.evidence.quantities import Quantity, convert, dimension, read_moment
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import find_whole
 from askgate.evidence.reading.terms import count_words
@@ -159,8 +159,9 @@ def _moments(call: Call, target: Target, kind: str) -> list[date | time]:
         if quantity.kind == kind
         for value in quantity.values
     ]
-    for result in call.conversation.results[-2:]:
-        found += [quantity.values[0] for quantity in result.quantities[:4] if quantity.kind == kind]
+    for result in call.conversation.results[-4:]:
+        moments = (read_moment(leaf.value) for leaf in leaves(call.data(result)) if isinstance(leaf.value, str) and leaf.value[:1].isdigit())
+        found += [part for moment in islice(filter(None, moments), _MOST_OPERANDS) if (part := moment[kind == "time"])]
     return found
 
 

@@ -45,7 +45,7 @@ def _said_in(call: Call, target: Target, passage: Passage, named: frozenset[str]
     by_name, by_description = by_name - inside, by_description - inside
     hits = by_name | by_description
     careful = target.act.changes_things
-    enough = len(by_name) * 2 >= len(named) > 0 or len(hits) >= 2 or (hits and (len(described) <= 3 or not careful))
+    enough = len(by_name) * 2 >= len(named) > 0 or len(hits) >= 2 or (hits and (len(described) <= 2 or not careful))
     deed = (named | described) & group("removes")
     if not enough or (careful and deed and deed.isdisjoint(passage.terms | character_terms(passage.folded)) and passage.tags.isdisjoint(("keeps", "kept"))):
         return None
@@ -68,6 +68,8 @@ def _switch(passage: Passage) -> Mention | None:
 def _is_negated(mention: Mention, removes: bool) -> bool:
     passage = mention.passage
     start, end = passage.clause(mention.start, mention.end)
+    # "I have no car and I have a garden": a new subject ends the negation.
+    start = max([start, *(cue.start for cue in passage.cues_in(start, mention.start) if "rejoins" in cue.tags)])
     negations = 0
     for cue in passage.cues_in(start, end):
         if cue.start < mention.end:

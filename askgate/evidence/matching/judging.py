@@ -69,7 +69,7 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
     outcome = _check_later(call, target, mention)
     if outcome.doubt is None:
         other = alternative(call, target, mention)
-        readings = mention.quantity.values if mention.quantity and mention.quantity.ambiguous else ()
+        readings = mention.quantity.values if mention.quantity and mention.quantity.ambiguous and target.act.changes_things else ()
         if (other or readings) and sum(said.passage is not mention.passage for said in target.said) == 0:
             options = (target.raw, target.written(other.value)) if other else tuple(map(target.written, readings))
             return Outcome(doubt="ambiguous", options=options)

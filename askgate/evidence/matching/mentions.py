@@ -1,10 +1,12 @@
 """Where a field's value stands in a passage, and which other values there could fill the field."""
 
+import re
 from decimal import Decimal
 
+from askgate.evidence.folding import fold
 from askgate.evidence.matching.numbers import agrees, readings
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.wording import find_alias, find_code, find_explained, find_labels, find_name
+from askgate.evidence.matching.wording import find_alias, find_code, find_explained, find_labels, find_name, find_reworded
 from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import (
@@ -19,6 +21,9 @@ from askgate.evidence.reading.patterns import (
 )
 from askgate.evidence.reading.terms import STOP_WORDS, count_words, group, is_unspaced, spaced_words, terms
 
+_BAND = re.compile(r"(\d{1,6}) ?- ?(\d{1,6})\D{0,20}")
+_WORDY = re.compile(r"(?:[a-z]{2,}|\d{1,3})(?:[_-](?:[a-z]{3,}|\d{1,3}))+")
+_LINK_PARTS = re.compile(r"[:/?&=]")
 _PLACE_LENGTHS = (4, 3, 2)  # of a place's name in unspaced text
 
 
@@ -26,12 +31,13 @@ def find_mentions(target: Target, passage: Passage, dated: bool = True) -> list[
     """Where the target's own value stands."""
     if target.shape == "label":
         found = [mention for mention in find_labels(target, passage) if mention.value == target.raw]
-        return found or (find_name(target, passage) if any(map(str.isdigit, target.text)) else [])
+        return found or (_with_figures(target, passage) if any(map(str.isdigit, target.text)) else [])
     if target.shape == "code":
-        found = find_code(target, passage) or find_alias(target, target.raw, passage)
-        return found or ([] if target.topic.named & {"identifier", "email", "path", "url"} else _as_words(target, passage))
+        found = find_code(target, passage) or find_alias(target, target.raw, passage) or _in_range(target, passage)
+        found = found or _from_template(target, passage)
+        return found or ([] if target.act.changes_things and target.topic.named else _as_words(target, passage))
     if target.shape == "name":
-        return find_name(target, passage) or find_explained(target, passage)
+        return _with_figures(target, passage) or find_explained(target, passage)
     found = [
         Mention(passage, quantity.start, quantity.end, target.value, quantity)
         for quantity in passage.quantities
@@ -39,7 +45,7 @@ def find_mentions(target: Target, passage: Passage, dated: bool = True) -> list[
     ]
     if found or target.shape != "number":
         return found
-    if "identifier" in target.topic.sorts:
+    if "identifier" in target.topic.sorts or (isinstance(target.raw, str) and not target.topic.sorts):
         spans = find_whole(passage.folded, target.text, code=True)
         found = [Mention(passage, *span, target.value) for span in spans if not passage.quantities_in(*span)]
     return found or find_explained(target, passage) or (_find_one(target, passage) if target.value == 1 else [])
@@ -60,19 +66,45 @@ def find_candidates(target: Target, passage: Passage) -> list[Mention]:
     elif target.is_address:
         spans = _addresses(passage)
     elif target.shape == "name":
-        spans = _places(passage) if names_a_place(target) else _names(passage)
+        spans = _places(passage) if names_a_place(target) else _names(passage, target.act.verbs)
     else:
         spans = []
     return [Mention(passage, start, end, passage.text[start:end]) for start, end in sorted(spans)]
 
 
 def names_a_place(target: Target) -> bool:
-    return "place" in target.topic.sorts and (target.raw is None or is_place(target.text.partition(",")[0]))
+    if "place" not in target.topic.sorts:
+        return False
+    return target.raw is None or "town" in target.topic.sorts or is_place(target.text.partition(",")[0])
+
+
+def _with_figures(target: Target, passage: Passage) -> list[Mention]:
+    return find_name(target, passage) or _in_range(target, passage)
+
+
+def _in_range(target: Target, passage: Passage) -> list[Mention]:
+    """The band "6-8" of a field that offers bands, where the user said 7."""
+    band = _BAND.fullmatch(target.text)
+    if band is None or not (target.field.options or target.topic.name_terms & group("band")):
+        return []
+    low, high = map(Decimal, band.groups())
+    inside = (q for q in passage.quantities if q.kind == "number" and low <= q.values[0] <= high)
+    return [Mention(passage, quantity.start, quantity.end, target.raw, loose=True) for quantity in inside]
+
+
+def _from_template(target: Target, passage: Passage) -> list[Mention]:
+    """A link built on a pattern such as "https://{host}/status", whose every part the schema or the user gave."""
+    template = fold(target.field.description)
+    if "://" not in target.text or "{" not in template:
+        return []
+    parts = {part for part in _LINK_PARTS.split(target.text) if not find_whole(template, part, code=False)} - {""}
+    spans = [find_whole(passage.folded, part, code=True) for part in parts]
+    return [Mention(passage, *max(spans)[-1], target.raw, loose=True)] if spans and all(spans) else []
 
 
 def _as_words(target: Target, passage: Passage) -> list[Mention]:
     """`last_week` is a phrase in the spelling of a code."""
-    return find_name(target, passage) if "_" in target.text and not target.act.changes_things else []
+    return find_reworded(target, passage) if _WORDY.fullmatch(target.text) and not (target.act.changes_things and target.act.removes) else []
 
 
 def _find_one(target: Target, passage: Passage) -> list[Mention]:
@@ -104,7 +136,16 @@ def _codes_like(target: Target, passage: Passage) -> list[tuple[int, int]]:
         spans = [match.span() for match in SPACED_DIGITS.finditer(passage.folded)]
     else:
         spans = [(start, end) for start, end in find_codes(passage.folded) if outline(passage.folded[start:end]) in wanted]
+    if target.raw is not None and wanted <= {"snake", "dashed", "plain"}:
+        spans = [(start, end) for start, end in spans if _is_same_series(target.text, passage.folded[start:end])]
     return [span for span in spans if all(q.kind == "number" and not q.unit for q in passage.quantities_in(*span))]
+
+
+def _is_same_series(code: str, other: str) -> bool:
+    """`card_17` is a rival of `card_52`, and not of `user_52`."""
+    if not any(map(str.isdigit, code)):
+        return True
+    return code[:2] == other[:2] or (len(code) == len(other) and "_" not in code)
 
 
 def _addresses(passage: Passage) -> list[tuple[int, int]]:
@@ -121,10 +162,14 @@ def _addresses(passage: Passage) -> list[tuple[int, int]]:
 def _places(passage: Passage) -> list[tuple[int, int]]:
     folded, spans = passage.folded, []
     for start, end in _capitalised(passage):
+        # A capital that opens a sentence says nothing, and "Nice" and "Reading" are towns.
         if start or end >= len(folded) - 1 or " " in folded[start:end] or folded[end] == ",":
-            spans += [(start, end)] if is_place(folded[start:end]) else []
+            leads_in = not passage.tags_in(max(0, start - 7), start).isdisjoint(("preposition", "at"))
+            is_short_form = leads_in and end - start <= 3 and passage.text[start:end].isupper()
+            if is_short_form or is_place(folded[start:end]) or (leads_in and not passage.quantities_in(start, end) and passage.folded[:start].endswith(" ") and "at" in passage.tags_in(start - 7, start)):
+                spans.append((start, end))
     for cue in passage.cues:
-        if cue.tags & {"from", "to", "replaces"} and not any(0 <= start - cue.end <= 1 for start, _ in spans):
+        if cue.tags & {"from", "to", "replaces", "at"} and not any(0 <= start - cue.end <= 1 for start, _ in spans):
             spans += _place_at(folded, cue.end)
     return spans
 
@@ -140,12 +185,13 @@ def _place_at(folded: str, start: int) -> list[tuple[int, int]]:
     return [(start + 1, start + 1 + len(name)) for name in names if len(name) > 4 and is_place(name)][:1]
 
 
-def _names(passage: Passage) -> list[tuple[int, int]]:
+def _names(passage: Passage, verbs: frozenset[str]) -> list[tuple[int, int]]:
     """Quoted and capitalised phrases, and whatever follows "I meant"."""
     spans = [match.span(match.lastindex or 0) for match in QUOTED.finditer(passage.folded)]
     for start, end in _capitalised(passage):
         opens_sentence = not passage.folded[passage.sentence(start, end)[0] : start].strip()
-        if not opens_sentence and not passage.quantities_in(start, end) and not passage.folded[start:end].isupper():
+        is_verb = terms(passage.folded[start:end]) <= verbs
+        if not opens_sentence and not is_verb and not passage.quantities_in(start, end) and not passage.text[start:end].isupper():
             spans.append((start, end))
     for cue in passage.cues:
         if "replaces" in cue.tags:

@@ -9,7 +9,7 @@ from askgate.evidence.quantities import Quantity, convert, dimension
 from askgate.evidence.quantities.moments import UNSAID_YEAR
 from askgate.evidence.reading.passage import Passage
 from askgate.evidence.reading.patterns import COUNTED
-from askgate.evidence.reading.terms import group, term_list
+from askgate.evidence.reading.terms import group, term_list, unpack_name
 
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
 
@@ -53,7 +53,9 @@ def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[De
         converted = convert(amount, unit, topic.unit)
         return () if converted is None else (converted,)
     counts_things = "count" in topic.named and measures in ("money", "duration")
-    if (topic.dimension not in (None, measures) or counts_things or "identifier" in topic.named) and not (
+    # An "amount" of no stated unit need not be money, where nothing is being paid.
+    other_measure = topic.dimension not in (None, measures) and (topic.unit or target.act.changes_things)
+    if (other_measure or counts_things or "identifier" in topic.named) and not (
         topic.terms.intersection(term_list(passage.folded[quantity.start : quantity.end]))
     ):
         return ()
@@ -79,10 +81,11 @@ def _as_part(target: Target, passage: Passage, quantity: Quantity) -> tuple[Deci
         if quantity.number.unit or not target.topic.name_terms & group("hour"):
             return _as_number(target, passage, quantity.number)
     if quantity.kind == "ordinal":
-        return () if target.topic.dimension or "count" in target.topic.named else quantity.values
-    wanted = target.topic.name_terms
+        return () if target.topic.dimension not in (None, "ratio") or "count" in target.topic.named else quantity.values
+    if COUNTED.search(f" {unpack_name(target.field.name)}"):  # "days" is a count, "day" part of a date
+        return ()
     for part in ("hour", "minute") if quantity.kind == "time" else ("year", "month", "day"):
-        if wanted & group(part) and not target.topic.terms & group("count") and target.field.name[-1:] != "s":
+        if target.topic.head in group(part):
             if quantity.kind == "period" and part == "day":
                 continue
             return (Decimal(getattr(first, part)),)

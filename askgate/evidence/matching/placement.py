@@ -6,6 +6,7 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.patterns import outline
 from askgate.evidence.reading.terms import count_words
 
 _RECENT = 4  # mentions of one value that are weighed; a long conversation repeats itself
@@ -25,6 +26,8 @@ def swapped_with(call: Call, target: Target) -> Target | None:
 
 def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
     """Whether the mention answers another field, which has no value of its own in the user's words."""
+    if mention.loose and target.shape == "number":
+        return False  # said by what the code means, which no other field explains
     peers = [
         peer
         for peer in call.peers(target)
@@ -48,6 +51,8 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
         return None
     fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
     for rival in reversed(rivals):
+        if rival.end <= mention.start and "corrects" in mention.passage.tags_in(rival.end, mention.end + 20):
+            continue
         rival_fit = call.fit(target, rival)
         if any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
             continue
@@ -99,7 +104,12 @@ def _are_alike(target: Target, peer: Target) -> bool:
         return True
     if target.topic.role and peer.topic.role:
         return True
-    return target.shape == peer.shape and peer.raw is not None and target.field.options == peer.field.options
+    if target.shape != peer.shape or peer.raw is None or target.field.options != peer.field.options:
+        return False
+    if target.shape == "code":
+        return outline(target.text) == outline(peer.text)
+    both_names = str(target.raw).istitle() and str(peer.raw).istitle() and target.act.changes_things
+    return target.shape == "label" or both_names or target.topic.head == peer.topic.head
 
 
 def _is_shared(call: Call, target: Target, mention: Mention) -> bool:

@@ -20,7 +20,8 @@ def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
         if passage is mention.passage and not _corrects(passage, mention.end):
             continue
         if target.shape in ("code", "name") and not _corrects(passage, 0) and not _moves_freely(target):
-            continue
+            if target.shape == "code" or _frame(mention) not in passage.folded:
+                continue
         for rival in reversed(call.rivals(target, passage)):
             if rival.position > mention.position and stance(target, rival) == "firm":
                 if _replaces(call, target, mention, rival):
@@ -72,7 +73,7 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
     if fit < 0 or (target.in_list and not corrected):
         return False
     for peer in call.peers(target):
-        if peer.family != "text" or peer.shape == target.shape:
+        if peer.takes_same_sort(target):
             peer_fit = call.fit(peer, rival)
             if peer_fit > fit or (peer_fit == fit and not corrected and peer.topic.role):
                 return False
@@ -80,7 +81,9 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
         return _is_the_same_measure(call, mention, rival, fit, corrected)
     if _moves_freely(target):
         return corrected or not rival.loose or fit > 0
-    if target.shape == "name" and corrected:
+    if target.shape == "name" and not corrected:
+        return _frame(mention) == _frame(rival) and not same_message
+    if target.shape == "name":
         same_frame = _word_before(mention) == _word_before(rival)
         return fit > 0 or same_frame or not call.setting(rival).lead - _cue_terms(passage)
     return corrected
@@ -102,6 +105,12 @@ def _is_the_same_measure(call: Call, mention: Mention, rival: Mention, fit: floa
 def _word_before(mention: Mention) -> str:
     before = mention.passage.folded[max(0, mention.start - 20) : mention.start].rstrip()
     return before[-1:] if not before[-1:].isascii() else before.rpartition(" ")[2]
+
+
+def _frame(mention: Mention) -> str:
+    """The two words that lead up to a value. Said again with another value, they replace it."""
+    before = mention.passage.folded[max(0, mention.start - 30) : mention.start].split()
+    return " ".join(before[-2:]) if len(before) >= 2 else "\0"
 
 
 def _cue_terms(passage: Passage) -> set[str]:

@@ -71,6 +71,10 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     between = passage.tags_in(cue.end, mention.start)
     if between & {"replaces", "request", "corrects"}:
         return False
+    if between & {"above", "below", "rejoins"}:
+        return False  # "not more than 30" sets a bound
+    if target.topic.name_terms & group("avoids") or "negative" in target.topic.named:
+        return False  # the field lists what the user does not want
     if "prohibits" in cue.tags:
         return _prohibits(act, gap)
     foreign = terms(gap) - target.topic.terms - act.terms

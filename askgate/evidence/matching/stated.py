@@ -26,12 +26,13 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
 def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: bool) -> bool:
     if fit < 0:
         return False
-    contenders = [peer for peer in call.peers(target) if not peer.said and _could_take(peer, target)]
+    contenders = [peer for peer in call.peers(target) if not peer.said and peer.takes_same_sort(target)]
     best_other = max((call.fit(peer, mention) for peer in contenders), default=-1)
     if best_other > fit or (best_other == fit and (sure or not target.topic.role == "from")):
         return False
     if target.shape == "label":
-        return not mention.loose or (not sure or fit > 0)
+        # "Business" in "a business trip" describes something else.
+        return not sure or fit > 0 or not (mention.loose or call.setting(mention).noun)
     if target.shape in ("date", "time"):
         is_plain = mention.quantity is not None and mention.quantity.kind == target.shape
         return is_plain and (not sure or fit > 0 or (target.act.changes_things and not call.peers(target)))
@@ -42,14 +43,6 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
     if target.is_address or names_a_place(target):
         return not sure and (target.field.required or fit > 0)
     return not sure and fit >= 1
-
-
-def _could_take(peer: Target, target: Target) -> bool:
-    if peer.family != "text":
-        return True
-    if target.shape == "label":
-        return peer.field.options == target.field.options
-    return peer.shape == target.shape and ("place" in peer.topic.sorts) == ("place" in target.topic.sorts) and (peer.shape != "code" or peer.topic.named == target.topic.named)
 
 
 def _counts_people(target: Target, mention: Mention) -> bool:

@@ -12,11 +12,11 @@ from askgate.evidence.matching.topic import Act, read_topic
 from askgate.evidence.quantities import read_moment
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes
-from askgate.evidence.reading.terms import group
+from askgate.evidence.reading.terms import group, listed
 
 Shape = Literal["flag", "number", "date", "time", "label", "code", "name", "prose", "blank", "structure"]
 
-TRUTH = {"true": True, "false": False, "yes": True, "no": False}
+TRUTH = {**dict.fromkeys(listed("true"), True), **dict.fromkeys(listed("false"), False)}
 _NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
 _CODE_SORTS = {"email", "phone", "path", "url", "identifier"}
 _FORMATS: dict[str | None, Shape] = {"date": "date", "date-time": "date", "time": "time", "email": "code", "uri": "code"}
@@ -61,6 +61,16 @@ class Target:
             return self.is_address or bool(self.topic.named & _CODE_SORTS) or any(map(str.isdigit, self.text))
         return self.shape in ("number", "date", "time", "code")
 
+    def takes_same_sort(self, other: "Target") -> bool:
+        """Whether a value that could fill `other` could fill this field too."""
+        if self.shape != other.shape or self.family != "text":
+            return self.shape == other.shape
+        if self.shape == "label":
+            return self.field.options == other.field.options
+        if self.shape == "code":
+            return self.topic.named == other.topic.named
+        return ("place" in self.topic.sorts) == ("place" in other.topic.sorts)
+
     def time_part(self) -> "Target":
         """The time of day in a date-time, as a target of its own."""
         part = Target(self.field, self.act, self.raw)
@@ -79,7 +89,7 @@ class Target:
             return "blank"
         if not isinstance(raw, str):
             return "structure"
-        if text in TRUTH and (text in ("true", "false") or self._has_truth_options()):
+        if text in TRUTH and (text in ("true", "false") or self._has_truth_options() or self.topic.is_yes_or_no):
             self.value = TRUTH[text]
             return "flag"
         return self._read_text(raw, text)

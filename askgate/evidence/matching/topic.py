@@ -10,15 +10,15 @@ from askgate.evidence.folding import fold
 from askgate.evidence.quantities import dimension, unit_named_in
 from askgate.evidence.reading.cues import tags_of
 from askgate.evidence.reading.patterns import in_any_language
-from askgate.evidence.reading.terms import group, listed, spaced_words, term_list, terms, unpack_name
+from askgate.evidence.reading.terms import character_terms, group, listed, spaced_words, term_list, terms, unpack_name, unspaced_runs
 
 Role = Literal["from", "to"]
 
 _SORTS = (
-    *("titled", "literal", "identifier", "money", "count", "place", "address", "email", "phone", "path"),
+    *("titled", "literal", "identifier", "money", "count", "place", "town", "address", "email", "phone", "path"),
     *("url", "date", "time", "duration", "current", "currency", "language", "timezone", "negative"),
 )
-_FIRST_PHRASE = re.compile(r"[^,.;:(，。]*")
+_PHRASE_END = re.compile(r"[,.;:(，。]")
 _ROLE_WORDS: dict[Role, frozenset[str]] = {"from": frozenset(listed("from")), "to": frozenset(listed("to"))}
 _CODE = r"""(?<![\w.])(?:['"](?P<quoted>[^'"]{1,30})['"]|(?P<bare>-?\d+|[A-Z]{1,5}))"""
 _CODE_THEN_MEANING = re.compile(rf"{_CODE}\s*(?:[=:(-]|(?:{in_any_language('explains')})(?![a-z]))\s*([^,;.)，；。、]+)")
@@ -36,6 +36,7 @@ class Topic:
     unit: str | None
     dimension: str | None
     is_limit: bool
+    is_yes_or_no: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Act:
 @lru_cache(maxsize=4096)
 def read_topic(name: str, description: str, parent: str = "") -> Topic:
     words, described = unpack_name(name), fold(description)
-    lead = _FIRST_PHRASE.match(described)[0]  # type: ignore[index]
+    lead = _first_phrase(described)
     name_terms, lead_terms = terms(words), terms(lead)
     named = frozenset(sort for sort in _SORTS if name_terms & group(sort))
     sorts = named | {sort for sort in _SORTS if lead_terms & group(sort)}
@@ -68,6 +69,7 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
         role=_named_role(words) or _named_role(unpack_name(parent)) or _described_role(lead_terms),
         unit=unit,
         dimension=dimension(unit) if unit else "money" if priced else None,
+        is_yes_or_no=any(word in lead for word in listed("whether")),
         is_limit="limit" in tags_of(f"{words} {lead}"),
     )
 
@@ -75,11 +77,17 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
 @lru_cache(maxsize=1024)
 def read_act(name: str, description: str, irreversible: bool) -> Act:
     name_terms = term_list(unpack_name(name.rpartition(".")[2]))
-    lead = term_list(_FIRST_PHRASE.match(fold(description))[0])  # type: ignore[index]
+    opening = _first_phrase(fold(description))
+    lead = term_list(opening)
     # A name may start with a product's; an unspaced description puts its verb anywhere.
-    leading = {*name_terms[:1], *lead[:1], *(term for term in lead if not term.isascii())}
+    leading = {*name_terms[:1], *lead[:1], *(lead if not opening.isascii() else ())}
     known = group("acts") | group("removes")
-    unspaced_verbs = () if description.isascii() else (*lead, *(character for pair in lead for character in pair))
+    if group("reads") & {*name_terms[:1], *lead[:1]}:
+        leading = set()
+    # Unspaced text shortens a verb to one of its characters: "转" for "转账".
+    pairs = [run[i : i + 2] for run in unspaced_runs(opening) for i in range(len(run) - 1)]
+    spelled = [pair for index, pair in enumerate(pairs) if index == 0 or terms(pair) & known]
+    unspaced_verbs = {*character_terms(" ".join(spelled)), *(character_terms(opening) & group("handles")), *(known & {*lead} if pairs else ())}
     return Act(
         verbs=frozenset({*name_terms[:1], *lead[:1], *(known & {*name_terms}), *unspaced_verbs}),
         name_terms=frozenset(name_terms),
@@ -98,6 +106,10 @@ def read_legend(description: str) -> dict[str, frozenset[str]]:
     legend = {fold(code): terms(fold(meaning)) - group("generic") for code, meaning in meanings.items()}
     shared = set.intersection(*legend.values()) if len(legend) > 1 else set()
     return {code: frozenset(meaning - shared) for code, meaning in legend.items() if meaning - shared}
+
+
+def _first_phrase(folded: str) -> str:
+    return _PHRASE_END.split(folded, maxsplit=1)[0]
 
 
 def _named_role(words: str) -> Role | None:

@@ -109,7 +109,7 @@ def find_labels(target: Target, passage: Passage) -> list[Mention]:
             share = len(whole & passage.terms) / len(whole) if hits & whole else len(hits) / len(telling - whole)
             if share >= (0.5 if hits & whole else 0.3) and all(t in passage.terms for t in whole if t.isdigit()):
                 guessed.append((share, option, hits | (whole & passage.terms)))
-        elif not named and whole and whole <= passage.terms:
+        elif not named and whole - target.act.name_terms and whole <= passage.terms:
             guessed.append((1, option, whole))
     for _, option, hits in sorted(guessed, key=lambda guess: -guess[0]):
         found.append(locate(passage, hits, option))
@@ -175,7 +175,9 @@ def _find_located(target: Target, passage: Passage) -> list[Mention]:
     found = find_name(head, passage) if head.shape == "name" else []
     for index, region in enumerate(parts[1:] if found else (), 1):
         said = find_whole(passage.folded, region) or find_alias(target, region, passage)
-        if not said and not any(lies_in(inner, region) for inner in parts[:index]):
+        # A search loses nothing by the region of a place too small to be on the map.
+        harmless = not target.act.changes_things and len(parts) == 2 and not is_place(parts[0]) and len(region) == 2
+        if not said and not harmless and not any(lies_in(inner, region) for inner in parts[:index]):
             return []
     return [Mention(passage, mention.start, mention.end, target.raw) for mention in found]
 

@@ -62,7 +62,9 @@ def find_whole(folded: str, needle: str, *, code: bool = False) -> list[tuple[in
 def _is_edge(inner: str, outward: str, code: bool) -> bool:
     if not outward or outward[0] == " " or is_unspaced(inner):
         return True
+    if not code and outward == "n\\":  # a line break in pasted JSON
+        return True
     if _LETTER.match(outward):
         return not (code or inner.isalnum())
-    joins = _JOINERS + "+" if code else "_@" if inner.isalpha() else _JOINERS
+    joins = _JOINERS + "+" if code else "_@" if inner.isalpha() else "-_./@"
     return not (outward[0] in joins and _LETTER.match(outward[1:]))

@@ -21,7 +21,7 @@ def read_reply(passage: Passage) -> Reply:
     # "A bit steep, but go ahead" ends on a yes.
     if clear_yes and doubts and assents[-1].start > doubts[-1].end and "break" in passage.tags_in(doubts[-1].end, assents[-1].start):
         return "agrees"
-    if "defers" in tags and not (clear_yes and len(passage.folded) - doubts[0].start > 60 and assents[0].start < doubts[0].start - 20):
+    if "defers" in tags and not (clear_yes and assents[0].start < doubts[0].start - 40):
         return "defers"
     if opens_with_no(passage, 0) or ("complains" in tags and not (clear_yes and assents[0].start < doubts[0].start - 20)):
         return "rejects"
