@@ -13,7 +13,7 @@ _NAMES = {"place": place_names, "currency": currency_names, "language": language
 
 
 def other_names(value: str, kind: Literal["place", "currency", "language", "timezone"]) -> frozenset[str]:
-    """The other spellings of `value`, folded. None is a common word, so a match in a text means something."""
+    """The other spellings of `value`, folded. None is a common word but "us", which counts only in capitals."""
     if len(value) > LONGEST_NAME:
         return frozenset()
     folded = fold(value).strip()
