@@ -21,14 +21,15 @@ def write_card(
         if slot.path in blocked:
             continue
         label = labels[slot.path]
-        if slot.settled and slot.path == ACTION_PATH:
+        settled = slot.settled
+        if settled and slot.path == ACTION_PATH:
             if slot.quote:
                 read.append(_line(slot, wording.card["agreed"].format(quote=wording.quote(slot.quote))))
-        elif slot.settled and slot.value is not None and slot.source not in _FALLBACKS:
+        elif settled and slot.value is not None and slot.source not in _FALLBACKS:
             read.append(_read(slot, label, wording))
-        elif not slot.settled and (slot.kind == "aleatoric" or slot.path == ACTION_PATH):
+        elif not settled and (slot.kind == "aleatoric" or slot.path == ACTION_PATH):
             unsure.append(_unsure(slot, label, wording))
-        elif not slot.settled or slot.effective_value is not None:
+        elif not settled or slot.effective_value is not None:
             guessed.append(_guessed(slot, label, wording))
     return Card(read=read, guessed=guessed, plan=plan, unsure=unsure, language=wording.language)
 
@@ -64,9 +65,10 @@ def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
 
 def _unsure(slot: Slot, label: Label, wording: Wording) -> CardLine:
     value = None if slot.path == ACTION_PATH else slot.effective_value
-    template = wording.card["unsure" if value is None else "unsure_value"]
-    title = _title(slot, label, wording)
-    return _line(slot, template.format(label=title, value=wording.show(value), why=why_open(slot, wording)))
+    title, why = _title(slot, label, wording), why_open(slot, wording)
+    if value is None:
+        return _line(slot, wording.card["unsure"].format(label=title, why=why))
+    return _line(slot, wording.card["unsure_value"].format(label=title, value=wording.show(value), why=why))
 
 
 def _title(slot: Slot, label: Label, wording: Wording) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from askgate.gate.paths import split_path
 from askgate.gate.slots import Slot
@@ -44,8 +44,13 @@ def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, Label]:
 
 def gist_of(description: str) -> str:
     """The first sentence of a description, without its notes on format, examples and defaults."""
+    return _gist(description[:_LONGEST_DESCRIPTION])
+
+
+@lru_cache(maxsize=1024)  # a schema's descriptions come back with every call of its tool
+def _gist(description: str) -> str:
     lead_in, note, end = _trimmers()
-    text = description[:_LONGEST_DESCRIPTION].strip()
+    text = description.strip()
     if found := lead_in.match(text):
         text = text[found.end() :]
     if "(" in text or "（" in text:
@@ -66,7 +71,7 @@ def _trimmers() -> tuple[re.Pattern[str], ...]:
 
 
 def _label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
-    gist = gist_of(slot.description) if slot.description else ""
+    gist = gist_of(slot.description)
     keys = split_path(slot.path)
     if len(keys) == 1:
         return Label(gist or humanise(slot.path), "")

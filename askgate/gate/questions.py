@@ -1,6 +1,7 @@
 """The question that settles a slot."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from askgate.gate.labels import Label
@@ -45,7 +46,7 @@ def _options(slot: Slot) -> list[Any]:
 
 
 def _text(slot: Slot, label: Label, options: list[Any], wording: Wording) -> str:
-    subject, form = _subject(label, wording)
+    subject, form = _subject(label.gist, wording)
     value = slot.effective_value
     phrase = _phrase(slot, value, options)
     phrases = wording.questions
@@ -54,7 +55,7 @@ def _text(slot: Slot, label: Label, options: list[Any], wording: Wording) -> str
     else:
         template = phrases.get(f"{phrase}_{form}") or phrases[phrase]
         text = template.format(
-            subject=subject,
+            subject=subject + label.place,
             value=wording.show(value),
             suggested=wording.show(slot.suggested),
             choices=_choices(options, wording) if phrase == "choose" else "",
@@ -84,25 +85,26 @@ def _phrase(slot: Slot, value: Any, options: list[Any]) -> str:
     return "unverified" if slot.doubt == "unverified" else "confirm"
 
 
-def _subject(label: Label, wording: Wording) -> tuple[str, str]:
-    """The label as part of a sentence, and its grammatical form. What would not read as a noun is quoted."""
-    gist, grammar = label.gist, wording.grammar
+@lru_cache(maxsize=1024)  # without the label's place, which can hold a user's words
+def _subject(gist: str, wording: Wording) -> tuple[str, str]:
+    """A label's gist as part of a sentence, and its grammatical form. What would not read as a noun is quoted."""
+    grammar = wording.grammar
     if gist.endswith(("?", "？")):
-        return f"“{gist}”{label.place}", "question"
+        return f"“{gist}”", "question"
     if condition := grammar["condition"].match(gist):
-        return wording.words["whether"] + gist[condition.end() :] + label.place, "clause"
+        return wording.words["whether"] + gist[condition.end() :], "clause"
     if not grammar["native"].match(gist) or grammar["statement"].search(gist):
-        return f"“{gist}”{label.place}", "quoted"
+        return f"“{gist}”", "quoted"
     lowered = gist[0].lower() + gist[1:]
     if grammar["clause"].search(gist):
-        return lowered + label.place, "clause"
+        return lowered, "clause"
     first, _, rest = gist.partition(" ")
     is_plain = first[1:] == first[1:].lower()  # not IBAN
     if grammar["determined"].match(gist):
         noun = lowered if is_plain else gist
     else:
         noun = wording.words["article"] + (lowered if is_plain and not rest[:1].isupper() else gist)
-    return noun + label.place, "amount" if grammar["amount"].search(gist) else "noun"
+    return noun, "amount" if grammar["amount"].search(gist) else "noun"
 
 
 def _choices(options: list[Any], wording: Wording) -> str:

@@ -77,6 +77,8 @@ def worth_asking(slot: Slot, settings: Settings) -> bool:
 
 def rule(slots: Sequence[Slot], irreversible: bool, settings: Settings, budget: int) -> Ruling:
     doubted = [slot for slot in slots if not slot.settled or slot.value is None]
+    if not doubted:
+        return Ruling("execute", 0.0, False, [])
     uncertainty = round(total_uncertainty(doubted, settings), _DIGITS)
     red_line = irreversible and any(map(crosses_red_line, doubted))
     forced: list[Slot] = []

@@ -38,7 +38,9 @@ class Wording:
             return f"“{printable(value)}”"
         if isinstance(value, bool):
             return self.words["yes" if value else "no"]
-        if value is None or (isinstance(value, Mapping | list | tuple) and not value):
+        if isinstance(value, (int, float)):
+            return printable(str(value))
+        if value is None or (isinstance(value, (Mapping, list, tuple)) and not value):
             return self.words["nothing"]
         if depth > 32:
             return "…"
