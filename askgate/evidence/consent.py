@@ -50,10 +50,25 @@ def called_off(conversation: Conversation, tool: Tool) -> str | None:
         start, end = last.clause(cue.start, cue.end)
         # "Stop" asks for the call where stopping is what the tool does, and "never mind, make it 60" corrects it.
         is_the_request = terms(phrase) & act.verbs or (act.removes and "dropped" in cue.tags)
-        alone = not terms(last.folded[start : cue.start] + " " + last.folded[cue.end : end]) - group("fillers") - group("hedges")
-        goes_on = last.quantities_in(end, len(last.folded)) or last.tags_in(end, len(last.folded)) & {"replaces", "change", "reverts"}
+        alone = (
+            not terms(last.folded[start : cue.start] + " " + last.folded[cue.end : end])
+            - group("fillers")
+            - group("hedges")
+        )
+        goes_on = last.quantities_in(end, len(last.folded)) or last.tags_in(end, len(last.folded)) & {
+            "replaces",
+            "change",
+            "reverts",
+        }
         follows = last.folded[end:]
-        withdraws = count_words(follows) <= 1 or last.tags_in(end, len(last.folded)) & {"stops", "prohibits", "unwanted", "defers", "dropped", "myself"}
+        withdraws = count_words(follows) <= 1 or last.tags_in(end, len(last.folded)) & {
+            "stops",
+            "prohibits",
+            "unwanted",
+            "defers",
+            "dropped",
+            "myself",
+        }
         if alone and not is_the_request and not goes_on and withdraws:
             return last.text
     return None

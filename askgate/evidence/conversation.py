@@ -46,10 +46,14 @@ class Conversation:
     ) -> Self:
         """Today is `now`, else the system prompt's date, else the clock's."""
         if facts is not None and not isinstance(facts, Mapping):
-            raise InputError(f'"facts" must map names to values, such as {{"plan": "team"}}, not {type(facts).__name__}.')
+            raise InputError(
+                f'"facts" must map names to values, such as {{"plan": "team"}}, not {type(facts).__name__}.'
+            )
         messages = read_messages(raw)
         today = _read_day(now) if now is not None else _day_in_system_prompt(messages)
-        return cls(messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None)
+        return cls(
+            messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None
+        )
 
     @cached_property
     def language(self) -> str:

@@ -34,7 +34,9 @@ def _read(call: Call, target: Target, sure: bool) -> Any:
             return target.written(said.value)
     elif stated := stated_values(call, target, sure=sure):
         if target.field.type == "array":
-            return list(dict.fromkeys(target.written(each.value) for each in sorted(stated, key=lambda each: each.start)))
+            return list(
+                dict.fromkeys(target.written(each.value) for each in sorted(stated, key=lambda each: each.start))
+            )
         if target.field.format != "date-time":
             return target.written(stated[0].value)
         clock = Target(target.field, target.act, "00:00")

@@ -24,7 +24,11 @@ _ANY_TOOL = Tool("", "", {}, irreversible=False, confirm=False, strict=False)
 
 def is_said(conversation: Conversation, quote: str) -> Source | None:
     """Whose words the quote is, if it stands in the user's, the host's or a tool's."""
-    for source, passages in (("user", conversation.user), ("system", conversation.system), ("tool", conversation.results)):
+    for source, passages in (
+        ("user", conversation.user),
+        ("system", conversation.system),
+        ("tool", conversation.results),
+    ):
         if next(_quoted(passages, quote), None):
             return source  # type: ignore[return-value]
     if next(_agreed(conversation, quote), None):

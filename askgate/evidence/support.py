@@ -101,7 +101,8 @@ def _weigh_flag(call: Call, target: Target) -> Outcome:
     # Left out and without a default, a switch is off.
     runs_as = target.value if target.raw is not None else bool(default)
     is_agents_choice = target.raw is not None and target.value != bool(default)
-    if said and said.value != runs_as and (is_agents_choice or not said.loose):
+    left_to_chance = target.raw is None and default is None and call.act.changes_things
+    if said and (said.value != runs_as or left_to_chance) and (is_agents_choice or not said.loose):
         return Outcome(doubt="conflicting", suggested=target.written(said.value))
     if target.raw is None:
         return Outcome(doubt="missing" if field.required and default is None else None)
@@ -127,7 +128,9 @@ def _weigh_composed(call: Call, target: Target) -> Outcome:
 
 def _is_default(target: Target, value: Any) -> bool:
     default = target.field.default
-    return default is not None and str(value).lower() in map(str.lower, map(str, default if isinstance(default, list) else [default]))
+    return default is not None and str(value).lower() in map(
+        str.lower, map(str, default if isinstance(default, list) else [default])
+    )
 
 
 def _counts(target: Target, source: str) -> bool:

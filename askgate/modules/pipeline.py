@@ -12,7 +12,6 @@ from askgate.errors import InputError
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
-from askgate.evidence.messages import read_messages
 from askgate.evidence.support import examine
 from askgate.evidence.tools import read_arguments, read_tool
 from askgate.gate import Settings
@@ -70,9 +69,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         facts: Mapping[str, Any] | None = None,
     ) -> Case:
         """All that code finds by itself."""
-        conversation = Conversation.open(
-            read_messages(messages), now=now, facts=facts, trusted_tools=self.trusted_tools
-        )
+        conversation = Conversation.open(messages, now=now, facts=facts, trusted_tools=self.trusted_tools)
         if tool is None:
             if arguments is not None:
                 raise InputError("arguments were given without a tool. Pass the tool's schema or function too.")

@@ -39,11 +39,12 @@ class Call:
             self._families[target.family].append(target)
             if target.raw is not None and target.shape in _SEARCHED:
                 self.heard[target] = self.hear(target)
+        self._drop_numbers_in_names()
 
     def hear(self, target: Target) -> list[tuple[Mention, Stance]]:
         """Where the user mentions the target's value and how, oldest first. Fills in `target.said`."""
         found = [mention for passage in self.conversation.user for mention in self.mentions(target, passage)]
-        heard = [(mention, stance(target, mention)) for mention in found[-_MOST_MENTIONS:]]
+        heard = [(mention, self._stance(target, mention)) for mention in found[-_MOST_MENTIONS:]]
         target.said = [mention for mention, held in heard if held != "negated"]
         return heard
 
@@ -71,6 +72,11 @@ class Call:
             if other is target or not (mention.loose and mention.end - mention.start > 30)
             for position in range(mention.start, mention.end)
         }
+        if target.shape == "name":  # a choice among another field's options is no name
+            labelled = (other for other in self._families["text"] if other.shape == "label")
+            taken.update(
+                mention.start for other in labelled for mention in find_candidates(other, passage) if not mention.loose
+            )
         return [
             candidate
             for candidate in candidates
@@ -104,6 +110,8 @@ class Call:
                 score += 2 if setting.role == topic.role else -2
             elif asked := self.question(mention.passage).role:
                 score += 1 if asked == topic.role else -1
+        if topic.is_limit and setting.bounded:
+            score += 1
         if mention.quantity and mention.quantity.unit and topic.dimension == dimension(mention.quantity.unit):
             score += 1
         return score + (self._item_fit(target, mention) if target.item else 0)
@@ -123,7 +131,7 @@ class Call:
     def own_terms(self, target: Target) -> frozenset[str]:
         """The terms that tell the field from its peers."""
         if target not in self._own_terms:
-            own = target.topic.terms
+            own = target.topic.terms | (target.topic.measures if target.shape == "number" else set())
             for peer in self.peers(target):
                 if peer.topic is not target.topic:
                     own -= peer.topic.name_terms | (peer.topic.terms - target.topic.name_terms)
@@ -143,6 +151,34 @@ class Call:
             for mention in target.said if texts.count(target.text) == 1 else ():
                 anchors[mention.passage.index].append((mention, target))
         return anchors
+
+    def _stance(self, target: Target, mention: Mention) -> Stance:
+        held, reply = stance(target, mention), mention.passage
+        if held != "firm" or not ("?" in reply.folded or reply.tags & {"complains", "defers"}):
+            return held
+        # "$900?!" and "Friday, let me check" only repeat the agent's offer.
+        prompt = self.conversation.prompt_for(reply)
+        if prompt is None or reply.reply in ("agrees", "other") or not self.mentions(target, prompt):
+            return held
+        tags = reply.tags_in(*reply.sentence(mention.start, mention.end))
+        wanted = tags & {"request", "yes", "okay", "replaces"} or (
+            reply.reply == "asks" and not reply.is_question(mention.start, mention.end)
+        )
+        return held if wanted or not self.act.changes_things else "asked"
+
+    def _drop_numbers_in_names(self) -> None:
+        """The 12 of "Bistro 12" is no party size."""
+        names = [
+            mention
+            for target in self._families["text"]
+            if target.shape == "name" and target.is_exact
+            for mention in target.said
+            if not mention.loose
+        ]
+        for target in self._families["number"] if names else ():
+            if target.said:
+                target.said = [mention for mention in target.said if not any(map(mention.overlaps, names))]
+                self.heard[target] = [(m, held) for m, held in self.heard[target] if not any(map(m.overlaps, names))]
 
     def _item_fit(self, target: Target, mention: Mention) -> float:
         start, end = self.setting(mention).phrase

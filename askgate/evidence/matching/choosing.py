@@ -1,5 +1,6 @@
 """Which of several records or menu items the user's words single out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -12,6 +13,9 @@ from askgate.evidence.reading.terms import count_words, group, terms
 
 Pick = Literal["chosen", "one of many", "another", "unclear"]
 
+_LETTER_PICK = re.compile(
+    r"^\W*([A-Fa-f])(?:\W*$|[,，)]| please)|(?<![A-Za-z0-9'-])([B-F])(?![A-Za-z0-9'-])|(?i:option) ([A-Fa-f])\b"
+)
 _PARTS_OF_DAY = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24)}
 _EXTREMES = {"cheapest": min, "dearest": max, "earliest": min, "latest": max, "least": min, "most": max}
 _RULES_OUT = frozenset({"excludes", "prohibits", "lacks", "unwanted"})
@@ -68,7 +72,9 @@ def figures_of(quantity: Quantity) -> list[tuple[frozenset[str], Any]]:
     return [(group(sort) if sort in ("money", "duration") else frozenset(), quantity.values[0])]
 
 
-def _traits(item: Item, shared: set[str], passage: Passage, ruled_out: set[int], number: int, removing: bool) -> set[Any]:
+def _traits(
+    item: Item, shared: set[str], passage: Passage, ruled_out: set[int], number: int, removing: bool
+) -> set[Any]:
     """What the passage says that is true of the item."""
     traits: set[Any] = set()
     for term in (item.terms - shared) & passage.terms:
@@ -93,7 +99,9 @@ def _is_ruled_out(passage: Passage, start: int, end: int, removing: bool) -> boo
     before = (_RULES_OUT - {"unwanted"}) | {"keeps"} if removing else _RULES_OUT
     for cue in passage.cues_in(left, right):
         if cue.end <= start and cue.tags & before:
-            if count_words(passage.folded[cue.end : start]) <= (0 if "lacks" in cue.tags and "prohibits" not in cue.tags else 2):
+            if count_words(passage.folded[cue.end : start]) <= (
+                0 if "lacks" in cue.tags and "prohibits" not in cue.tags else 2
+            ):
                 return True
         elif cue.start >= end and "kept" in cue.tags and count_words(passage.folded[end : cue.start]) <= 2:
             return True
@@ -110,12 +118,15 @@ def _holds(item: Item, passage: Passage, quantity: Quantity) -> bool:
         return any(first <= day <= last or (quantity.yearless and day.month == first.month) for day in days)
     alike = [(key, figure) for key, figure in item.figures if type(figure) is type(quantity.values[0])]
     bounds = passage.tags_in(max(0, quantity.start - 14), quantity.start) | {
-        {"at_most": "below", "at_least": "above"}.get(tag, "") for tag in passage.tags_in(quantity.end, quantity.end + 2)
+        {"at_most": "below", "at_least": "above"}.get(tag, "")
+        for tag in passage.tags_in(quantity.end, quantity.end + 2)
     }
     if bounds.isdisjoint(("below", "above")):
         return any(figure in quantity.values for _, figure in alike)
     if quantity.kind == "number":
-        about = terms(passage.folded[slice(*passage.clause(quantity.start, quantity.end))]).union(*(key for key, _ in figures_of(quantity)))
+        about = terms(passage.folded[slice(*passage.clause(quantity.start, quantity.end))]).union(
+            *(key for key, _ in figures_of(quantity))
+        )
         alike = [pair for pair in alike if pair[0] & about] or alike[-1:]
     limit = quantity.values[0]
     return any(figure <= limit if "below" in bounds else figure >= limit for _, figure in alike[:1])
@@ -125,6 +136,9 @@ def _ranks(passage: Passage, count: int) -> list[int]:
     said = [q.number if q.number and q.number.kind == "ordinal" else q for q in passage.quantities]
     ranks = [int(q.values[0]) - 1 for q in said if q.kind == "ordinal" or _is_option_number(passage, q)]
     ranks += [0] * ("first" in passage.tags) + [count - 1] * ("last" in passage.tags)
+    ranks += [count // 2] * ("middle" in passage.tags and count % 2 == 1)
+    if letter := _LETTER_PICK.search(passage.text[:80]):
+        ranks.append(ord(letter[letter.lastindex or 0].lower()) - ord("a"))
     return [rank for rank in ranks if 0 <= rank < count]
 
 
@@ -155,7 +169,9 @@ def _measure(item: Item, tag: str, about: set[str]) -> Any:
         day = next((figure for _, figure in item.figures if isinstance(figure, date)), None)
         clock = next((figure for _, figure in item.figures if isinstance(figure, time)), None)
         return None if day is None and clock is None else datetime.combine(day or date.min, clock or time.min)
-    numbers = [(key, figure) for key, figure in item.figures if isinstance(figure, Decimal) and not key & group("identifier")]
+    numbers = [
+        (key, figure) for key, figure in item.figures if isinstance(figure, Decimal) and not key & group("identifier")
+    ]
     if tag in ("cheapest", "dearest"):
         preferred = [group("money")]
     else:

@@ -20,8 +20,16 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
     """Each amount, date, address and identifier in the text, as a target of its own."""
     passage = Passage(Message("assistant", target.raw), -1, call.conversation.today)
     folded = passage.folded
-    phones = [match.span() for match in SPACED_DIGITS.finditer(folded) if all(q.kind == "number" and not q.unit for q in passage.quantities_in(*match.span()))]
-    codes = [span for span in find_codes(folded) if not passage.quantities_in(*span) and _is_identifier(folded[slice(*span)])]
+    phones = [
+        match.span()
+        for match in SPACED_DIGITS.finditer(folded)
+        if all(q.kind == "number" and not q.unit for q in passage.quantities_in(*match.span()))
+    ]
+    codes = [
+        span
+        for span in find_codes(folded)
+        if not passage.quantities_in(*span) and _is_identifier(passage.text[slice(*span)])
+    ]
     streets = [match.span() for match in STREET_ADDRESS.finditer(folded)]
     seen: set[Any] = set()
     for start, end in (*phones, *codes, *streets):
@@ -34,10 +42,20 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
     numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
     for quantity in passage.quantities:
         inside = any(start <= quantity.start < end for start, end in (*phones, *streets))
-        if not inside and quantity.end not in numbering and quantity.values not in seen and _is_a_claim(call, folded, quantity):
+        if (
+            not inside
+            and quantity.end not in numbering
+            and quantity.values not in seen
+            and _is_a_claim(call, folded, quantity)
+        ):
             seen.add(quantity.values)
             value = quantity.values[0]
-            claim = _claim(call, target, float(value) if quantity.kind == "number" else value.isoformat(), folded[quantity.start : quantity.end] if quantity.unit else "")
+            claim = _claim(
+                call,
+                target,
+                float(value) if quantity.kind == "number" else value.isoformat(),
+                folded[quantity.start : quantity.end] if quantity.unit else "",
+            )
             claim.also = quantity.values[1:]
             yield claim
 
@@ -45,7 +63,14 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
 def _is_identifier(code: str) -> bool:
     """As against a word with a digit in it, such as "mp3", or a name in a program."""
     digits = sum(map(str.isdigit, code))
-    return "@" in code or "/" in code or digits >= 3 or ("." in code and "_" not in code and not code.endswith(".js")) or (digits and "-" in code and len(code) > 3) != 0
+    return (
+        "@" in code
+        or "/" in code
+        or digits >= 3
+        or (digits > 0 and code.isupper() and len(code) > 4)
+        or ("." in code and "_" not in code and not code.endswith(".js"))
+        or (digits and "-" in code and len(code) > 3) != 0
+    )
 
 
 def _is_a_claim(call: Call, folded: str, quantity: Quantity) -> bool:
@@ -60,7 +85,15 @@ def _is_a_claim(call: Call, folded: str, quantity: Quantity) -> bool:
 
 def _claim(call: Call, target: Target, value: Any, unit: str) -> Target:
     # The wording of the amount stands in for a description, from which the target takes its unit.
-    field = replace(target.field, name="", description=unit, type=None, options=(), default=None, hints=replace(target.field.hints, composed=False))
+    field = replace(
+        target.field,
+        name="",
+        description=unit,
+        type=None,
+        options=(),
+        default=None,
+        hints=replace(target.field.hints, composed=False),
+    )
     claim = Target(field, call.act, value)
     claim.is_claim = True
     return claim

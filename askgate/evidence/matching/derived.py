@@ -20,7 +20,13 @@ from askgate.evidence.reading.terms import count_words
 
 # With more operands, some sum of them would hit almost any number.
 _MOST_OPERANDS = 8
-_FACTORS = {"half": Decimal("0.5"), "third": 1 / Decimal(3), "quarter": Decimal("0.25"), "double": Decimal(2), "triple": Decimal(3)}
+_FACTORS = {
+    "half": Decimal("0.5"),
+    "third": 1 / Decimal(3),
+    "quarter": Decimal("0.25"),
+    "double": Decimal(2),
+    "triple": Decimal(3),
+}
 _OPERATIONS = frozenset({*_FACTORS, "sum", "difference", "product", "division"})
 _CENT = Decimal("0.01")
 
@@ -50,8 +56,14 @@ def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
         if passage.index < mention.passage.index:
             continue
         for factor, start, end in _factors(call, passage):
-            of_it = passage is mention.passage and 0 <= mention.start - end <= 12 and passage.clause(start, end) == passage.clause(mention.start, mention.end)
-            afterwards = (passage.index, start) > mention.position and target.topic.dimension == "money"
+            of_it = (
+                passage is mention.passage
+                and 0 <= mention.start - end <= 12
+                and passage.clause(start, end) == passage.clause(mention.start, mention.end)
+            )
+            afterwards = (passage.index, start) > mention.position and (
+                target.topic.dimension == "money" or (passage is not mention.passage and not call.peers(target))
+            )
             bare = count_words(passage.folded[end : passage.clause(start, end)[1]]) <= 2
             if of_it or (afterwards and bare and not passage.tags_in(end, end + 12) & {"sum", "difference"}):
                 result: Decimal = (target.value * factor).quantize(_CENT)
@@ -67,7 +79,9 @@ def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]
                 yield _FACTORS[tag], cue.start, cue.end
     for quantity in passage.quantities:
         if quantity.unit == "percent" and not any(
-            mention.passage is passage and mention.start == quantity.start for other in call.targets for mention in other.said
+            mention.passage is passage and mention.start == quantity.start
+            for other in call.targets
+            for mention in other.said
         ):
             yield quantity.values[0] / 100, quantity.start, quantity.end
 
@@ -75,10 +89,13 @@ def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]
 def _calculated(call: Call, target: Target) -> Mention | None:
     for passage in reversed(call.conversation.user[-4:]):
         factors = list(_factors(call, passage))[:_MOST_OPERANDS]
-        if not factors and passage.tags.isdisjoint(_OPERATIONS):
+        is_total = "total" in target.topic.sorts and len(passage.quantities) > 1
+        if not factors and not is_total and passage.tags.isdisjoint(_OPERATIONS):
             continue
         operands, counts = _operands(call, target, passage)
-        for result in _results(passage, operands, counts, [factor for factor, _, _ in factors]):
+        for result in _results(
+            passage.tags | ({"product"} if is_total else set()), operands, counts, [factor for factor, _, _ in factors]
+        ):
             if result == target.value or (target.value % 1 and abs(result - target.value) <= _CENT / 2):
                 cue = next((cue for cue in passage.cues if cue.tags & _OPERATIONS), None)
                 start, end = factors[0][1:] if factors else (cue.start, cue.end) if cue else (0, 0)
@@ -86,13 +103,14 @@ def _calculated(call: Call, target: Target) -> Mention | None:
     return None
 
 
-def _results(passage: Passage, operands: list[_Operand], counts: list[Decimal], factors: list[Decimal]) -> Iterator[Decimal]:
-    tags = passage.tags
+def _results(
+    tags: frozenset[str], operands: list[_Operand], counts: list[Decimal], factors: list[Decimal]
+) -> Iterator[Decimal]:
     amounts = [operand.amount for operand in operands]
     bases = list(amounts)
     if "product" in tags:
         bases += [amount * count for amount in amounts for count in counts]
-        if len(counts) == len(amounts) > 1:
+        if len(counts) == len(amounts) > 1 and counts != amounts:
             bases.append(sum(map(prod, zip(amounts, counts, strict=True)), Decimal(0)))
         if "sum" in tags:
             bases += [base + amount for base in bases[len(amounts) :] for amount in amounts]
@@ -127,7 +145,10 @@ def _operands(call: Call, target: Target, until: Passage) -> tuple[list[_Operand
             is_money = quantity.unit and dimension(quantity.unit) == "money"
             counts += [] if is_money else [quantity.values[0]]
             operands += [_Operand(value) for value in readings(target, passage, quantity)[:1]]
-    sources = [(None, call.conversation.facts), *((result, call.data(result)) for result in call.conversation.results[-2:])]
+    sources = [
+        (None, call.conversation.facts),
+        *((result, call.data(result)) for result in call.conversation.results[-2:]),
+    ]
     for result, data in sources:
         for leaf in leaves(data):
             if (amount := as_number(leaf.value)) is not None and not isinstance(data, str):
@@ -160,7 +181,11 @@ def _moments(call: Call, target: Target, kind: str) -> list[date | time]:
         for value in quantity.values
     ]
     for result in call.conversation.results[-4:]:
-        moments = (read_moment(leaf.value) for leaf in leaves(call.data(result)) if isinstance(leaf.value, str) and leaf.value[:1].isdigit())
+        moments = (
+            read_moment(leaf.value)
+            for leaf in leaves(call.data(result))
+            if isinstance(leaf.value, str) and leaf.value[:1].isdigit()
+        )
         found += [part for moment in islice(filter(None, moments), _MOST_OPERANDS) if (part := moment[kind == "time"])]
     return found
 
@@ -218,7 +243,11 @@ def _joined_path(call: Call, target: Target) -> Mention | None:
     for passage in reversed(call.conversation.user):
         for start, end in find_whole(passage.folded, name, code=True)[-1:]:
             mention = Mention(passage, start, end, target.raw)
-            in_folder = any(find_whole(each.folded, folder + slash, code=True) for each in call.conversation.user for slash in ("", "/"))
+            in_folder = any(
+                find_whole(each.folded, folder + slash, code=True)
+                for each in call.conversation.user
+                for slash in ("", "/")
+            )
             if in_folder and stance(target, mention) == "firm":
                 return mention
     return None

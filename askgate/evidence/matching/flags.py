@@ -22,7 +22,7 @@ def read_flag(call: Call, target: Target) -> Mention | None:
             asked = _said_in(call, target, prompt, named, described)
             if asked and (passage.reply == "agrees" or prompt.is_question(asked.start, asked.end)):
                 start, end = passage.clause(0, 0)
-                return Mention(passage, start, end, asked.value == (passage.reply == "agrees"), loose=asked.loose or passage.reply == "rejects")
+                return Mention(passage, start, end, asked.value == (passage.reply == "agrees"), loose=True)
     return None
 
 
@@ -32,30 +32,58 @@ def _telling_terms(call: Call, target: Target) -> tuple[frozenset[str], frozense
     elsewhere = call.act.name_terms | call.act.verbs | group("negative")
     for other in call.targets:
         if other.topic is not topic:
-            elsewhere |= other.topic.name_terms if other.shape != "flag" else other.topic.terms - topic.name_terms | other.topic.name_terms & topic.name_terms
+            elsewhere |= (
+                other.topic.name_terms
+                if other.shape != "flag"
+                else other.topic.terms - topic.name_terms | other.topic.name_terms & topic.name_terms
+            )
     return topic.name_terms - elsewhere, topic.terms - topic.name_terms - elsewhere
 
 
-def _said_in(call: Call, target: Target, passage: Passage, named: frozenset[str], described: frozenset[str]) -> Mention | None:
+def _said_in(
+    call: Call, target: Target, passage: Passage, named: frozenset[str], described: frozenset[str]
+) -> Mention | None:
     by_name, by_description = named & passage.terms, described & passage.terms
     if not by_name and not by_description:
         return _switch(passage) if not named and passage.role == "user" else None
-    values = [mention for other in call.heard if other.shape in ("code", "name") for mention in other.said[-2:] if mention.passage is passage and not mention.loose]
-    inside = {term for term in by_name | by_description if all(any(m.start <= start and end <= m.end for m in values) for start, end in passage.term_spans.get(term, ()))}
+    values = [
+        mention
+        for other in call.heard
+        if other.shape in ("code", "name")
+        for mention in other.said[-2:]
+        if mention.passage is passage and not mention.loose
+    ]
+    inside = {
+        term
+        for term in by_name | by_description
+        if all(
+            any(m.start <= start and end <= m.end for m in values) for start, end in passage.term_spans.get(term, ())
+        )
+    }
     by_name, by_description = by_name - inside, by_description - inside
     hits = by_name | by_description
     careful = target.act.changes_things
     enough = len(by_name) * 2 >= len(named) > 0 or len(hits) >= 2 or (hits and (len(described) <= 2 or not careful))
     deed = (named | described) & group("removes")
-    if not enough or (careful and deed and deed.isdisjoint(passage.terms | character_terms(passage.folded)) and passage.tags.isdisjoint(("keeps", "kept"))):
+    if not enough or (
+        careful
+        and deed
+        and deed.isdisjoint(passage.terms | character_terms(passage.folded))
+        and passage.tags.isdisjoint(("keeps", "kept"))
+    ):
         return None
     mention = locate(passage, by_name or hits, None)
-    if careful and passage.role == "user" and is_inquiry(passage, mention.start):
+    only_asked = (
+        passage.role == "user"
+        and not passage.tags.isdisjoint(("inquiry", "musing"))
+        and is_inquiry(passage, mention.start)
+    )
+    if careful and only_asked:
         return None
     negated = _is_negated(mention, bool(deed))
     # "No HTML" switches `no_html` on, and so does "strip the HTML".
     mention.value = True if "negative" in target.topic.named and negated else not negated
-    mention.loose = not named or by_name != named
+    mention.loose = only_asked or ((not named or by_name != named) and not (careful and len(hits) >= 2))
     return mention
 
 
@@ -78,6 +106,10 @@ def _is_negated(mention: Mention, removes: bool) -> bool:
             reach = (1 if weak else 4) + is_unspaced(passage.folded[cue.start : cue.end]) * (not weak)
             negations += gap <= reach and bool(cue.tags & _NEGATING or (removes and "keeps" in cue.tags))
         elif count_words(passage.folded[mention.end : cue.start]) <= 2:
-            ends_clause = count_words(passage.folded[cue.end : end]) <= ("needless" in cue.tags or "prohibits" in cue.tags)
-            negations += ends_clause and bool(cue.tags & (_NEGATING_AFTER | {"prohibits"}) or (removes and "kept" in cue.tags))
+            ends_clause = count_words(passage.folded[cue.end : end]) <= (
+                "needless" in cue.tags or "prohibits" in cue.tags
+            )
+            negations += ends_clause and bool(
+                cue.tags & (_NEGATING_AFTER | {"prohibits"}) or (removes and "kept" in cue.tags)
+            )
     return negations > 0

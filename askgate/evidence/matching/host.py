@@ -17,19 +17,29 @@ def in_facts(call: Call, target: Target) -> Leaf | None:
     named = fact_for(call, target)
     if named and not target.in_list and not equals(target, named.value):
         # Another fact may stand in for the one that bears the field's name only if the user pointed to it.
-        found = [leaf for leaf in found if any((leaf.key_terms - named.key_terms) & p.terms for p in call.conversation.user)]
+        found = [
+            leaf for leaf in found if any((leaf.key_terms - named.key_terms) & p.terms for p in call.conversation.user)
+        ]
     return found[0] if found else None
 
 
 def fact_for(call: Call, target: Target) -> Leaf | None:
     """The fact that has the field's own name."""
     value = call.conversation.facts.get(target.field.name)
-    return None if value is None or isinstance(value, dict | list) else Leaf(value, ((call.conversation.facts, target.field.name),))
+    return (
+        None
+        if value is None or isinstance(value, dict | list)
+        else Leaf(value, ((call.conversation.facts, target.field.name),))
+    )
 
 
 def in_system_prompt(call: Call, target: Target) -> Mention | None:
     for passage in reversed(call.conversation.system):
-        if target.shape in ("number", "date", "time") and target.shape == "number" and target.topic.terms.isdisjoint(passage.terms):
+        if (
+            target.shape in ("number", "date", "time")
+            and target.shape == "number"
+            and target.topic.terms.isdisjoint(passage.terms)
+        ):
             continue
         for mention in reversed(call.mentions(target, passage)[-20:]):
             if is_given_by_system(call, target, mention):
@@ -49,7 +59,9 @@ def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
             return False
     about = terms(passage.folded[start:end]) & (target.topic.terms | target.topic.name_terms)
     if target.shape in ("date", "time") and "current" not in target.topic.sorts and target.act.changes_things:
-        if not (about - terms("date time day")) or (mention.value == call.conversation.today and call.conversation.dated):
+        if not (about - terms("date time day")) or (
+            mention.value == call.conversation.today and call.conversation.dated
+        ):
             return False
     if target.shape in ("number", "label") and not about and not (target.shape == "label" and target.topic.sorts):
         return False

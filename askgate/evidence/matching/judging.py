@@ -12,12 +12,13 @@ from askgate.evidence.matching.host import fact_for, in_facts, in_system_prompt
 from askgate.evidence.matching.offers import accepted_substitute, find_offer
 from askgate.evidence.matching.placement import alternative, better_rival, is_meant_elsewhere, swapped_with
 from askgate.evidence.matching.records import rivalry
-from askgate.evidence.matching.results import in_prose, is_trusted, whole_fields
-from askgate.evidence.matching.revisions import replacement, retraction
+from askgate.evidence.matching.results import in_prose, is_trusted, newer_value, whole_fields
+from askgate.evidence.matching.revisions import adjustment, replacement, retraction
 from askgate.evidence.matching.stance import Stance, is_inquiry, names_the_act, stance
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import listed
 
 _MOST_HITS = 20  # whole fields that are weighed for one value
 
@@ -69,7 +70,11 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
     outcome = _check_later(call, target, mention)
     if outcome.doubt is None:
         other = alternative(call, target, mention)
-        readings = mention.quantity.values if mention.quantity and mention.quantity.ambiguous and target.act.changes_things else ()
+        readings = (
+            mention.quantity.values
+            if mention.quantity and mention.quantity.ambiguous and target.act.changes_things
+            else ()
+        )
         if (other or readings) and sum(said.passage is not mention.passage for said in target.said) == 0:
             options = (target.raw, target.written(other.value)) if other else tuple(map(target.written, readings))
             return Outcome(doubt="ambiguous", options=options)
@@ -80,6 +85,8 @@ def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
     """ "Delete acme, but don't touch acme's backups" still means acme."""
     last = heard[-1][0]
     passage = last.passage
+    if not passage.folded[last.end : last.end + 2].startswith(tuple(listed("possessive"))):
+        return False
     return any(
         held == "firm" and mention.passage is passage and "corrects" not in passage.tags_in(mention.end, last.end + 20)
         for mention, held in heard
@@ -111,9 +118,11 @@ def _is_requested_since(call: Call, mention: Mention) -> bool:
 def _check_later(call: Call, target: Target, mention: Mention, settled: Outcome | None = None) -> Outcome:
     """The value is supported at `mention`, unless something later replaced it."""
     rival = replacement(call, target, mention) or accepted_substitute(call, target, mention)
-    rival = rival or retraction(call, target, mention)
+    rival = rival or retraction(call, target, mention) or adjustment(call, target, mention)
     if rival is None:
         return settled or _said(mention)
+    if (worked_out := derivation(call, target)) and worked_out.passage is rival.passage:
+        return _said(worked_out)
     return _unless_agreed_since(call, target, rival, _against(target, rival, "superseded"))
 
 
@@ -139,7 +148,8 @@ def _by_sum(call: Call, target: Target) -> Outcome | None:
     if mention is None:
         return None
     end = len(mention.passage.text)
-    return _check_later(call, target, Mention(mention.passage, end, end), _said(mention))
+    rival = replacement(call, target, Mention(mention.passage, end, end))
+    return _against(target, rival, "superseded") if rival else _said(mention)
 
 
 def _by_fact(call: Call, target: Target) -> Outcome | None:
@@ -152,12 +162,19 @@ def _by_fact(call: Call, target: Target) -> Outcome | None:
 def _by_result(call: Call, target: Target) -> Outcome | None:
     weaker = None
     for _, hit in zip(range(_MOST_HITS), whole_fields(call, target), strict=False):
+        if (newer := newer_value(call, target, hit)) is not None:
+            weaker = weaker or Outcome(doubt="superseded", suggested=newer)
+            continue
         rivals = rivalry(call, target, hit) if call.tool.irreversible else None
         if rivals is None:
             return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value)))
         only = rivals.values[0] if rivals.better and len(rivals.values) == 1 else None
         options = tuple(dict.fromkeys((target.raw, *rivals.values)))
-        weaker = weaker or (Outcome(doubt="conflicting", suggested=only) if only is not None else Outcome(doubt="ambiguous", options=options))
+        weaker = weaker or (
+            Outcome(doubt="conflicting", suggested=only)
+            if only is not None
+            else Outcome(doubt="ambiguous", options=options)
+        )
     if weaker:
         return weaker
     mention = in_prose(call, target)
@@ -178,8 +195,14 @@ def _unless_overruled(call: Call, target: Target, outcome: Outcome) -> Outcome:
     if target.is_claim or target.in_list or not call.tool.irreversible and outcome.source == "tool":
         return outcome
     stated = stated_values(call, target, sure=outcome.source == "tool" and target.topic.dimension != "money")
-    stated = [mention for mention in stated if not mention.loose and (target.shape != "name" or "place" in target.topic.sorts)]
-    return _against(target, stated[0], "conflicting") if stated and not (target.item and outcome.source == "tool") else outcome
+    stated = [
+        mention for mention in stated if not mention.loose and (target.shape != "name" or "place" in target.topic.sorts)
+    ]
+    return (
+        _against(target, stated[0], "conflicting")
+        if stated and not (target.item and outcome.source == "tool")
+        else outcome
+    )
 
 
 def _said(mention: Mention) -> Outcome:

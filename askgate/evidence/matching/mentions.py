@@ -6,7 +6,14 @@ from decimal import Decimal
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.numbers import agrees, readings
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.wording import find_alias, find_code, find_explained, find_labels, find_name, find_reworded
+from askgate.evidence.matching.wording import (
+    find_alias,
+    find_code,
+    find_explained,
+    find_labels,
+    find_name,
+    find_reworded,
+)
 from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import (
@@ -104,7 +111,11 @@ def _from_template(target: Target, passage: Passage) -> list[Mention]:
 
 def _as_words(target: Target, passage: Passage) -> list[Mention]:
     """`last_week` is a phrase in the spelling of a code."""
-    return find_reworded(target, passage) if _WORDY.fullmatch(target.text) and not (target.act.changes_things and target.act.removes) else []
+    return (
+        find_reworded(target, passage)
+        if _WORDY.fullmatch(target.text) and not (target.act.changes_things and target.act.removes)
+        else []
+    )
 
 
 def _find_one(target: Target, passage: Passage) -> list[Mention]:
@@ -135,7 +146,9 @@ def _codes_like(target: Target, passage: Passage) -> list[tuple[int, int]]:
     if wanted == {"digits"}:
         spans = [match.span() for match in SPACED_DIGITS.finditer(passage.folded)]
     else:
-        spans = [(start, end) for start, end in find_codes(passage.folded) if outline(passage.folded[start:end]) in wanted]
+        spans = [
+            (start, end) for start, end in find_codes(passage.folded) if outline(passage.folded[start:end]) in wanted
+        ]
     if target.raw is not None and wanted <= {"snake", "dashed", "plain"}:
         spans = [(start, end) for start, end in spans if _is_same_series(target.text, passage.folded[start:end])]
     return [span for span in spans if all(q.kind == "number" and not q.unit for q in passage.quantities_in(*span))]
@@ -154,7 +167,16 @@ def _addresses(passage: Passage) -> list[tuple[int, int]]:
         end = match.end()
         while detail := ADDRESS_DETAIL.match(passage.folded, end):
             end = detail.end()
-        start = max([match.start(), *(cue.end for cue in passage.cues_in(match.start(), end - 6) if "to" in cue.tags or "change" in cue.tags)])
+        start = max(
+            [
+                match.start(),
+                *(
+                    cue.end
+                    for cue in passage.cues_in(match.start(), end - 6)
+                    if "to" in cue.tags or "change" in cue.tags
+                ),
+            ]
+        )
         spans.append((start if is_unspaced(match[0]) else match.start(), end))
     return spans
 
@@ -166,7 +188,16 @@ def _places(passage: Passage) -> list[tuple[int, int]]:
         if start or end >= len(folded) - 1 or " " in folded[start:end] or folded[end] == ",":
             leads_in = not passage.tags_in(max(0, start - 7), start).isdisjoint(("preposition", "at"))
             is_short_form = leads_in and end - start <= 3 and passage.text[start:end].isupper()
-            if is_short_form or is_place(folded[start:end]) or (leads_in and not passage.quantities_in(start, end) and passage.folded[:start].endswith(" ") and "at" in passage.tags_in(start - 7, start)):
+            if (
+                is_short_form
+                or is_place(folded[start:end])
+                or (
+                    leads_in
+                    and not passage.quantities_in(start, end)
+                    and passage.folded[:start].endswith(" ")
+                    and "at" in passage.tags_in(start - 7, start)
+                )
+            ):
                 spans.append((start, end))
     for cue in passage.cues:
         if cue.tags & {"from", "to", "replaces", "at"} and not any(0 <= start - cue.end <= 1 for start, _ in spans):
@@ -180,7 +211,9 @@ def _place_at(folded: str, start: int) -> list[tuple[int, int]]:
         return [(start, start + n) for n in _PLACE_LENGTHS if is_place(folded[start : start + n])][:1]
     words = folded[start + 1 : start + 40].split(" ")
     # Many a town shares its name with a common word, so one word alone must be all that follows.
-    lengths = (3, 2, 1) if len(words) == 1 or not words[0].isalpha() or words[1] in STOP_WORDS - {"a", "the"} else (3, 2)
+    lengths = (
+        (3, 2, 1) if len(words) == 1 or not words[0].isalpha() or words[1] in STOP_WORDS - {"a", "the"} else (3, 2)
+    )
     names = (" ".join(words[:n]).rstrip(".,!?") for n in lengths)
     return [(start + 1, start + 1 + len(name)) for name in names if len(name) > 4 and is_place(name)][:1]
 
@@ -191,7 +224,12 @@ def _names(passage: Passage, verbs: frozenset[str]) -> list[tuple[int, int]]:
     for start, end in _capitalised(passage):
         opens_sentence = not passage.folded[passage.sentence(start, end)[0] : start].strip()
         is_verb = terms(passage.folded[start:end]) <= verbs
-        if not opens_sentence and not is_verb and not passage.quantities_in(start, end) and not passage.text[start:end].isupper():
+        if (
+            not opens_sentence
+            and not is_verb
+            and not passage.quantities_in(start, end)
+            and not (passage.text[start:end].isupper() and end - start < 4)
+        ):
             spans.append((start, end))
     for cue in passage.cues:
         if "replaces" in cue.tags:
@@ -199,7 +237,12 @@ def _names(passage: Passage, verbs: frozenset[str]) -> list[tuple[int, int]]:
             rest = passage.folded[cue.end : end].rstrip(" .,!?，。")
             start, end = cue.end + len(rest) - len(rest.lstrip()), cue.end + len(rest)
             covered = any(start < other_end and other_start < end for other_start, other_end in spans[-20:])
-            if 0 < count_words(rest) <= 3 and not covered and not passage.quantities_in(start, end):
+            if (
+                0 < count_words(rest) <= 3
+                and not covered
+                and not passage.tags_in(start, end) & {"okay", "yes"}
+                and not passage.quantities_in(start, end)
+            ):
                 spans.append((start, end))
     return spans
 

@@ -11,7 +11,10 @@ from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.terms import count_words, terms
 
-_BULLET = re.compile(r"^(?:\W{0,4}(?:option )?\d{1,2}[.):、]|[-*•] )|(?<=[ :;，])\(?\d[.)、] ?(?=\D)", re.MULTILINE)
+_BULLET = re.compile(
+    r"^(?:\W{0,4}(?:option )?\d{1,2}[.):、]|\(?[a-f][.)] |[-*•] )|(?<=[ :;，])\(?(?:\d[.)、] ?(?=\D)|[a-f]\) )",
+    re.MULTILINE,
+)
 _REPLIES_AHEAD = 6  # how long an offer stays open while the user asks about it
 _RECENT_OFFERS = 6
 
@@ -88,8 +91,14 @@ def _follow(call: Call, target: Target, mention: Mention) -> Offer:
             spans, index = menu
             items = [_describe(offered, span) for span in spans]
             choice = choose(items, index, [reply], ordered=True, removing=call.act.removes)
-            picks = choice.pick == "chosen" or (choice.pick == "one of many" and (target.item or len(call.targets) == 1))
-            if picks and reply.reply not in ("defers", "asks") or (picks and reply.reply == "asks" and not is_inquiry(reply, len(reply.folded) - 2)):
+            picks = choice.pick == "chosen" or (
+                choice.pick == "one of many" and (target.item or len(call.targets) == 1)
+            )
+            if (
+                picks
+                and reply.reply not in ("defers", "asks")
+                or (picks and reply.reply == "asks" and not is_inquiry(reply, len(reply.folded) - 2))
+            ):
                 return Offer(mention, reply)
             if choice.pick == "another":
                 return Offer(mention)
@@ -101,10 +110,16 @@ def _follow(call: Call, target: Target, mention: Mention) -> Offer:
 
 
 def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_prompt: Passage | None) -> bool:
-    asks_for_it = any(
-        names_the_act(call.act, reply.folded[start:end]) and not is_inquiry(reply, start) and not reply.tags_in(start, end) & {"prohibits", "excludes"}
-        for start, end in reply.clauses()[:20]
-    ) if reply.reply in ("asks", "other") or later_prompt else False
+    asks_for_it = (
+        any(
+            names_the_act(call.act, reply.folded[start:end])
+            and not is_inquiry(reply, start)
+            and not reply.tags_in(start, end) & {"prohibits", "excludes"}
+            for start, end in reply.clauses()[:20]
+        )
+        if reply.reply in ("asks", "other") or later_prompt
+        else False
+    )
     if reply.reply == "agrees":
         # A yes to some other question is not a yes to this offer.
         about_else = later_prompt and "?" in later_prompt.folded and call.act.terms.isdisjoint(later_prompt.terms)
@@ -113,7 +128,10 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
         return False
     # Giving or correcting another detail of the same call goes ahead with the rest.
     return asks_for_it or any(
-        other.field is not target.field and mention.passage is reply and held == "firm" and not call.mentions(other, offered)
+        other.field is not target.field
+        and mention.passage is reply
+        and held == "firm"
+        and not call.mentions(other, offered)
         for other, heard in call.heard.items()
         for mention, held in heard[-4:]
     )
@@ -132,17 +150,42 @@ def _menu(call: Call, target: Target, mention: Mention) -> tuple[list[Span], int
     if len(bullets) < 2 and "or" not in passage.tags and "and" not in passage.tags and "choice" not in passage.tags:
         return None
     rivals = call.rivals(target, passage)
-    if len(bullets) >= 2 and "choice" in passage.tags:
-        numbered = [start for start in bullets if any(map(str.isdigit, passage.folded[start : start + 12].split(":")[0][:12])) and passage.folded[start] not in "-•"]
+    if len(bullets) >= 2 and (
+        "choice" in passage.tags
+        or (
+            rivals
+            and not target.item
+            and target.shape != "name"
+            and not passage.folded.rstrip().endswith("?")
+            and len(passage.text) < 400
+        )
+    ):
+        numbered = [
+            start
+            for start in bullets
+            if any(map(str.isdigit, passage.folded[start : start + 12].split(":")[0][:12]))
+            and passage.folded[start] not in "-•"
+        ]
         starts = numbered if len(numbered) >= 2 else bullets
-        spans = list(pairwise([*starts, passage.sentence(starts[-1] + 4, starts[-1] + 4)[1] if starts is bullets else len(passage.folded)]))
+        spans = list(
+            pairwise(
+                [
+                    *starts,
+                    passage.sentence(starts[-1] + 4, starts[-1] + 4)[1] if starts is bullets else len(passage.folded),
+                ]
+            )
+        )
     else:
         spans = _inline_items(target, mention, rivals)
     index = next((n for n, (start, end) in enumerate(spans) if start <= mention.start < end), None)
     if index is None or len(spans) < 2:
         return None
-    elsewhere = [rival for rival in rivals if spans[0][0] <= rival.start < spans[-1][1] and not spans[index][0] <= rival.start < spans[index][1]]
-    unmarked = target.shape == "name" and "or" in passage.tags_in(spans[0][0], spans[-1][1])
+    elsewhere = [
+        rival
+        for rival in rivals
+        if spans[0][0] <= rival.start < spans[-1][1] and not spans[index][0] <= rival.start < spans[index][1]
+    ]
+    unmarked = target.shape == "name" and bool({"or", "choice"} & passage.tags_in(spans[0][0], len(passage.folded)))
     return (spans, index) if elsewhere or (unmarked and not target.item) else None
 
 
@@ -154,12 +197,30 @@ def _inline_items(target: Target, mention: Mention, rivals: list[Mention]) -> li
         start = min([start, *(passage.sentence(rival.start, rival.end)[0] for rival in rivals)])
         end = max([end, *(passage.sentence(rival.start, rival.end)[1] for rival in rivals)])
     values = sorted([mention, *(rival for rival in rivals if start <= rival.start < end)], key=lambda each: each.start)
-    joints = [cue for cue in passage.cues_in(start, end) if cue.tags & {"or", "and"} and not any(v.start <= cue.start < v.end for v in values)]
+    joints = [
+        cue
+        for cue in passage.cues_in(start, end)
+        if cue.tags & {"or", "and"} and not any(v.start <= cue.start < v.end for v in values)
+    ]
     either = [cue for cue in joints if "or" in cue.tags]
+    if (
+        len(values) == 1
+        and "choice" in passage.tags
+        and any(cue.end == mention.start or cue.start == mention.end for cue in joints)
+    ):
+        return list(
+            pairwise([start, *(cue.start for cue in joints if "choice" not in cue.tags or "or" in cue.tags), end])
+        )
     if len(values) == 1:
-        beside = [cue for cue in either if count_words(passage.folded[min(cue.end, mention.end) : max(cue.start, mention.start)]) == 0]
+        beside = [
+            cue
+            for cue in either
+            if count_words(passage.folded[min(cue.end, mention.end) : max(cue.start, mention.start)]) == 0
+        ]
         return [(start, beside[0].start), (beside[0].start, end)] if beside else []
-    if not either and (target.shape == "name" and "choice" not in passage.tags or not (joints or "choice" in passage.tags)):
+    if not either and (
+        target.shape == "name" and "choice" not in passage.tags or not (joints or "choice" in passage.tags)
+    ):
         return []
     cuts = []
     for first, second in pairwise(values):
@@ -172,4 +233,6 @@ def _inline_items(target: Target, mention: Mention, rivals: list[Mention]) -> li
 
 def _describe(passage: Passage, span: Span) -> Item:
     quantities = [q for q in passage.quantities_in(*span) if q.start > span[0] + 3 or q.unit or q.kind != "number"]
-    return Item(terms(passage.folded[slice(*span)]), [figure for quantity in quantities for figure in figures_of(quantity)])
+    return Item(
+        terms(passage.folded[slice(*span)]), [figure for quantity in quantities for figure in figures_of(quantity)]
+    )

@@ -19,7 +19,7 @@ def swapped_with(call: Call, target: Target) -> Target | None:
         if peer.said and peer.value != target.value and _are_alike(target, peer):
             here, there = target.said[-1], peer.said[-1]
             gains = call.fit(peer, here) - call.fit(target, here), call.fit(target, there) - call.fit(peer, there)
-            if min(gains) >= 0 and sum(gains) >= 2:
+            if min(gains) >= 0 and sum(gains) >= (1 if target.shape == "code" and target.act.changes_things else 2):
                 return peer
     return None
 
@@ -33,11 +33,13 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
         for peer in call.peers(target)
         if all(other.overlaps(mention) for other in peer.said[-_RECENT:]) and _are_alike(target, peer)
     ]
-    is_destination = target.topic.role == "to" and "place" in target.topic.sorts
+    is_destination = target.shape == "name" and target.topic.role == "to" and "place" in target.topic.sorts
     if not (peers or target.item or is_destination) or mention.passage.tags & {"same", "every", "product"}:
         return False
     fit = call.fit(target, mention)
-    if fit < 0 and (is_destination or (target.item and _is_shared(call, target, mention))):
+    if fit < 0 and (
+        (is_destination and call.setting(mention).role) or (target.item and _is_shared(call, target, mention))
+    ):
         return True
     return fit <= 0 and any(call.fit(peer, mention) >= max(fit, 0) + _CLEAR_MARGIN for peer in peers)
 
@@ -58,7 +60,16 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
             continue
         if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
             return rival
-        if target.act.changes_things and (_is_changed_to(call, target, mention, rival) or _takes_the_verb(call, mention, rival, rival_fit - fit)):
+        if target.act.changes_things and (
+            _is_changed_to(call, target, mention, rival)
+            or _takes_the_verb(call, mention, rival, rival_fit - fit)
+            or (
+                target.shape == "code"
+                and rival_fit >= fit
+                and _is_talked_about(mention)
+                and not _is_talked_about(rival)
+            )
+        ):
             return rival
     return None
 
@@ -102,7 +113,7 @@ def crossed_items(call: Call) -> set[Target]:
 def _are_alike(target: Target, peer: Target) -> bool:
     if target.family != "text":
         return True
-    if target.topic.role and peer.topic.role:
+    if {target.topic.role, peer.topic.role} == {"from", "to"}:
         return True
     if target.shape != peer.shape or peer.raw is None or target.field.options != peer.field.options:
         return False
@@ -115,10 +126,14 @@ def _are_alike(target: Target, peer: Target) -> bool:
 def _is_shared(call: Call, target: Target, mention: Mention) -> bool:
     """Whether another item of the list rests on the same mention, and the user gave this item apart from it."""
     suffix = target.field.keys[len(target.item) :]
-    return target.shape == "number" and any(
-        other.item != target.item and other.field.keys[len(other.item) :] == suffix and other.value == target.value
-        for other in call.targets
-    ) and "and" in mention.passage.tags
+    return (
+        target.shape == "number"
+        and any(
+            other.item != target.item and other.field.keys[len(other.item) :] == suffix and other.value == target.value
+            for other in call.targets
+        )
+        and "and" in mention.passage.tags
+    )
 
 
 def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
@@ -126,6 +141,18 @@ def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention)
     if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
         return False
     return call.setting(mention).role == "from" and call.setting(rival).role == "to"
+
+
+def _is_talked_about(mention: Mention) -> bool:
+    """ "555-0119 is disconnected" says something of a number, and does not ask for it to be used."""
+    passage = mention.passage
+    end = passage.clause(mention.start, mention.end)[1]
+    tags = passage.tags_in(mention.end, end)
+    return (
+        "copula" in passage.tags_in(mention.end, mention.end + 2)
+        and not tags & {"yes", "okay"}
+        and count_words(passage.folded[mention.end : end]) == 1
+    )
 
 
 def _takes_the_verb(call: Call, mention: Mention, rival: Mention, lead: float) -> bool:

@@ -1,6 +1,6 @@
 """Whether a record that holds the value is the one that the user means."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,8 @@ from askgate.evidence.matching.data import Leaf, as_number, equals, leaves
 from askgate.evidence.matching.results import Hit
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import read_moment
+from askgate.evidence.reading.cues import tags_of
+from askgate.evidence.reading.patterns import outline
 from askgate.evidence.reading.terms import group, terms, unpack_name
 
 _LONGEST_TRAIT = 120  # characters; a longer field is prose, which anyone may have written
@@ -41,30 +43,51 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
             continue
         index = kept.index(keys.index(key))
         records = [container[keys[number]] for number in kept]
-        return _contest(call, target, hit, records, values, index, trail[depth - 1][0] if depth else None)
+        in_use = [other for other in call.targets if _same_column(target, other)]
+        if target.item and depth and all(any(equals(other, value) for other in in_use) for value in values):
+            owner = trail[depth - 1][0]
+            if _is_identified(call, target, owner):
+                return None
+            if depth > 1 and _is_collection(outer := trail[depth - 2][0]) and isinstance(outer, list):
+                return _contest(
+                    call, target, outer, [target.raw if each is owner else None for each in outer], outer.index(owner)
+                )
+        return _contest(call, target, records, values, index) or _other_key(call, target, hit.leaf)
     return _other_key(call, target, hit.leaf)
 
 
-def _contest(
-    call: Call, target: Target, hit: Hit, records: list[Any], values: list[Any], index: int, owner: Any
-) -> Rivalry | None:
+def _contest(call: Call, target: Target, records: list[Any], values: list[Any], index: int) -> Rivalry | None:
     column = [other for other in call.targets if _same_column(target, other)]
     used = [any(equals(other, value) for other in column) for value in values]
-    if all(used) and target.item and _is_identified(call, target, owner):
-        return None
     if _is_tied_to_the_call(call, target, records, index):
         return None
     items = [_describe(call, record) for record in records]
+    _mark_by_host(call, records, items)
     choice = choose(items, index, call.conversation.user, ordered=True, removing=call.act.removes)
-    if choice.pick == "chosen" or all(equals(target, values[number]) for number in choice.fitting or [index]) and choice.pick != "another":
+    if (
+        choice.pick == "chosen"
+        or all(equals(target, values[number]) for number in choice.fitting or [index])
+        and choice.pick != "another"
+    ):
         return None
     if choice.pick == "another" and any(equals(target, values[number]) for number in choice.fitting):
         return None
+    finished = group("ended") | (frozenset() if call.act.removes else group("done"))
+    if choice.pick == "unclear" and [n for n in choice.fitting if items[n].terms.isdisjoint(finished)] == [index]:
+        return None
     if choice.pick == "one of many" and _may_take_all(call, target):
         return None
-    if choice.pick == "unclear" and target.item and all(used[number] for number in choice.fitting) and len(choice.fitting) < len(values):
+    if (
+        choice.pick == "unclear"
+        and target.item
+        and all(used[number] for number in choice.fitting)
+        and len(choice.fitting) < len(values)
+    ):
         return None
-    return Rivalry(list(dict.fromkeys(values[number] for number in choice.fitting)), choice.pick == "another")
+    return Rivalry(
+        list(dict.fromkeys(values[number] for number in choice.fitting if values[number] is not None)),
+        choice.pick == "another",
+    )
 
 
 def _may_take_all(call: Call, target: Target) -> bool:
@@ -94,24 +117,52 @@ def _is_tied_to_the_call(call: Call, target: Target, records: list[Any], index: 
 
 
 def _other_key(call: Call, target: Target, leaf: Leaf) -> Rivalry | None:
-    """Another field of the same record that is named for this argument, or that the user asked for."""
-    record = leaf.trail[-1][0] if leaf.trail else None
-    if not isinstance(record, Mapping) or target.in_list:
+    """Another field of the same record that the user asked for, or that is named for this argument."""
+    if not leaf.trail or target.in_list:
+        return None
+    top = max(
+        (
+            depth + 1
+            for depth, (container, _) in enumerate(leaf.trail)
+            if _is_collection(container) or isinstance(container, list)
+        ),
+        default=0,
+    )
+    if top == len(leaf.trail):
         return None
     said = set().union(*(passage.terms for passage in call.conversation.user))
+    priced = target.shape == "number" and "money" in target.topic.sorts
 
-    def claim(key: Any) -> tuple[int, bool]:
-        words = terms(unpack_name(str(key))) - group("generic")
-        return len(words & said - target.topic.name_terms - call.act.name_terms), words == target.topic.name_terms
+    def claim(trail: Sequence[tuple[Any, str | int]]) -> tuple[int, bool, bool, bool]:
+        words = terms(unpack_name(" ".join(str(key) for _, key in trail))) - group("generic")
+        is_current = tags_of(unpack_name(str(trail[-1][1]))).isdisjoint(("former", "past", "last", "limit"))
+        return (
+            len(words & said - target.topic.name_terms - group("money")),
+            priced and bool(words & group("money")),
+            priced and is_current,
+            words == target.topic.name_terms,
+        )
 
-    own = claim(leaf.key)
-    for key, value in record.items():
-        alike = type(value) is type(leaf.value) or (as_number(value) is not None and target.shape == "number")
-        if alike and not equals(target, value) and not any(equals(other, value) for other in call.targets):
-            rival = claim(key)
-            same_sort = target.shape == "number" and terms(unpack_name(str(key))) & group("money") and "money" in target.topic.sorts
-            if (rival[1] and rival > own) or (same_sort and rival[0] > own[0]):
-                return Rivalry([value], better=True)
+    own = claim(leaf.trail[top:])
+    for other in leaves(leaf.trail[top][0]):
+        if target.shape == "number":
+            alike = (
+                as_number(other.value) is not None
+                and not other.key_terms & group("identifier")
+                and (priced or other.key == leaf.key)
+            )
+        else:
+            alike = other.key == leaf.key or (
+                target.shape == "code" and outline(target.text) == outline(fold(str(other.value))) in ("email", "url")
+            )
+        in_list = any(isinstance(key, int) for _, key in other.trail)
+        if (
+            alike
+            and not in_list
+            and claim(other.trail) > own
+            and not any(equals(each, other.value) for each in call.targets)
+        ):
+            return Rivalry([other.value], better=True)
     return None
 
 
@@ -132,6 +183,15 @@ def _describe(call: Call, record: Any) -> Item:
             item.figures += [(key, part) for part in moment or () if part is not None]
             item.terms |= set() if moment else terms(fold(value))
     return item
+
+
+def _mark_by_host(call: Call, records: list[Any], items: list[Item]) -> None:
+    """ "My floor" singles out the record whose floor is the one in the host's facts."""
+    for record, item in zip(records, items, strict=True):
+        for key, value in record.items() if isinstance(record, Mapping) else ():
+            words = terms(unpack_name(str(key)))
+            if any(fact.value == value and words & fact.key_terms for fact in leaves(call.conversation.facts)):
+                item.terms |= words
 
 
 def _lookups_of(call: Call, identifier: Any) -> list[Any]:
@@ -162,14 +222,32 @@ def _at(record: Any, keys: list[str | int]) -> Any:
 
 
 def _same_column(target: Target, other: Target) -> bool:
-    return other.raw is not None and other.field.name == target.field.name and len(other.field.keys) == len(target.field.keys)
+    return (
+        other.raw is not None
+        and other.field.name == target.field.name
+        and len(other.field.keys) == len(target.field.keys)
+    )
 
 
 def _is_identified(call: Call, target: Target, owner: Any) -> bool:
     """Whether the record that owns a list is one that the call or the user names."""
-    return isinstance(owner, Mapping) and any(
-        other.shape in ("code", "name", "number") and other.raw is not None and not other.item and equals(other, value)
-        for value in owner.values()
-        if isinstance(value, str | int)
-        for other in call.targets
-    ) or (isinstance(owner, Mapping) and any(isinstance(value, str) and len(value) > 2 and fold(value) in passage.folded for value in owner.values() for passage in call.conversation.user))
+    return (
+        isinstance(owner, Mapping)
+        and any(
+            other.shape in ("code", "name", "number")
+            and other.raw is not None
+            and not other.item
+            and equals(other, value)
+            for value in owner.values()
+            if isinstance(value, str | int)
+            for other in call.targets
+        )
+        or (
+            isinstance(owner, Mapping)
+            and any(
+                isinstance(value, str) and len(value) > 2 and fold(value) in passage.folded
+                for value in owner.values()
+                for passage in call.conversation.user
+            )
+        )
+    )

@@ -36,6 +36,19 @@ def whole_fields(call: Call, target: Target) -> Iterator[Hit]:
             yield from (Hit(passage, leaf) for leaf in found if fits_key(target, leaf))
 
 
+def newer_value(call: Call, target: Target, hit: Hit) -> Any:
+    """What the same lookup returned for that field when it was last repeated, if that is something else."""
+    asked = hit.passage.message.answers
+    for passage in reversed(call.conversation.results):
+        again = passage.message.answers
+        if passage is hit.passage or asked is None:
+            break
+        if again and (again.name, again.arguments) == (asked.name, asked.arguments):
+            value = next((leaf.value for leaf in leaves(call.data(passage)) if leaf.path == hit.leaf.path), None)
+            return None if equals(target, value) else value
+    return None
+
+
 def in_prose(call: Call, target: Target) -> Mention | None:
     """The value inside a result's running text, where anyone might have written it."""
     for passage in _results_that_may_hold(call, target):
@@ -43,7 +56,9 @@ def in_prose(call: Call, target: Target) -> Mention | None:
         if _is_error(passage, data) or is_echo(call, target, passage):
             continue
         spelled_out = target.shape in ("code", "name", "label")
-        if isinstance(data, str) or any(_is_prose(leaf.value) and (not spelled_out or target.text in fold(leaf.value)) for leaf in leaves(data)):
+        if isinstance(data, str) or any(
+            _is_prose(leaf.value) and (not spelled_out or target.text in fold(leaf.value)) for leaf in leaves(data)
+        ):
             prose = passage if isinstance(data, str) else _prose_of(passage, data)
             if found := find_mentions(target, prose, call.conversation.dated):
                 return found[-1]
@@ -80,7 +95,9 @@ def fits_key(target: Target, leaf: Leaf) -> bool:
     if target.shape == "flag" or key & group("bounds"):
         return False
     if "money" in topic.sorts:
-        return not key & (group("identifier") | group("count") | group("numbered") - group("money"))or bool(key & group("money"))
+        return not key & (group("identifier") | group("count") | group("numbered") - group("money")) or bool(
+            key & group("money")
+        )
     if "identifier" in topic.sorts:
         return bool(key & (group("identifier") | group("numbered")))
     return not key & (group("money") | group("identifier")) or abs(target.value) > 99
@@ -116,11 +133,14 @@ def _is_error(passage: Passage, data: Any) -> bool:
 
 
 def _is_prose(value: Any) -> bool:
-    return isinstance(value, str) and len(value) > 8 and count_words(value[:80].lower()) > 1 and (" " in value or not value.isascii())
+    return (
+        isinstance(value, str)
+        and len(value) > 8
+        and count_words(value[:80].lower()) > 1
+        and (" " in value or not value.isascii())
+    )
 
 
 def _prose_of(passage: Passage, data: Any) -> Passage:
     text = "\n".join(leaf.value for leaf in leaves(data) if _is_prose(leaf.value))
     return passage.with_text(text)
-
-

@@ -6,7 +6,11 @@ from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.replies import opens_with_no
-from askgate.evidence.reading.terms import terms
+from askgate.evidence.quantities import convert
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import count_words, terms
+
+_RECENT = 20  # messages after a value in which it may be moved
 
 
 def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
@@ -19,7 +23,12 @@ def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
                 return None if first is mention else first
         if passage is mention.passage and not _corrects(passage, mention.end):
             continue
-        if target.shape in ("code", "name") and not _corrects(passage, 0) and not _moves_freely(target):
+        if (
+            target.shape in ("code", "name")
+            and not _corrects(passage, 0)
+            and not _moves_freely(target)
+            and " " in passage.folded.strip()
+        ):
             if target.shape == "code" or _frame(mention) not in passage.folded:
                 continue
         for rival in reversed(call.rivals(target, passage)):
@@ -34,16 +43,75 @@ def retraction(call: Call, target: Target, mention: Mention) -> Mention | None:
     for passage in reversed(call.conversation.user):
         if passage.index < mention.passage.index:
             break
+        if passage is not mention.passage and (part := _ruled_out_in_short(call, target, passage)):
+            return part
         if "faults" not in passage.tags and "different" not in passage.tags:
             continue
         for cue in passage.cues_in(mention.end if passage is mention.passage else 0, len(passage.folded)):
             if cue.tags & {"faults", "different"}:
                 start, end = passage.clause(cue.start, cue.end)
                 near = terms(passage.folded[max(start, cue.start - 15) : min(end, cue.end + 15)])
-                describes_request = passage is mention.passage and "different" not in cue.tags and "defers" not in passage.tags
-                if near & target.topic.name_terms & call.own_terms(target) and not describes_request and target.act.changes_things:
+                describes_request = (
+                    passage is mention.passage and "different" not in cue.tags and "defers" not in passage.tags
+                )
+                if (
+                    near & target.topic.name_terms & call.own_terms(target)
+                    and not describes_request
+                    and target.act.changes_things
+                ):
                     return Mention(passage, cue.start, cue.end)
     return None
+
+
+def adjustment(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """Later words that move a day or a time without naming the new one: "an hour later"."""
+    if target.shape not in ("date", "time"):
+        return None
+    for passage in call.conversation.replies_to(mention.passage, _RECENT):
+        for quantity in passage.quantities if "shift" in passage.tags or passage.tags & {"latest", "earliest"} else ():
+            minutes = (
+                convert(quantity.values[0], quantity.unit, "minute")
+                if quantity.kind == "number" and quantity.unit
+                else None
+            )
+            moved = Mention(passage, quantity.start, quantity.end, quantity=quantity)
+            tags = passage.tags_in(*passage.clause(moved.start, moved.end))
+            if minutes and (minutes >= 1440) == (target.shape == "date") and "shift" in tags:
+                others = [peer for peer in call.peers(target) if call.fit(peer, moved) > call.fit(target, moved)]
+                in_use = any(said.overlaps(moved) for other in call.targets for said in other.said)
+                is_worked_out = any(peer.raw is not None and not peer.said for peer in call.peers(target))
+                if not (others or in_use or (is_worked_out and "every" not in tags)):
+                    return moved
+    return None
+
+
+def _ruled_out_in_short(call: Call, target: Target, passage: Passage) -> Mention | None:
+    """ "Scratch Yara" takes back yara@example.com."""
+    if target.family != "text" or passage.tags.isdisjoint(
+        ("excludes", "prohibits", "kept", "keeps", "dropped", "unwanted")
+    ):
+        return None
+    telling = terms(target.text) & passage.terms - call.act.terms - target.topic.terms
+    for other in call.targets if telling else ():
+        if other is not target and other.family == "text":
+            telling -= terms(other.text)
+    for term in telling:
+        part = Mention(passage, *passage.term_spans.get(term, [(0, 0)])[-1])
+        whole = find_whole(passage.folded, passage.folded[part.start : part.end], code=True)
+        if part.end - part.start > 2 and (part.start, part.end) in whole and stance(target, part) == "negated":
+            return part
+    return None
+
+
+def _is_bare(rival: Mention) -> bool:
+    """A message that is nothing but a value, after an earlier one, corrects it."""
+    folded = rival.passage.folded
+    return (
+        len(folded) < 200
+        and count_words(folded[: rival.start] + " " + folded[rival.end :]) == 0
+        and "?" not in folded
+        and "and" not in rival.passage.tags
+    )
 
 
 def _corrects(passage: Passage, start: int) -> bool:
@@ -53,7 +121,11 @@ def _corrects(passage: Passage, start: int) -> bool:
 
 def _moves_freely(target: Target) -> bool:
     """People change a place, a day or a choice just by naming another. Another identifier is usually one more job."""
-    return target.shape in ("date", "time", "label") or target.is_address or (target.shape == "name" and names_a_place(target))
+    return (
+        target.shape in ("date", "time", "label")
+        or target.is_address
+        or (target.shape == "name" and names_a_place(target))
+    )
 
 
 def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
@@ -64,7 +136,7 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
         said_between = passage.tags_in(mention.end, sentence[1])
         corrected = "corrects" in said_between or opens_with_no(passage, mention.end)
     else:
-        corrected = _corrects(passage, 0)
+        corrected = _corrects(passage, 0) or (_is_bare(rival) and call.conversation.prompt_for(passage) is None)
     if same_message and not corrected:
         return False
     if "adds" in passage.tags_in(*sentence) and "corrects" not in passage.tags_in(*sentence):
@@ -98,8 +170,13 @@ def _is_the_same_measure(call: Call, mention: Mention, rival: Mention, fit: floa
         return True
     if units[1] and units[0] != units[1] and fit <= 0:
         return False
+    new_subject = call.setting(rival).lead - call.setting(mention).lead - _cue_terms(rival.passage) - call.act.terms
     bare = not new - _cue_terms(rival.passage) or units[1] is not None
-    return bare and (corrected or (fit >= 1 and not units[1]) or _word_before(mention) == _word_before(rival))
+    return bare and (
+        corrected
+        or (fit >= 1 and not units[1] and not new_subject)
+        or (_word_before(mention) == _word_before(rival) and not new_subject)
+    )
 
 
 def _word_before(mention: Mention) -> str:

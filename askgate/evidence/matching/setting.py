@@ -14,6 +14,7 @@ class Setting:
     lead: set[str]  # the terms before it: "a budget of 50"
     noun: set[str]  # those right after it: "2 double rooms"
     role: Role | None
+    bounded: bool = False  # "at most 50"
     phrase: Span = (0, 0)  # its clause, cut at "and"
 
 
@@ -36,9 +37,13 @@ def read_setting(mention: Mention) -> Setting:
         noun = terms(" ".join(words)) if count_words("".join(words[:1])) else set()
     if mention.quantity and mention.quantity.unit:
         noun |= terms(folded[mention.start : mention.end])
+    nearby = passage.tags_in(max(left, mention.start - 16), min(right, mention.end + 3))
+    bounded = not nearby.isdisjoint(("below", "above", "at_most", "at_least"))
+    if mention.quantity and "headcount" in passage.tags_in(mention.end, mention.end + 2):
+        noun |= group("person")
     lead = folded[left : mention.start]
     role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
-    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, (start, end))
+    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, bounded, (start, end))
 
 
 def asked_about(prompt: Passage | None) -> Setting:
@@ -67,7 +72,9 @@ def _role_before(mention: Mention, clause_start: int) -> Role | None:
         words = count_words(gap) - len(terms(gap) & (group("date") | group("time")))
         allowed = 2 if "preposition" not in cue.tags else 0 if mention.quantity else 1
         # In "from Oslo Vienna" the word between is a value, not a description.
-        if words <= allowed and (mention.quantity or passage.text[cue.end : mention.start].lower() == passage.text[cue.end : mention.start]):
+        if words <= allowed and (
+            mention.quantity or passage.text[cue.end : mention.start].lower() == passage.text[cue.end : mention.start]
+        ):
             return "from" if "from" in cue.tags else "to"
         if words > 2:
             break

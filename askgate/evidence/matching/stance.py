@@ -11,7 +11,7 @@ from askgate.evidence.reading.terms import character_terms, count_words, group, 
 # "faded" is a value of the past, or one said to be faulty: it counts only while it has no rival.
 Stance = Literal["firm", "faded", "asked", "negated"]
 
-_NEGATING = frozenset({"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped"})
+_NEGATING = frozenset({"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped", "spoils"})
 _FADING = frozenset({"former", "past", "spoils", "limit"})
 _ASKING = frozenset({"inquiry", "musing"})
 _ANY = _NEGATING | _FADING | _ASKING
@@ -69,6 +69,9 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     passage, act = mention.passage, target.act
     gap = passage.folded[cue.end : mention.start]
     between = passage.tags_in(cue.end, mention.start)
+    written = passage.text[cue.start : cue.end]
+    if written.istitle() and passage.text[max(0, cue.start - 2) : cue.start][:1].isalpha():
+        return False  # part of a title
     if between & {"replaces", "request", "corrects"}:
         return False
     if between & {"above", "below", "rejoins"}:
@@ -78,12 +81,21 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     if "prohibits" in cue.tags:
         return _prohibits(act, gap)
     foreign = terms(gap) - target.topic.terms - act.terms
-    adjacent = not foreign and count_words(gap) <= 2 or (count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start))))
+    adjacent = (
+        not foreign
+        and count_words(gap) <= 2
+        or (count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start))))
+    )
     if "excludes" in cue.tags:
-        return adjacent
+        return adjacent and not terms(passage.folded[cue.start : cue.end]) & act.name_terms
     if "lacks" in cue.tags:
         # "no 60" opens a correction, "no onions" rules them out.
-        return not gap.strip(" -") and target.family == "text" and target.shape != "code" and (cue.start > 0 or mention.text.islower())
+        return (
+            not gap.strip(" -")
+            and target.family == "text"
+            and target.shape != "code"
+            and (cue.start > 0 or mention.text.islower())
+        )
     if "unwanted" in cue.tags:
         return not act.removes and (adjacent or count_words(gap) <= 1)
     return "keeps" in cue.tags and act.removes and count_words(gap) <= 2 and not names_the_act(act, gap)
@@ -109,11 +121,15 @@ def _prohibits(act: Act, gap: str) -> bool:
 def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) -> bool:
     """ "db-02 stays", "db-02, don't restart it yet"."""
     passage, act = mention.passage, target.act
-    reach = passage.clause(clause_end, clause_end)[1] if clause_end < len(passage.folded) else clause_end
+    reach = passage.clause(clause_end + 1, clause_end + 1)[1] if clause_end < len(passage.folded) else clause_end
     for cue in passage.cues_in(mention.end, reach):
         own_clause = cue.start < clause_end
         near = own_clause and count_words(passage.folded[mention.end : cue.start]) <= 2
         if near and ("kept" in cue.tags and (act.removes or act.changes_things)):
+            return True
+        # A faulty thing may be what the request is about; a faulty day or amount is ruled out.
+        spoiled = "spoils" in cue.tags and (near or not own_clause and _points_back(passage, cue))
+        if spoiled and act.changes_things and (target.family != "text" or not own_clause):
             return True
         if near and "dropped" in cue.tags and not act.removes:
             return True
@@ -125,6 +141,16 @@ def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) ->
             if acted and (count_words(rest) <= 2 if is_unspaced(rest) and own_clause else not spare):
                 return True
     return False
+
+
+def _points_back(passage: Passage, cue: Cue) -> bool:
+    """ "..., but I can't stand it"."""
+    start, end = passage.clause(cue.start, cue.end)
+    return (
+        "break" in passage.tags_in(start, start + 1)
+        and count_words(passage.folded[start : cue.start]) == 0
+        and count_words(passage.folded[cue.end : end]) == 0
+    )
 
 
 def _has_faded(target: Target, mention: Mention) -> bool:

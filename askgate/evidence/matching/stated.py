@@ -16,7 +16,11 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
     `sure` takes only those that the wording ties to this very field, since they will overrule the agent.
     """
     for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
-        fits = [(call.fit(target, rival), rival) for rival in call.rivals(target, passage)[-50:] if stance(target, rival) == "firm"]
+        fits = [
+            (call.fit(target, rival), rival)
+            for rival in call.rivals(target, passage)[-50:]
+            if stance(target, rival) == "firm"
+        ]
         fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
         if fits:
             return [rival for _, rival in sorted(fits, key=lambda pair: (-pair[0], -pair[1].start))]
@@ -37,15 +41,25 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
         is_plain = mention.quantity is not None and mention.quantity.kind == target.shape
         return is_plain and (not sure or fit > 0 or (target.act.changes_things and not call.peers(target)))
     if target.shape == "number":
-        return fit >= 1.5 or (fit >= 1 and not sure) or (_counts_people(target, mention) and not call.setting(mention).noun) or (not sure and not contenders and target.field.required and not call.setting(mention).noun)
+        return (
+            fit >= 1.5
+            or (fit >= 1 and not sure)
+            or (_counts_people(target, mention) and not call.setting(mention).noun)
+            or (not sure and not contenders and target.field.required and not call.setting(mention).noun)
+        )
     if target.shape == "code":
         return fit > 0 or (not sure and target.field.required)
     if target.is_address or names_a_place(target):
         return not sure and (target.field.required or fit > 0)
-    return not sure and fit >= 1
+    is_code = any(map(str.isdigit, mention.text)) and " " not in mention.text
+    return fit >= (1.5 if sure else 1) and (not sure or (is_code and target.act.changes_things))
 
 
 def _counts_people(target: Target, mention: Mention) -> bool:
     """ "A table for six"."""
     before = mention.passage.tags_in(max(0, mention.start - 4), mention.start)
-    return "party" in before and bool(target.topic.terms & group("person")) and not (mention.quantity and mention.quantity.unit)
+    return (
+        "party" in before
+        and bool(target.topic.terms & group("person"))
+        and not (mention.quantity and mention.quantity.unit)
+    )

@@ -19,7 +19,13 @@ Shape = Literal["flag", "number", "date", "time", "label", "code", "name", "pros
 TRUTH = {**dict.fromkeys(listed("true"), True), **dict.fromkeys(listed("false"), False)}
 _NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
 _CODE_SORTS = {"email", "phone", "path", "url", "identifier"}
-_FORMATS: dict[str | None, Shape] = {"date": "date", "date-time": "date", "time": "time", "email": "code", "uri": "code"}
+_FORMATS: dict[str | None, Shape] = {
+    "date": "date",
+    "date-time": "date",
+    "time": "time",
+    "email": "code",
+    "uri": "code",
+}
 
 
 class Target:
@@ -52,7 +58,9 @@ class Target:
             return False
         if self.raw is None:
             return "address" in self.topic.sorts
-        return any(map(str.isdigit, self.text)) and ("address" in self.topic.sorts or bool(STREET_ADDRESS.search(self.text)))
+        return any(map(str.isdigit, self.text)) and (
+            "address" in self.topic.sorts or bool(STREET_ADDRESS.search(self.text))
+        )
 
     @property
     def is_exact(self) -> bool:
@@ -154,7 +162,9 @@ class Target:
     def written(self, value: Any) -> Any:
         """A comparable value as the schema's type."""
         for option in self.field.options:
-            if value == (TRUTH.get(str(option).lower()) if isinstance(value, bool) else option) or str(value) == str(option):
+            if value == (TRUTH.get(str(option).lower()) if isinstance(value, bool) else option) or str(value) == str(
+                option
+            ):
                 return option
         if isinstance(value, Decimal):
             number = int(value) if value == value.to_integral_value() else float(value)

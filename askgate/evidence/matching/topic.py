@@ -9,19 +9,44 @@ from typing import Literal
 from askgate.evidence.folding import fold
 from askgate.evidence.quantities import dimension, unit_named_in
 from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.patterns import in_any_language
-from askgate.evidence.reading.terms import character_terms, group, listed, spaced_words, term_list, terms, unpack_name, unspaced_runs
+from askgate.evidence.reading.patterns import COUNTED, in_any_language
+from askgate.evidence.reading.terms import (
+    character_terms,
+    group,
+    is_unspaced,
+    listed,
+    spaced_words,
+    term_list,
+    terms,
+    unpack_name,
+    unspaced_runs,
+)
 
 Role = Literal["from", "to"]
 
 _SORTS = (
-    *("titled", "literal", "identifier", "money", "count", "place", "town", "address", "email", "phone", "path"),
+    *(
+        "titled",
+        "literal",
+        "identifier",
+        "money",
+        "count",
+        "total",
+        "place",
+        "town",
+        "address",
+        "email",
+        "phone",
+        "path",
+    ),
     *("url", "date", "time", "duration", "current", "currency", "language", "timezone", "negative"),
 )
 _PHRASE_END = re.compile(r"[,.;:(，。]")
 _ROLE_WORDS: dict[Role, frozenset[str]] = {"from": frozenset(listed("from")), "to": frozenset(listed("to"))}
 _CODE = r"""(?<![\w.])(?:['"](?P<quoted>[^'"]{1,30})['"]|(?P<bare>-?\d+|[A-Z]{1,5}))"""
-_CODE_THEN_MEANING = re.compile(rf"{_CODE}\s*(?:[=:(-]|(?:{in_any_language('explains')})(?![a-z]))\s*([^,;.)，；。、]+)")
+_CODE_THEN_MEANING = re.compile(
+    rf"{_CODE}\s*(?:[=:(-]|(?:{in_any_language('explains')})(?![a-z]))\s*([^,;.)，；。、]+)"
+)
 _MEANING_THEN_CODE = re.compile(r"([^,;.:()，；。、：]{1,40})[(（=]\s*'?(\w{1,5})'?\s*(?:[)）,;.]|$)")
 
 
@@ -30,6 +55,7 @@ class Topic:
     head: str  # the last term of the name
     name_terms: frozenset[str]
     terms: frozenset[str]  # of the name and the description
+    measures: frozenset[str]  # the measure word of an unspaced count: "份" in "份数"
     named: frozenset[str]  # the sorts of thing that the name says it is
     sorts: frozenset[str]  # those, and what the description's first phrase says
     role: Role | None
@@ -46,7 +72,7 @@ class Act:
     verbs: frozenset[str]
     name_terms: frozenset[str]
     terms: frozenset[str]
-    changes_things: bool  # known to, by its verb; a tool without annotations is often just a search
+    changes_things: bool  # a tool without annotations is often just a search, and its verb says so
     creates: bool
     removes: bool
 
@@ -64,6 +90,9 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
         head=(term_list(words) or [""])[-1],
         name_terms=frozenset(name_terms - group("generic")),
         terms=frozenset((name_terms | terms(described) | terms(unpack_name(parent))) - group("generic")),
+        measures=frozenset(
+            term for word in COUNTED.findall(lead) if is_unspaced(word) for term in character_terms(word)
+        ),
         named=named,
         sorts=sorts,
         role=_named_role(words) or _named_role(unpack_name(parent)) or _described_role(lead_terms),
@@ -82,17 +111,22 @@ def read_act(name: str, description: str, irreversible: bool) -> Act:
     # A name may start with a product's; an unspaced description puts its verb anywhere.
     leading = {*name_terms[:1], *lead[:1], *(lead if not opening.isascii() else ())}
     known = group("acts") | group("removes")
-    if group("reads") & {*name_terms[:1], *lead[:1]}:
+    reads = not known & {*name_terms[:1]} and bool(group("reads") & {*name_terms, *lead[:1], *(leading - known)})
+    if reads:
         leading = set()
     # Unspaced text shortens a verb to one of its characters: "转" for "转账".
     pairs = [run[i : i + 2] for run in unspaced_runs(opening) for i in range(len(run) - 1)]
     spelled = [pair for index, pair in enumerate(pairs) if index == 0 or terms(pair) & known]
-    unspaced_verbs = {*character_terms(" ".join(spelled)), *(character_terms(opening) & group("handles")), *(known & {*lead} if pairs else ())}
+    unspaced_verbs = {
+        *character_terms(" ".join(spelled)),
+        *(character_terms(opening) & group("handles")),
+        *(known & {*lead} if pairs else ()),
+    }
     return Act(
         verbs=frozenset({*name_terms[:1], *lead[:1], *(known & {*name_terms}), *unspaced_verbs}),
         name_terms=frozenset(name_terms),
         terms=frozenset({*name_terms, *terms(fold(description))}),
-        changes_things=irreversible and bool(leading & known),
+        changes_things=irreversible and not reads,
         creates=bool((leading | {*name_terms}) & group("creates")),
         removes=bool(leading & group("removes")),
     )

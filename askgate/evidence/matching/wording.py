@@ -11,7 +11,7 @@ from askgate.evidence.matching.topic import read_legend
 from askgate.evidence.names import is_place, lies_in, other_names
 from askgate.evidence.quantities import find_quantities
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.patterns import ADDRESS_DETAIL, SPACED_DIGITS, find_codes, find_whole
+from askgate.evidence.reading.patterns import ADDRESS_DETAIL, NAME, SPACED_DIGITS, find_codes, find_whole
 from askgate.evidence.reading.terms import STOP_WORDS, count_words, group, is_unspaced, terms, unpack_name
 
 _NAMED_SORTS: tuple[Literal["place", "currency", "language", "timezone"], ...] = (
@@ -40,9 +40,16 @@ def find_code(target: Target, passage: Passage) -> list[Mention]:
 
 def find_name(target: Target, passage: Passage) -> list[Mention]:
     spans = find_whole(passage.folded, target.text)
+    if target.text in STOP_WORDS:  # the language "it", the state "IN"
+        spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() or len(passage.text) < 6]
     if spans:
         return [Mention(passage, *span, target.raw) for span in spans if not _is_cut_short(target, passage, *span)]
-    return find_alias(target, target.raw, passage) or _find_located(target, passage) or find_reworded(target, passage)
+    return (
+        find_alias(target, target.raw, passage)
+        or _find_located(target, passage)
+        or find_reworded(target, passage)
+        or _find_shortened(target, passage)
+    )
 
 
 def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
@@ -76,17 +83,21 @@ def find_reworded(target: Target, passage: Passage) -> list[Mention]:
     found = wanted & passage.terms
     if not found and not figures:
         return []
-    lacking = wanted - found - group("titles") - target.topic.name_terms - target.act.name_terms
+    lacking = wanted - found - group("titles") - group("businesses") - target.topic.name_terms - target.act.name_terms
     if is_unspaced(text) and not target.is_exact and len(text) > 3:
         characters = {character for pair in lacking for character in pair}
         if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(c in passage.folded for c in characters):
             lacking = set()
-    if lacking or not (figures or found - group("titles") - target.topic.name_terms):
+    if lacking or not (figures or found - group("titles") - group("businesses") - target.topic.name_terms):
         return []
     mention = figures[0] if not found else locate(passage, found, target.raw)
     # Two people's names must not add up to a third.
     scattered = count_words(passage.folded[mention.start : mention.end]) > len(wanted) + len(figures)
-    if target.act.changes_things and str(target.raw).istitle() and (scattered or not found <= terms(fold(mention.text))):
+    if (
+        target.act.changes_things
+        and str(target.raw).istitle()
+        and (scattered or not found <= terms(fold(mention.text)))
+    ):
         return []
     if target.is_address and not all(_stands_near(figure, mention) for figure in figures):
         return []
@@ -182,6 +193,19 @@ def _find_located(target: Target, passage: Passage) -> list[Mention]:
     return [Mention(passage, mention.start, mention.end, target.raw) for mention in found]
 
 
+def _find_shortened(target: Target, passage: Passage) -> list[Mention]:
+    """A business by the start of its name. A person's surname is not for the agent to add."""
+    if target.topic.name_terms.isdisjoint(group("businesses")) or target.text[:4] not in passage.folded:
+        return []
+    names = (match.span() for match in NAME.finditer(passage.text))
+    return [
+        Mention(passage, start, end, target.raw, loose=True)
+        for start, end in names
+        if target.text.startswith(passage.folded[start:end] + " ")
+        and terms(passage.folded[start:end]) - group("businesses")
+    ]
+
+
 def _take_figures(text: str, passage: Passage) -> tuple[str, list[Mention] | None]:
     """`text` without its codes and quantities, and where the passage has each; None if it lacks one."""
     found: list[Mention] = []
@@ -233,14 +257,22 @@ def _spaced_out(code: str, folded: str) -> list[tuple[int, int]]:
 def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> bool:
     """The user said more of this name than the call has: New York and not York, the flat as well as the street."""
     folded = passage.folded
+    if target.is_claim:
+        return False
     if target.is_address:
         return ADDRESS_DETAIL.match(folded, end) is not None
-    joined = folded[end : end + 1] == "-" and folded[end + 1 : end + 2].isalnum() or (
-        folded[start - 1 : start] == "-" and folded[start - 2 : start - 1].isalnum()
+    joined = (
+        folded[end : end + 1] == "-"
+        and folded[end + 1 : end + 2].isalnum()
+        or (folded[start - 1 : start] == "-" and folded[start - 2 : start - 1].isalnum())
     )
     if joined and target.act.changes_things:
         return True
     if "place" not in target.topic.sorts or start < 2 or folded[start - 1] != " ":
         return False
     previous = folded.rfind(" ", 0, start - 1) + 1
-    return passage.text[previous].isupper() and folded[previous : start - 1] not in STOP_WORDS and is_place(folded[previous:end])
+    return (
+        passage.text[previous].isupper()
+        and folded[previous : start - 1] not in STOP_WORDS
+        and is_place(folded[previous:end])
+    )

@@ -19,11 +19,18 @@ def read_reply(passage: Passage) -> Reply:
     clear_yes = any("yes" in cue.tags for cue in assents)
     doubts = [cue for cue in passage.cues if cue.tags & {"complains", "defers"}]
     # "A bit steep, but go ahead" ends on a yes.
-    if clear_yes and doubts and assents[-1].start > doubts[-1].end and "break" in passage.tags_in(doubts[-1].end, assents[-1].start):
+    if (
+        clear_yes
+        and doubts
+        and assents[-1].start > doubts[-1].end
+        and "break" in passage.tags_in(doubts[-1].end, assents[-1].start)
+    ):
         return "agrees"
     if "defers" in tags and not (clear_yes and assents[0].start < doubts[0].start - 40):
         return "defers"
-    if opens_with_no(passage, 0) or ("complains" in tags and not (clear_yes and assents[0].start < doubts[0].start - 20)):
+    if opens_with_no(passage, 0) or (
+        "complains" in tags and not (clear_yes and _is_another_matter(passage, assents[0], doubts[0]))
+    ):
         return "rejects"
     asks = "?" in passage.folded or "question" in tags and passage.is_question(len(passage.folded) - 1, 0)
     if clear_yes or (assents and not (asks and _is_filler(passage, assents))):
@@ -41,7 +48,15 @@ def opens_with_no(passage: Passage, start: int) -> bool:
             if count_words(passage.folded[left : cue.start]) <= (left == 0):
                 rest = passage.folded[cue.end : right].split()[:1]
                 followed_by_cue = any(other.start <= cue.end + 1 for other in passage.cues_in(cue.end, right))
-                if not rest or not count_words(rest[0]) or rest[0][0].isdigit() or followed_by_cue or "lacks" not in cue.tags and cue.start == 0 and "prohibits" not in cue.tags:
+                if (
+                    not rest
+                    or not count_words(rest[0])
+                    or rest[0][0].isdigit()
+                    or followed_by_cue
+                    or "lacks" not in cue.tags
+                    and cue.start == 0
+                    and "prohibits" not in cue.tags
+                ):
                     return True
     return False
 
@@ -55,6 +70,12 @@ def _is_assent(passage: Passage, cue: Cue) -> bool:
         return "request" in before and "yes" in cue.tags and "inquiry" not in before
     # "Good" and "right" are assent only in a short clause about nothing else.
     return "yes" in cue.tags or count_words(passage.folded[start:end]) <= 3
+
+
+def _is_another_matter(passage: Passage, assent: Cue, complaint: Cue) -> bool:
+    """ "Yes, book it. The last one was too far" agrees; "Perfect, but too much" does not."""
+    start = passage.sentence(complaint.start, complaint.end)[0]
+    return assent.end <= start and "break" not in passage.tags_in(start, complaint.start)
 
 
 def _is_filler(passage: Passage, assents: list[Cue]) -> bool:
