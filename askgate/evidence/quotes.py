@@ -65,9 +65,9 @@ def _sources(call: Call, target: Target, quote: str) -> Iterator[Source]:
     if is_said(conversation, quote) == "fact" and in_facts(call, target):
         yield "fact"
     for quoted in _quoted(conversation.results, quote):
-        if any(hit.passage is quoted.passage for hit in whole_fields(call, target)) and target.text in fold(quote):
-            yield "tool"
-        elif is_trusted(call, quoted.passage) and in_prose(call, target) and _follows(call, target, quoted):
+        if (
+            any(hit.passage is quoted.passage for hit in whole_fields(call, target)) and target.text in fold(quote)
+        ) or (is_trusted(call, quoted.passage) and in_prose(call, target) and _follows(call, target, quoted)):
             yield "tool"
 
 

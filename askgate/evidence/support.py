@@ -14,35 +14,44 @@ from askgate.evidence.matching.host import in_facts
 from askgate.evidence.matching.judging import Outcome, judge
 from askgate.evidence.matching.placement import crossed_items
 from askgate.evidence.matching.results import whole_fields
+from askgate.evidence.matching.retractions import ignored_correction
+from askgate.evidence.matching.rivals import is_contested
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import TRUTH, Target
+from askgate.evidence.reading.terms import terms
 from askgate.evidence.tools import Tool
 
 _WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
 
 
-def examine(conversation: Conversation, tool: Tool, arguments: dict[str, Any]) -> list[Finding]:
-    """One finding for each field that the call has or could have."""
+def examine(
+    conversation: Conversation, tool: Tool, arguments: dict[str, Any], *, for_reader: bool = False
+) -> list[Finding]:
+    """One finding for each field that the call has or could have. Only `for_reader` are any marked contested."""
     call = Call(conversation, tool, list_fields(tool, arguments))
     crossed = crossed_items(call) if call.anchors else set()
-    findings = []
-    for target in call.targets:
-        outcome = Outcome(doubt="conflicting") if target in crossed else _weigh(call, target)
-        is_unset = target.shape == "blank" and outcome.source is None
-        findings.append(
-            Finding(
-                target.field,
-                value=None if is_unset else target.raw,
-                source=outcome.source,
-                quote=outcome.quote,
-                doubt=outcome.doubt,
-                suggested=outcome.suggested,
-                options=outcome.options,
-                composed=target.shape == "prose",
-                exact=target.is_exact,
-            )
+    outcomes = {
+        target: Outcome(doubt="conflicting") if target in crossed else _weigh(call, target) for target in call.targets
+    }
+    if call.act.changes_things and not any(outcome.doubt for outcome in outcomes.values()):
+        supported = [target for target, outcome in outcomes.items() if outcome.source == "user"]
+        since = max((outcome.at for outcome in outcomes.values()), default=-1)
+        outcomes |= dict.fromkeys(ignored_correction(call, supported, since), Outcome(doubt="superseded"))
+    return [
+        Finding(
+            target.field,
+            value=None if target.shape == "blank" and outcome.source is None else target.raw,
+            source=outcome.source,
+            quote=outcome.quote,
+            doubt=outcome.doubt,
+            suggested=outcome.suggested,
+            options=outcome.options,
+            composed=target.shape == "prose",
+            exact=target.is_exact,
+            contested=for_reader and outcome.mention is not None and is_contested(call, target, outcome.mention),
         )
-    return findings
+        for target, outcome in outcomes.items()
+    ]
 
 
 def _weigh(call: Call, target: Target) -> Outcome:
@@ -97,7 +106,7 @@ def _weigh_flag(call: Call, target: Target) -> Outcome:
     default = TRUTH.get(str(field.default).lower())
     said = read_flag(call, target) if _counts(target, "user") else None
     if said and said.value == target.value:
-        return Outcome("user", said.quote)
+        return Outcome("user", said.quote, at=said.passage.index)
     # Left out and without a default, a switch is off.
     runs_as = target.value if target.raw is not None else bool(default)
     is_agents_choice = target.raw is not None and target.value != bool(default)
@@ -119,11 +128,14 @@ def _weigh_composed(call: Call, target: Target) -> Outcome:
     for passage in reversed(call.conversation.user):
         if (start := passage.folded.find(target.text)) >= 0 and "corrects" not in passage.tags:
             if passage is call.conversation.user[-1]:
-                return Outcome("user", passage.text[start : start + len(target.text)])
+                return Outcome("user", passage.text[start : start + len(target.text)], at=passage.index)
     for claim in claims_in(call, target):
         if doubt := judge(call, claim).doubt:
             return Outcome(doubt=doubt if doubt != "ambiguous" else "unsupported")
-    return Outcome()
+    # The text reflects the last message that it shares words with.
+    wording = terms(target.text) if len(call.conversation.user) > 1 else set()
+    echoed = (passage.index for passage in reversed(call.conversation.user[-3:]) if wording & passage.terms)
+    return Outcome(at=next(echoed, -1) if wording else -1)
 
 
 def _is_default(target: Target, value: Any) -> bool:

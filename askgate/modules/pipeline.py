@@ -76,7 +76,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
             return Case(conversation, warnings=() if self.reader else (_NEEDS_READER,))
         described = read_tool(tool)
         call = fill(conversation, described) if arguments is None else read_arguments(arguments)
-        findings = examine(conversation, described, call)
+        findings = examine(conversation, described, call, for_reader=self.reader is not None)
         return Case(conversation, described, call, findings, arguments is None, called_off(conversation, described))
 
     def _consultation(self, case: Case) -> "Consultation | None":

@@ -40,6 +40,7 @@ class Call:
             if target.raw is not None and target.shape in _SEARCHED:
                 self.heard[target] = self.hear(target)
         self._drop_numbers_in_names()
+        self._count_articles()
 
     def hear(self, target: Target) -> list[tuple[Mention, Stance]]:
         """Where the user mentions the target's value and how, oldest first. Fills in `target.said`."""
@@ -110,8 +111,8 @@ class Call:
                 score += 2 if setting.role == topic.role else -2
             elif asked := self.question(mention.passage).role:
                 score += 1 if asked == topic.role else -1
-        if topic.is_limit and setting.bounded:
-            score += 1
+        if setting.bound and topic.is_limit:
+            score += 1 if topic.bound in (None, setting.bound) else -1
         if mention.quantity and mention.quantity.unit and topic.dimension == dimension(mention.quantity.unit):
             score += 1
         return score + (self._item_fit(target, mention) if target.item else 0)
@@ -154,17 +155,28 @@ class Call:
 
     def _stance(self, target: Target, mention: Mention) -> Stance:
         held, reply = stance(target, mention), mention.passage
-        if held != "firm" or not ("?" in reply.folded or reply.tags & {"complains", "defers"}):
+        if held != "firm" or not ("?" in reply.folded or reply.tags & {"complains", "defers", "negative"}):
             return held
         # "$900?!" and "Friday, let me check" only repeat the agent's offer.
         prompt = self.conversation.prompt_for(reply)
-        if prompt is None or reply.reply in ("agrees", "other") or not self.mentions(target, prompt):
+        if prompt is None or reply.reply == "agrees" or not self.mentions(target, prompt):
             return held
-        tags = reply.tags_in(*reply.sentence(mention.start, mention.end))
+        tags = reply.tags_in(*reply.clause(mention.start, mention.end))
         wanted = tags & {"request", "yes", "okay", "replaces"} or (
             reply.reply == "asks" and not reply.is_question(mention.start, mention.end)
         )
         return held if wanted or not self.act.changes_things else "asked"
+
+    def _count_articles(self) -> None:
+        """ "A stapler" gives the quantity of the item that is a stapler."""
+        for target in self._families["number"]:
+            if target.value == 1 and not target.said and "count" in target.topic.named:
+                things = (other for other in self._families["text"] if other.item[-1:] == target.item[-1:])
+                for thing in (mention for other in things for mention in other.said[-1:]):
+                    for cue in thing.passage.cues_in(max(0, thing.start - 9), thing.start):
+                        if "article" in cue.tags and cue.end + 1 == thing.start:
+                            target.said = [Mention(thing.passage, cue.start, cue.end, target.value, loose=True)]
+                            self.heard[target] = [(target.said[0], "firm")]
 
     def _drop_numbers_in_names(self) -> None:
         """The 12 of "Bistro 12" is no party size."""

@@ -8,8 +8,8 @@ from typing import Any
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.target import Target
 from askgate.evidence.messages import Message
-from askgate.evidence.reading.passage import Passage
 from askgate.evidence.quantities import Quantity, dimension
+from askgate.evidence.reading.passage import Passage
 from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes
 from askgate.evidence.reading.terms import is_unspaced
 

@@ -86,3 +86,12 @@ def as_number(value: Any) -> Decimal | None:
         return Decimal(text)
     except InvalidOperation:
         return None
+
+
+def is_collection(container: Any) -> bool:
+    if not isinstance(container, Mapping):
+        return len(container) > 1
+    # A mapping from identifiers to records of one sort; a record's own keys are words.
+    return len(container) > 1 and all(
+        isinstance(child, Mapping) and any(map(str.isdigit, str(key))) for key, child in container.items()
+    )

@@ -9,8 +9,9 @@ from math import prod
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import as_number, leaves
+from askgate.evidence.matching.keys import fits_key
 from askgate.evidence.matching.numbers import readings
-from askgate.evidence.matching.results import fits_key, is_echo
+from askgate.evidence.matching.results import is_echo
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import Quantity, convert, dimension, read_moment
@@ -109,7 +110,7 @@ def _results(
     amounts = [operand.amount for operand in operands]
     bases = list(amounts)
     if "product" in tags:
-        bases += [amount * count for amount in amounts for count in counts]
+        bases += [amount * count for amount in amounts for count in counts if count != 1]
         if len(counts) == len(amounts) > 1 and counts != amounts:
             bases.append(sum(map(prod, zip(amounts, counts, strict=True)), Decimal(0)))
         if "sum" in tags:
@@ -120,9 +121,9 @@ def _results(
         bases += [first + second for first, second in permutations(amounts, 2)]
     if "difference" in tags:
         bases += [first - second for first, second in permutations(amounts, 2)]
-        bases += [max(amounts) * 2 - sum(amounts)] if amounts else []
+        bases += [max(amounts) * 2 - sum(amounts)] if len(amounts) > 2 else []
     if "division" in tags:
-        bases += [amount / count for amount in amounts for count in counts if count]
+        bases += [amount / count for amount in amounts for count in counts if count > 1]
     yield from bases[len(amounts) :]
     for base in bases:
         for factor in factors:

@@ -2,8 +2,9 @@
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import Leaf, equals, leaves
-from askgate.evidence.matching.placement import better_rival, is_meant_elsewhere
-from askgate.evidence.matching.results import fits_key
+from askgate.evidence.matching.keys import fits_key
+from askgate.evidence.matching.placement import is_meant_elsewhere
+from askgate.evidence.matching.rivals import better_rival
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention

@@ -10,14 +10,16 @@ from askgate.evidence.matching.data import equals
 from askgate.evidence.matching.derived import derivation, scaled
 from askgate.evidence.matching.host import fact_for, in_facts, in_system_prompt
 from askgate.evidence.matching.offers import accepted_substitute, find_offer
-from askgate.evidence.matching.placement import alternative, better_rival, is_meant_elsewhere, swapped_with
+from askgate.evidence.matching.placement import is_meant_elsewhere, swapped_with
 from askgate.evidence.matching.records import rivalry
 from askgate.evidence.matching.results import in_prose, is_trusted, newer_value, whole_fields
-from askgate.evidence.matching.revisions import adjustment, replacement, retraction
-from askgate.evidence.matching.stance import Stance, is_inquiry, names_the_act, stance
+from askgate.evidence.matching.retractions import retraction
+from askgate.evidence.matching.revisions import replacement
+from askgate.evidence.matching.rivals import alternative, better_rival
+from askgate.evidence.matching.stance import Stance, asks_for_the_act, stance
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.terms import listed
 
 _MOST_HITS = 20  # whole fields that are weighed for one value
@@ -31,6 +33,7 @@ class Outcome:
     suggested: Any = None
     options: tuple[Any, ...] = ()
     mention: Mention | None = None
+    at: int = -1  # the message that settles it
 
 
 def judge(call: Call, target: Target) -> Outcome:
@@ -105,20 +108,16 @@ def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> boo
 
 def _is_requested_since(call: Call, mention: Mention) -> bool:
     """Whether the user, having asked about a value, went on to want the action."""
-    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, 6)):
-        if passage is not mention.passage and passage.reply == "agrees":
-            return True
-        for start, end in passage.clauses()[:20]:
-            wanted = names_the_act(call.act, passage.folded[start:end]) and not is_inquiry(passage, end - 1)
-            if wanted and not passage.tags_in(start, end) & {"prohibits", "excludes", "defers"}:
-                return True
-    return False
+    later = call.conversation.replies_to(mention.passage, 6)
+    return any(reply.reply == "agrees" for reply in later) or any(
+        asks_for_the_act(call.act, each) for each in (mention.passage, *later)
+    )
 
 
 def _check_later(call: Call, target: Target, mention: Mention, settled: Outcome | None = None) -> Outcome:
     """The value is supported at `mention`, unless something later replaced it."""
     rival = replacement(call, target, mention) or accepted_substitute(call, target, mention)
-    rival = rival or retraction(call, target, mention) or adjustment(call, target, mention)
+    rival = rival or retraction(call, target, mention)
     if rival is None:
         return settled or _said(mention)
     if (worked_out := derivation(call, target)) and worked_out.passage is rival.passage:
@@ -130,7 +129,7 @@ def _unless_agreed_since(call: Call, target: Target, objection: Mention, outcome
     """The agent may have put the value to the user again, who then agreed."""
     offer = find_offer(call, target, objection.passage.index)
     if offer and offer.reply and offer.reply.reply == "agrees" and replacement(call, target, offer.mention) is None:
-        return _taken(offer.mention, offer.reply.text)
+        return _taken(offer.mention, offer.reply)
     return outcome
 
 
@@ -140,7 +139,7 @@ def _by_offer(call: Call, target: Target) -> Outcome | None:
         return None
     if offer.reply is None:
         return Outcome(doubt="ambiguous", options=(target.raw, *(target.written(other.value) for other in offer.menu)))
-    return _check_later(call, target, offer.mention, _taken(offer.mention, offer.reply.text))
+    return _check_later(call, target, offer.mention, _taken(offer.mention, offer.reply))
 
 
 def _by_sum(call: Call, target: Target) -> Outcome | None:
@@ -167,7 +166,7 @@ def _by_result(call: Call, target: Target) -> Outcome | None:
             continue
         rivals = rivalry(call, target, hit) if call.tool.irreversible else None
         if rivals is None:
-            return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value)))
+            return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value), at=hit.passage.index))
         only = rivals.values[0] if rivals.better and len(rivals.values) == 1 else None
         options = tuple(dict.fromkeys((target.raw, *rivals.values)))
         weaker = weaker or (
@@ -192,7 +191,7 @@ def _by_system(call: Call, target: Target) -> Outcome | None:
 
 def _unless_overruled(call: Call, target: Target, outcome: Outcome) -> Outcome:
     """What the user says for a field outranks what the host or a tool has for it."""
-    if target.is_claim or target.in_list or not call.tool.irreversible and outcome.source == "tool":
+    if target.is_claim or target.in_list or (not call.tool.irreversible and outcome.source == "tool"):
         return outcome
     stated = stated_values(call, target, sure=outcome.source == "tool" and target.topic.dimension != "money")
     stated = [
@@ -206,11 +205,11 @@ def _unless_overruled(call: Call, target: Target, outcome: Outcome) -> Outcome:
 
 
 def _said(mention: Mention) -> Outcome:
-    return Outcome("user", mention.quote, mention=mention)
+    return Outcome("user", mention.quote, mention=mention, at=mention.passage.index)
 
 
-def _taken(offered: Mention, reply: str) -> Outcome:
-    return Outcome("user", reply[:200].strip(), mention=offered)
+def _taken(offered: Mention, reply: Passage) -> Outcome:
+    return Outcome("user", reply.text[:200].strip(), mention=offered, at=reply.index)
 
 
 def _against(target: Target, rival: Mention, doubt: Doubt) -> Outcome:

@@ -30,6 +30,7 @@ from askgate.evidence.reading.terms import STOP_WORDS, count_words, group, is_un
 
 _BAND = re.compile(r"(\d{1,6}) ?- ?(\d{1,6})\D{0,20}")
 _WORDY = re.compile(r"(?:[a-z]{2,}|\d{1,3})(?:[_-](?:[a-z]{3,}|\d{1,3}))+")
+_LINK_PATTERN = re.compile(r"""https?://[^\s'"]+""")
 _LINK_PARTS = re.compile(r"[:/?&=]")
 _PLACE_LENGTHS = (4, 3, 2)  # of a place's name in unspaced text
 
@@ -101,12 +102,13 @@ def _in_range(target: Target, passage: Passage) -> list[Mention]:
 
 def _from_template(target: Target, passage: Passage) -> list[Mention]:
     """A link built on a pattern such as "https://{host}/status", whose every part the schema or the user gave."""
-    template = fold(target.field.description)
-    if "://" not in target.text or "{" not in template:
+    if "://" not in target.text:
         return []
-    parts = {part for part in _LINK_PARTS.split(target.text) if not find_whole(template, part, code=False)} - {""}
+    patterns = _LINK_PATTERN.findall(f"{fold(target.field.description)} {passage.folded}")
+    known = {part for pattern in patterns if "{" in pattern for part in _LINK_PARTS.split(pattern)}
+    parts = set(_LINK_PARTS.split(target.text)) - known - {""}
     spans = [find_whole(passage.folded, part, code=True) for part in parts]
-    return [Mention(passage, *max(spans)[-1], target.raw, loose=True)] if spans and all(spans) else []
+    return [Mention(passage, *max(spans)[-1], target.raw, loose=True)] if known and spans and all(spans) else []
 
 
 def _as_words(target: Target, passage: Passage) -> list[Mention]:
@@ -126,7 +128,11 @@ def _find_one(target: Target, passage: Passage) -> list[Mention]:
     found = []
     for cue in passage.cues:
         noun = " ".join(spaced_words(passage.folded[cue.end : cue.end + 20])[:1]) if "article" in cue.tags else ""
-        if ("alone" in cue.tags and counted & group("person")) or (noun and terms(noun) & counted):
+        if (
+            ("alone" in cue.tags and counted & group("person"))
+            or ("single" in cue.tags and "count" in target.topic.sorts)
+            or (noun and terms(noun) & counted)
+        ):
             found.append(Mention(passage, cue.start, cue.end + len(noun) + bool(noun), Decimal(1), loose=True))
     return found
 

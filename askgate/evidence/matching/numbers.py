@@ -1,5 +1,6 @@
 """Which numbers, dates and times in a text could be a field's value, and as what."""
 
+import re
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -11,6 +12,7 @@ from askgate.evidence.reading.passage import Passage
 from askgate.evidence.reading.patterns import COUNTED
 from askgate.evidence.reading.terms import group, term_list, unpack_name
 
+_PADDED = re.compile(r"0\d")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
 
 
@@ -42,6 +44,8 @@ def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[De
     amount: Decimal = quantity.values[0]
     if topic.unit and topic.unit != unit and convert(Decimal(1), "", topic.unit):
         return (*filter(None, [convert(amount, unit or "", topic.unit)]), *([] if unit else [amount]))
+    if isinstance(target.raw, str) and _PADDED.match(passage.folded, quantity.start):
+        return ()  # as text, 004719 is not 4719
     if unit is None:
         if topic.dimension == "money" and _is_no_amount(target, passage, quantity):
             return ()

@@ -3,11 +3,9 @@
 from itertools import pairwise
 
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import outline
-from askgate.evidence.reading.terms import count_words
 
 _RECENT = 4  # mentions of one value that are weighed; a long conversation repeats itself
 _CLEAR_MARGIN = 1.5
@@ -32,6 +30,7 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
         peer
         for peer in call.peers(target)
         if all(other.overlaps(mention) for other in peer.said[-_RECENT:]) and _are_alike(target, peer)
+        if peer.takes_same_sort(target) or peer.raw is None
     ]
     is_destination = target.shape == "name" and target.topic.role == "to" and "place" in target.topic.sorts
     if not (peers or target.item or is_destination) or mention.passage.tags & {"same", "every", "product"}:
@@ -42,49 +41,6 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
     ):
         return True
     return fit <= 0 and any(call.fit(peer, mention) >= max(fit, 0) + _CLEAR_MARGIN for peer in peers)
-
-
-def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
-    """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
-    if target.in_list:
-        return None
-    rivals = [rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"]
-    if not rivals:
-        return None
-    fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
-    for rival in reversed(rivals):
-        if rival.end <= mention.start and "corrects" in mention.passage.tags_in(rival.end, mention.end + 20):
-            continue
-        rival_fit = call.fit(target, rival)
-        if any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
-            continue
-        if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
-            return rival
-        if target.act.changes_things and (
-            _is_changed_to(call, target, mention, rival)
-            or _takes_the_verb(call, mention, rival, rival_fit - fit)
-            or (
-                target.shape == "code"
-                and rival_fit >= fit
-                and _is_talked_about(mention)
-                and not _is_talked_about(rival)
-            )
-        ):
-            return rival
-    return None
-
-
-def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:
-    """The other half of "Monday or Tuesday"."""
-    passage = mention.passage
-    if target.in_list or not target.act.changes_things or "or" not in passage.tags:
-        return None
-    for rival in call.rivals(target, passage):
-        first, second = sorted((mention, rival), key=lambda each: each.start)
-        between = passage.tags_in(first.end, second.start)
-        if "or" in between and "corrects" not in between and count_words(passage.folded[first.end : second.start]) <= 1:
-            return rival
-    return None
 
 
 def crossed_items(call: Call) -> set[Target]:
@@ -134,31 +90,3 @@ def _is_shared(call: Call, target: Target, mention: Mention) -> bool:
         )
         and "and" in mention.passage.tags
     )
-
-
-def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
-    """ "From Tuesday to Thursday", where the tool takes only the new value."""
-    if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
-        return False
-    return call.setting(mention).role == "from" and call.setting(rival).role == "to"
-
-
-def _is_talked_about(mention: Mention) -> bool:
-    """ "555-0119 is disconnected" says something of a number, and does not ask for it to be used."""
-    passage = mention.passage
-    end = passage.clause(mention.start, mention.end)[1]
-    tags = passage.tags_in(mention.end, end)
-    return (
-        "copula" in passage.tags_in(mention.end, mention.end + 2)
-        and not tags & {"yes", "okay"}
-        and count_words(passage.folded[mention.end : end]) == 1
-    )
-
-
-def _takes_the_verb(call: Call, mention: Mention, rival: Mention, lead: float) -> bool:
-    """ "It cost $80. Refund $20": only the rival is the object of the tool's verb."""
-    verbs = call.act.verbs
-    apart = mention.passage.clause(mention.start, mention.end) != rival.passage.clause(rival.start, rival.end)
-    if not apart or lead < 0 or mention.quantity is None or mention.quantity.kind != "number":
-        return False
-    return not verbs.isdisjoint(call.setting(rival).lead) and verbs.isdisjoint(call.setting(mention).lead)

@@ -1,18 +1,17 @@
 """Whether a record that holds the value is the one that the user means."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.choosing import Item, choose
-from askgate.evidence.matching.data import Leaf, as_number, equals, leaves
+from askgate.evidence.matching.data import Leaf, as_number, equals, is_collection, leaves
+from askgate.evidence.matching.keys import better_field
 from askgate.evidence.matching.results import Hit
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import read_moment
-from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.patterns import outline
 from askgate.evidence.reading.terms import group, terms, unpack_name
 
 _LONGEST_TRAIT = 120  # characters; a longer field is prose, which anyone may have written
@@ -31,7 +30,7 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
     trail = hit.leaf.trail
     for depth in range(len(trail) - 1, -1, -1):
         container, key = trail[depth]
-        if not _is_collection(container):
+        if not is_collection(container):
             continue
         keys = list(container) if isinstance(container, Mapping) else list(range(len(container)))
         below = [step for _, step in trail[depth + 1 :]]
@@ -48,12 +47,12 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
             owner = trail[depth - 1][0]
             if _is_identified(call, target, owner):
                 return None
-            if depth > 1 and _is_collection(outer := trail[depth - 2][0]) and isinstance(outer, list):
+            if depth > 1 and is_collection(outer := trail[depth - 2][0]) and isinstance(outer, list):
                 return _contest(
                     call, target, outer, [target.raw if each is owner else None for each in outer], outer.index(owner)
                 )
-        return _contest(call, target, records, values, index) or _other_key(call, target, hit.leaf)
-    return _other_key(call, target, hit.leaf)
+        return _contest(call, target, records, values, index) or _other_field(call, target, hit.leaf)
+    return _other_field(call, target, hit.leaf)
 
 
 def _contest(call: Call, target: Target, records: list[Any], values: list[Any], index: int) -> Rivalry | None:
@@ -64,10 +63,8 @@ def _contest(call: Call, target: Target, records: list[Any], values: list[Any], 
     items = [_describe(call, record) for record in records]
     _mark_by_host(call, records, items)
     choice = choose(items, index, call.conversation.user, ordered=True, removing=call.act.removes)
-    if (
-        choice.pick == "chosen"
-        or all(equals(target, values[number]) for number in choice.fitting or [index])
-        and choice.pick != "another"
+    if choice.pick == "chosen" or (
+        all(equals(target, values[number]) for number in choice.fitting or [index]) and choice.pick != "another"
     ):
         return None
     if choice.pick == "another" and any(equals(target, values[number]) for number in choice.fitting):
@@ -116,54 +113,9 @@ def _is_tied_to_the_call(call: Call, target: Target, records: list[Any], index: 
     return False
 
 
-def _other_key(call: Call, target: Target, leaf: Leaf) -> Rivalry | None:
-    """Another field of the same record that the user asked for, or that is named for this argument."""
-    if not leaf.trail or target.in_list:
-        return None
-    top = max(
-        (
-            depth + 1
-            for depth, (container, _) in enumerate(leaf.trail)
-            if _is_collection(container) or isinstance(container, list)
-        ),
-        default=0,
-    )
-    if top == len(leaf.trail):
-        return None
-    said = set().union(*(passage.terms for passage in call.conversation.user))
-    priced = target.shape == "number" and "money" in target.topic.sorts
-
-    def claim(trail: Sequence[tuple[Any, str | int]]) -> tuple[int, bool, bool, bool]:
-        words = terms(unpack_name(" ".join(str(key) for _, key in trail))) - group("generic")
-        is_current = tags_of(unpack_name(str(trail[-1][1]))).isdisjoint(("former", "past", "last", "limit"))
-        return (
-            len(words & said - target.topic.name_terms - group("money")),
-            priced and bool(words & group("money")),
-            priced and is_current,
-            words == target.topic.name_terms,
-        )
-
-    own = claim(leaf.trail[top:])
-    for other in leaves(leaf.trail[top][0]):
-        if target.shape == "number":
-            alike = (
-                as_number(other.value) is not None
-                and not other.key_terms & group("identifier")
-                and (priced or other.key == leaf.key)
-            )
-        else:
-            alike = other.key == leaf.key or (
-                target.shape == "code" and outline(target.text) == outline(fold(str(other.value))) in ("email", "url")
-            )
-        in_list = any(isinstance(key, int) for _, key in other.trail)
-        if (
-            alike
-            and not in_list
-            and claim(other.trail) > own
-            and not any(equals(each, other.value) for each in call.targets)
-        ):
-            return Rivalry([other.value], better=True)
-    return None
+def _other_field(call: Call, target: Target, leaf: Leaf) -> Rivalry | None:
+    other = better_field(call, target, leaf)
+    return Rivalry([other.value], better=True) if other else None
 
 
 def _describe(call: Call, record: Any) -> Item:
@@ -181,7 +133,7 @@ def _describe(call: Call, record: Any) -> Item:
         elif isinstance(value, str) and len(value) <= _LONGEST_TRAIT:
             moment = read_moment(value) if value[:1].isdigit() else None
             item.figures += [(key, part) for part in moment or () if part is not None]
-            item.terms |= set() if moment else terms(fold(value))
+            item.terms |= set() if moment else terms(f"{fold(value)} {unpack_name(value)}")
     return item
 
 
@@ -201,15 +153,6 @@ def _lookups_of(call: Call, identifier: Any) -> list[Any]:
         if (made := result.message.answers) and isinstance(made.arguments, Mapping)
         if identifier in made.arguments.values()
     ]
-
-
-def _is_collection(container: Any) -> bool:
-    if not isinstance(container, Mapping):
-        return len(container) > 1
-    # A mapping from identifiers to records of one sort; a record's own keys are words.
-    return len(container) > 1 and all(
-        isinstance(child, Mapping) and any(map(str.isdigit, str(key))) for key, child in container.items()
-    )
 
 
 def _at(record: Any, keys: list[str | int]) -> Any:
@@ -242,12 +185,11 @@ def _is_identified(call: Call, target: Target, owner: Any) -> bool:
             if isinstance(value, str | int)
             for other in call.targets
         )
-        or (
-            isinstance(owner, Mapping)
-            and any(
-                isinstance(value, str) and len(value) > 2 and fold(value) in passage.folded
-                for value in owner.values()
-                for passage in call.conversation.user
-            )
+    ) or (
+        isinstance(owner, Mapping)
+        and any(
+            isinstance(value, str) and len(value) > 2 and fold(value) in passage.folded
+            for value in owner.values()
+            for passage in call.conversation.user
         )
     )

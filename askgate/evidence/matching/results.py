@@ -7,12 +7,13 @@ from typing import Any
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import Leaf, equals, leaves
+from askgate.evidence.matching.keys import fits_key
 from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.cues import find_cues
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import count_words, group
+from askgate.evidence.reading.terms import count_words
 
 _ERROR_OPENING = 60  # characters in which an error message says that it is one
 
@@ -83,24 +84,6 @@ def is_echo(call: Call, target: Target, passage: Passage) -> bool:
         if isinstance(leaf.value, str) and target.is_exact and find_whole(fold(leaf.value), target.text, code=True):
             return True
     return False
-
-
-def fits_key(target: Target, leaf: Leaf) -> bool:
-    """Whether the key allows that this is the field's value. Small numbers and flags turn up everywhere."""
-    if not leaf.key or target.shape not in ("number", "flag"):
-        return True
-    key, topic = leaf.key_terms, target.topic
-    if key & topic.terms or key & topic.name_terms or leaf.key == target.field.name:
-        return not (key & group("bounds")) or topic.is_limit
-    if target.shape == "flag" or key & group("bounds"):
-        return False
-    if "money" in topic.sorts:
-        return not key & (group("identifier") | group("count") | group("numbered") - group("money")) or bool(
-            key & group("money")
-        )
-    if "identifier" in topic.sorts:
-        return bool(key & (group("identifier") | group("numbered")))
-    return not key & (group("money") | group("identifier")) or abs(target.value) > 99
 
 
 def _results_that_may_hold(call: Call, target: Target) -> Iterator[Passage]:

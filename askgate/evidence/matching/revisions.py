@@ -6,8 +6,6 @@ from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.replies import opens_with_no
-from askgate.evidence.quantities import convert
-from askgate.evidence.reading.patterns import find_whole
 from askgate.evidence.reading.terms import count_words, terms
 
 _RECENT = 20  # messages after a value in which it may be moved
@@ -35,71 +33,6 @@ def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
             if rival.position > mention.position and stance(target, rival) == "firm":
                 if _replaces(call, target, mention, rival):
                     return rival
-    return None
-
-
-def retraction(call: Call, target: Target, mention: Mention) -> Mention | None:
-    """Later words that take the value back without giving another: "that amount is wrong"."""
-    for passage in reversed(call.conversation.user):
-        if passage.index < mention.passage.index:
-            break
-        if passage is not mention.passage and (part := _ruled_out_in_short(call, target, passage)):
-            return part
-        if "faults" not in passage.tags and "different" not in passage.tags:
-            continue
-        for cue in passage.cues_in(mention.end if passage is mention.passage else 0, len(passage.folded)):
-            if cue.tags & {"faults", "different"}:
-                start, end = passage.clause(cue.start, cue.end)
-                near = terms(passage.folded[max(start, cue.start - 15) : min(end, cue.end + 15)])
-                describes_request = (
-                    passage is mention.passage and "different" not in cue.tags and "defers" not in passage.tags
-                )
-                if (
-                    near & target.topic.name_terms & call.own_terms(target)
-                    and not describes_request
-                    and target.act.changes_things
-                ):
-                    return Mention(passage, cue.start, cue.end)
-    return None
-
-
-def adjustment(call: Call, target: Target, mention: Mention) -> Mention | None:
-    """Later words that move a day or a time without naming the new one: "an hour later"."""
-    if target.shape not in ("date", "time"):
-        return None
-    for passage in call.conversation.replies_to(mention.passage, _RECENT):
-        for quantity in passage.quantities if "shift" in passage.tags or passage.tags & {"latest", "earliest"} else ():
-            minutes = (
-                convert(quantity.values[0], quantity.unit, "minute")
-                if quantity.kind == "number" and quantity.unit
-                else None
-            )
-            moved = Mention(passage, quantity.start, quantity.end, quantity=quantity)
-            tags = passage.tags_in(*passage.clause(moved.start, moved.end))
-            if minutes and (minutes >= 1440) == (target.shape == "date") and "shift" in tags:
-                others = [peer for peer in call.peers(target) if call.fit(peer, moved) > call.fit(target, moved)]
-                in_use = any(said.overlaps(moved) for other in call.targets for said in other.said)
-                is_worked_out = any(peer.raw is not None and not peer.said for peer in call.peers(target))
-                if not (others or in_use or (is_worked_out and "every" not in tags)):
-                    return moved
-    return None
-
-
-def _ruled_out_in_short(call: Call, target: Target, passage: Passage) -> Mention | None:
-    """ "Scratch Yara" takes back yara@example.com."""
-    if target.family != "text" or passage.tags.isdisjoint(
-        ("excludes", "prohibits", "kept", "keeps", "dropped", "unwanted")
-    ):
-        return None
-    telling = terms(target.text) & passage.terms - call.act.terms - target.topic.terms
-    for other in call.targets if telling else ():
-        if other is not target and other.family == "text":
-            telling -= terms(other.text)
-    for term in telling:
-        part = Mention(passage, *passage.term_spans.get(term, [(0, 0)])[-1])
-        whole = find_whole(passage.folded, passage.folded[part.start : part.end], code=True)
-        if part.end - part.start > 2 and (part.start, part.end) in whole and stance(target, part) == "negated":
-            return part
     return None
 
 

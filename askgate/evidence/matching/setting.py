@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from askgate.evidence.matching.topic import Role
+from askgate.evidence.matching.topic import Bound, Role
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, spaced_words, terms
 
@@ -14,7 +14,7 @@ class Setting:
     lead: set[str]  # the terms before it: "a budget of 50"
     noun: set[str]  # those right after it: "2 double rooms"
     role: Role | None
-    bounded: bool = False  # "at most 50"
+    bound: Bound | None = None  # "at most 50"
     phrase: Span = (0, 0)  # its clause, cut at "and"
 
 
@@ -38,12 +38,14 @@ def read_setting(mention: Mention) -> Setting:
     if mention.quantity and mention.quantity.unit:
         noun |= terms(folded[mention.start : mention.end])
     nearby = passage.tags_in(max(left, mention.start - 16), min(right, mention.end + 3))
-    bounded = not nearby.isdisjoint(("below", "above", "at_most", "at_least"))
+    upper, lower = not nearby.isdisjoint(("below", "at_most")), not nearby.isdisjoint(("above", "at_least"))
+    denied = not passage.tags_in(start, mention.start).isdisjoint(("prohibits", "excludes"))
+    bound: Bound | None = None if upper == lower else "upper" if upper != denied else "lower"
     if mention.quantity and "headcount" in passage.tags_in(mention.end, mention.end + 2):
         noun |= group("person")
     lead = folded[left : mention.start]
     role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
-    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, bounded, (start, end))
+    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, bound, (start, end))
 
 
 def asked_about(prompt: Passage | None) -> Setting:

@@ -11,7 +11,9 @@ from askgate.evidence.reading.terms import character_terms, count_words, group, 
 # "faded" is a value of the past, or one said to be faulty: it counts only while it has no rival.
 Stance = Literal["firm", "faded", "asked", "negated"]
 
-_NEGATING = frozenset({"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped", "spoils"})
+_NEGATING = frozenset(
+    {"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped", "spoils", "points_back", "withdraws"}
+)
 _FADING = frozenset({"former", "past", "spoils", "limit"})
 _ASKING = frozenset({"inquiry", "musing"})
 _ANY = _NEGATING | _FADING | _ASKING
@@ -49,6 +51,16 @@ def names_the_act(act: Act, folded: str) -> bool:
     return not act.verbs.isdisjoint(terms(folded) | character_terms(folded))
 
 
+def asks_for_the_act(act: Act, passage: Passage) -> bool:
+    takes = not act.verbs.isdisjoint(group("takes"))  # people say "buy" for "book"
+    return any(
+        (names_the_act(act, passage.folded[start:end]) or (takes and terms(passage.folded[start:end]) & group("takes")))
+        and not is_inquiry(passage, end - 1)
+        and passage.tags_in(start, end).isdisjoint(("prohibits", "excludes", "defers"))
+        for start, end in passage.clauses()[:20]
+    )
+
+
 def _is_in_quotes(mention: Mention) -> bool:
     """Within a quoted title, "not" is part of the title."""
     before = mention.passage.folded[max(0, mention.start - 200) : mention.start]
@@ -81,13 +93,11 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     if "prohibits" in cue.tags:
         return _prohibits(act, gap)
     foreign = terms(gap) - target.topic.terms - act.terms
-    adjacent = (
-        not foreign
-        and count_words(gap) <= 2
-        or (count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start))))
+    adjacent = (not foreign and count_words(gap) <= 2) or (
+        count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start)))
     )
     if "excludes" in cue.tags:
-        return adjacent and not terms(passage.folded[cue.start : cue.end]) & act.name_terms
+        return adjacent and not _is_own_verb(act, passage, cue)
     if "lacks" in cue.tags:
         # "no 60" opens a correction, "no onions" rules them out.
         return (
@@ -98,7 +108,15 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
         )
     if "unwanted" in cue.tags:
         return not act.removes and (adjacent or count_words(gap) <= 1)
-    return "keeps" in cue.tags and act.removes and count_words(gap) <= 2 and not names_the_act(act, gap)
+    if "withdraws" in cue.tags:
+        return target.in_list and adjacent and not act.removes and not _is_own_verb(act, passage, cue)
+    spares = act.removes or (target.in_list and "corrects" in passage.tags)
+    return "keeps" in cue.tags and spares and count_words(gap) <= 2 and not names_the_act(act, gap)
+
+
+def _is_own_verb(act: Act, passage: Passage, cue: Cue) -> bool:
+    """ "Skip" rules nothing out for a tool that skips."""
+    return not act.terms.isdisjoint(terms(passage.folded[cue.start : cue.end]))
 
 
 def _joiners(passage: Passage, start: int, end: int) -> list[str]:
@@ -128,9 +146,13 @@ def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) ->
         if near and ("kept" in cue.tags and (act.removes or act.changes_things)):
             return True
         # A faulty thing may be what the request is about; a faulty day or amount is ruled out.
-        spoiled = "spoils" in cue.tags and (near or not own_clause and _points_back(passage, cue))
+        spoiled = "spoils" in cue.tags and (near or (not own_clause and _points_back(passage, cue)))
         if spoiled and act.changes_things and (target.family != "text" or not own_clause):
             return True
+        if "points_back" in cue.tags and not own_clause and count_words(passage.folded[cue.end : reach]) == 0:
+            return True
+        if near and target.in_list and "withdraws" in cue.tags and not (act.removes or _is_own_verb(act, passage, cue)):
+            return count_words(passage.folded[mention.end : cue.start]) == 0
         if near and "dropped" in cue.tags and not act.removes:
             return True
         if "prohibits" in cue.tags and (near or not own_clause):

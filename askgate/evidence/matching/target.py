@@ -105,7 +105,7 @@ class Target:
     def _read_text(self, raw: str, text: str) -> Shape:
         if self.field.hints.composed:
             return "prose"
-        if _NUMERAL.fullmatch(text):
+        if _NUMERAL.fullmatch(text) and self.topic.head not in group("names"):
             self.value = Decimal(text)
             return "number"
         if len(text) < 50 and any(map(str.isdigit, text)) and not self.topic.named & _CODE_SORTS:

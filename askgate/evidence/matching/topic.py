@@ -23,6 +23,7 @@ from askgate.evidence.reading.terms import (
 )
 
 Role = Literal["from", "to"]
+Bound = Literal["lower", "upper"]
 
 _SORTS = (
     *(
@@ -62,6 +63,7 @@ class Topic:
     unit: str | None
     dimension: str | None
     is_limit: bool
+    bound: Bound | None
     is_yes_or_no: bool
 
 
@@ -85,6 +87,7 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
     named = frozenset(sort for sort in _SORTS if name_terms & group(sort))
     sorts = named | {sort for sort in _SORTS if lead_terms & group(sort)}
     unit = unit_named_in(f"{words} {described}")
+    wording = name_terms | lead_terms
     priced = "money" in named and "count" not in named
     return Topic(
         head=(term_list(words) or [""])[-1],
@@ -99,7 +102,8 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
         unit=unit,
         dimension=dimension(unit) if unit else "money" if priced else None,
         is_yes_or_no=any(word in lead for word in listed("whether")),
-        is_limit="limit" in tags_of(f"{words} {lead}"),
+        bound="upper" if wording & group("upper") else "lower" if wording & group("lower") else None,
+        is_limit=bool(wording & (group("upper") | group("lower"))) or "limit" in tags_of(f"{words} {lead}"),
     )
 
 

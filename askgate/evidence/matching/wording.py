@@ -12,7 +12,17 @@ from askgate.evidence.names import is_place, lies_in, other_names
 from askgate.evidence.quantities import find_quantities
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import ADDRESS_DETAIL, NAME, SPACED_DIGITS, find_codes, find_whole
-from askgate.evidence.reading.terms import STOP_WORDS, count_words, group, is_unspaced, terms, unpack_name
+from askgate.evidence.reading.terms import (
+    STOP_WORDS,
+    akin,
+    count_words,
+    group,
+    is_unspaced,
+    listed,
+    term_list,
+    terms,
+    unpack_name,
+)
 
 _NAMED_SORTS: tuple[Literal["place", "currency", "language", "timezone"], ...] = (
     "currency",
@@ -81,6 +91,8 @@ def find_reworded(target: Target, passage: Passage) -> list[Mention]:
         text = text.rstrip("".join(title for title in group("titles") if len(title) == 1 and is_unspaced(title)))
         wanted = terms(text)
     found = wanted & passage.terms
+    if not found and len(wanted) == 1 and not (figures or target.act.changes_things):
+        found = wanted = akin(wanted, passage.terms)
     if not found and not figures:
         return []
     lacking = wanted - found - group("titles") - group("businesses") - target.topic.name_terms - target.act.name_terms
@@ -112,9 +124,10 @@ def find_labels(target: Target, passage: Passage) -> list[Mention]:
     options = tuple(option for option in field.options if not isinstance(option, dict | list))
     for option, spelling, whole, telling in _describe_options(options, field.labels, field.description):
         spans = find_whole(passage.folded, spelling) if spelling in passage.folded else []
-        if spelling in STOP_WORDS or len(spelling) == 1 and spelling.isascii():
+        if spelling in STOP_WORDS or (len(spelling) == 1 and spelling.isascii()):
             spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() and start]
         named = [Mention(passage, *span, option) for span in spans] or find_alias(target, option, passage)
+        named = named or (_find_lack(target, passage, option) if spelling in listed("nothing") else [])
         found += named
         if not named and (hits := telling & passage.terms - target.topic.name_terms - target.act.name_terms):
             share = len(whole & passage.terms) / len(whole) if hits & whole else len(hits) / len(telling - whole)
@@ -122,6 +135,8 @@ def find_labels(target: Target, passage: Passage) -> list[Mention]:
                 guessed.append((share, option, hits | (whole & passage.terms)))
         elif not named and whole - target.act.name_terms and whole <= passage.terms:
             guessed.append((1, option, whole))
+        elif not named and len(whole) == 1 and (hits := frozenset(akin(whole, passage.terms)) - target.act.terms):
+            guessed.append((0.5, option, hits))
     for _, option, hits in sorted(guessed, key=lambda guess: -guess[0]):
         found.append(locate(passage, hits, option))
     # "Economy" is not said in "premium economy".
@@ -165,6 +180,17 @@ def _describe_options(
     return [
         (option, fold(str(option)), whole, frozenset(t for t in meaning if uses[t] == 1) - group("generic"))
         for option, whole, meaning in zip(options, wholes, meanings, strict=True)
+    ]
+
+
+def _find_lack(target: Target, passage: Passage, option: Any) -> list[Mention]:
+    """ "No sweetness" is the option "none" of a field about sweetness."""
+    return [
+        Mention(passage, cue.start, cue.end, option)
+        for cue in passage.cues
+        if cue.tags & {"lacks", "without"}
+        and target.topic.name_terms.intersection(term_list(passage.folded[cue.end : cue.end + 20])[:1])
+        if passage.clause(cue.start, cue.end)[1] > cue.end + 2
     ]
 
 
@@ -261,10 +287,8 @@ def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> boo
         return False
     if target.is_address:
         return ADDRESS_DETAIL.match(folded, end) is not None
-    joined = (
-        folded[end : end + 1] == "-"
-        and folded[end + 1 : end + 2].isalnum()
-        or (folded[start - 1 : start] == "-" and folded[start - 2 : start - 1].isalnum())
+    joined = (folded[end : end + 1] == "-" and folded[end + 1 : end + 2].isalnum()) or (
+        folded[start - 1 : start] == "-" and folded[start - 2 : start - 1].isalnum()
     )
     if joined and target.act.changes_things:
         return True

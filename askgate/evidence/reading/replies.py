@@ -32,7 +32,7 @@ def read_reply(passage: Passage) -> Reply:
         "complains" in tags and not (clear_yes and _is_another_matter(passage, assents[0], doubts[0]))
     ):
         return "rejects"
-    asks = "?" in passage.folded or "question" in tags and passage.is_question(len(passage.folded) - 1, 0)
+    asks = "?" in passage.folded or ("question" in tags and passage.is_question(len(passage.folded) - 1, 0))
     if clear_yes or (assents and not (asks and _is_filler(passage, assents))):
         return "agrees"
     return "asks" if asks or ("inquiry" in tags and is_unspaced(passage.folded)) else "other"
@@ -53,9 +53,7 @@ def opens_with_no(passage: Passage, start: int) -> bool:
                     or not count_words(rest[0])
                     or rest[0][0].isdigit()
                     or followed_by_cue
-                    or "lacks" not in cue.tags
-                    and cue.start == 0
-                    and "prohibits" not in cue.tags
+                    or ("lacks" not in cue.tags and cue.start == 0 and "prohibits" not in cue.tags)
                 ):
                     return True
     return False

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Iterable
 from functools import cache
 
 import Stemmer
@@ -15,6 +16,7 @@ LETTER = rf"[^\W_{UNSPACED}]"
 _SPACED_WORD = re.compile(rf"{LETTER}+(?:'[a-z]+)?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SHORTEST_ROOT = 5
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
@@ -86,6 +88,18 @@ def term_spans(folded: str) -> dict[str, list[tuple[int, int]]]:
     for term, span in found:
         spans.setdefault(_SYNONYMS.get(term, term), []).append(span)
     return spans
+
+
+def akin(wanted: Iterable[str], found: set[str]) -> set[str]:
+    """The terms in `found` that differ from a wanted one only by an ending which the stemmer leaves on."""
+    stems = tuple(term for term in wanted if len(term) >= _SHORTEST_ROOT and term.isalpha())
+    return {
+        term
+        for term in (found if stems else ())
+        if len(term) >= _SHORTEST_ROOT
+        for stem in stems
+        if abs(len(term) - len(stem)) <= 3 and (term.startswith(stem) or stem.startswith(term))
+    }
 
 
 def character_terms(folded: str) -> set[str]:

@@ -1,0 +1,106 @@
+"""Two values of one sort in one message, where the field takes one: which does the user want?"""
+
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.stance import names_the_act, stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.replies import opens_with_no
+from askgate.evidence.reading.terms import count_words
+
+_RECENT = 4  # mentions of one value that are weighed
+_NEGATIVE = frozenset({"excludes", "prohibits", "lacks", "unwanted", "spoils", "dropped", "negative", "complains"})
+_REPORTING = frozenset({"others", "past", "former"})
+
+
+def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
+    if target.in_list:
+        return None
+    rivals = [rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"]
+    if not rivals:
+        return None
+    fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
+    for rival in reversed(rivals[-20:]):
+        rival_fit = call.fit(target, rival)
+        if _is_corrected_by(rival, mention) or any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
+            continue
+        if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
+            return rival
+        if target.act.changes_things and _is_changed_to(call, target, mention, rival):
+            return rival
+        if target.act.changes_things and rival_fit >= fit - 1 and _is_urged_more(call, target, rival, mention):
+            return rival
+    return None
+
+
+def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:
+    """The other half of "Monday or Tuesday"."""
+    passage = mention.passage
+    if target.in_list or not target.act.changes_things or "or" not in passage.tags:
+        return None
+    for rival in call.rivals(target, passage):
+        first, second = sorted((mention, rival), key=lambda each: each.start)
+        between = passage.tags_in(first.end, second.start)
+        if "or" in between and "corrects" not in between and count_words(passage.folded[first.end : second.start]) <= 1:
+            return rival
+    return None
+
+
+def is_contested(call: Call, target: Target, mention: Mention) -> bool:
+    """Whether another value stands so near that code may have picked the wrong one."""
+    if target.in_list or target.shape in ("flag", "prose"):
+        return False
+    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, 10)):
+        if any(
+            call.fit(target, rival) >= 0 and stance(target, rival) == "firm" for rival in call.rivals(target, passage)
+        ):
+            return True
+    opposite = (peer for peer in call.peers(target) if {peer.topic.role, target.topic.role} == {"from", "to"})
+    return any(peer.said and call.fit(target, mention) <= 0 >= call.fit(peer, peer.said[-1]) for peer in opposite)
+
+
+def _is_corrected_by(earlier: Mention, later: Mention) -> bool:
+    passage = later.passage
+    return earlier.end <= later.start and (
+        "corrects" in passage.tags_in(earlier.end, later.end + 20) or opens_with_no(passage, earlier.end)
+    )
+
+
+def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
+    """ "From Tuesday to Thursday", where the tool takes only the new value."""
+    if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
+        return False
+    return call.setting(mention).role == "from" and call.setting(rival).role == "to"
+
+
+def _is_urged_more(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:
+    """ "It cost $80. Refund $20": one clause asks for the action, and the other only tells of something."""
+    passage = mention.passage
+    if passage.clause(mention.start, mention.end) == passage.clause(rival.start, rival.end):
+        return False
+    if target.shape == "name" and not (target.is_address or _is_written_alike(rival.text, mention.text)):
+        return False
+    own = _urge(call, target, mention)
+    # Any capitalised word is a rival of a name, so it takes more to prefer one.
+    return _urge(call, target, rival) > own and (own < 0 or (own == 0 and target.shape != "name"))
+
+
+def _is_written_alike(first: str, second: str) -> bool:
+    return (first.istitle() and second.istitle()) or (first.isupper() and second.isupper())
+
+
+def _urge(call: Call, target: Target, mention: Mention) -> int:
+    passage = mention.passage
+    start, end = passage.clause(mention.start, mention.end)
+    tags = passage.tags_in(start, mention.start) | passage.tags_in(mention.end, end)
+    if tags & _NEGATIVE and not tags & {"below", "above"}:
+        return -1
+    if names_the_act(call.act, passage.folded[start : mention.start]) and not tags & _REPORTING:
+        return 1
+    # "555-0119 is disconnected" says something of a number, and does not ask for it to be used.
+    described = "copula" in passage.tags_in(mention.end, mention.end + 2) and not tags & {"yes", "okay"}
+    if target.family == "text" and (
+        tags & _REPORTING or (described and count_words(passage.folded[mention.end : end]) == 1)
+    ):
+        return -1
+    return int(target.family == "text" and bool(tags & {"request", "yes", "only"}))
