@@ -5,70 +5,102 @@ from collections.abc import Sequence
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.matching.mentions import find_candidates, find_mentions
+from askgate.evidence.matching.stance import asks_for_the_act, names_the_act
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.topic import read_act
+from askgate.evidence.matching.topic import Act, read_act
+from askgate.evidence.reading.cues import Cue
+from askgate.evidence.reading.passage import Passage
 from askgate.evidence.reading.terms import count_words, group, terms
 from askgate.evidence.tools import Tool
 
-_NO_ACT = read_act("", "", False)
-_LONGEST_STOP = 200  # characters
+_LONGEST_STOP = 300  # characters
+_RESERVATIONS = frozenset({"corrects", "change", "prohibits", "condition"})
+_GOING_ON = frozenset({"replaces", "change", "reverts", "request", "retracts"})
 
 
-def agreed_to(conversation: Conversation, findings: Sequence[Finding]) -> str | None:
-    """The user's last message, if it is a yes to a message of the agent's that showed every argument."""
+def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
+    """The user's last message, if it is a plain yes to a message of the agent's that showed every argument."""
     reply = conversation.user[-1] if conversation.user else None
     prompt = conversation.prompt_for(reply) if reply else None
-    if reply is None or prompt is None or reply.reply != "agrees" or reply.tags & {"corrects", "change", "prohibits"}:
+    if reply is None or prompt is None or reply.reply != "agrees" or reply.tags & _RESERVATIONS:
         return None
-    for finding in findings:
-        if finding.value is None or finding.source == "default":
-            continue
-        target = Target(finding.field, _NO_ACT, finding.value)
-        if target.shape == "flag":
-            shown = not target.value or not target.topic.terms.isdisjoint(prompt.terms)
-        elif target.shape == "prose":
-            shown = target.text in prompt.folded
-        else:
-            shown = bool(find_mentions(target, prompt, conversation.dated))
-            if target.shape in ("number", "date", "time") and find_candidates(target, reply):
-                shown = shown and bool(find_mentions(target, reply, conversation.dated))
-        if not shown:
-            return None
-    return reply.text[:200]
+    act = read_act(tool.name, tool.description, tool.irreversible)
+    later = conversation.messages[reply.index :]
+    is_spent = any(message.answers and message.answers.name == tool.name and not message.failed for message in later)
+    if is_spent or _asks_about_something_else(act, prompt):
+        return None
+    chosen = (finding for finding in findings if finding.value is not None and finding.source != "default")
+    targets = (Target(finding.field, act, finding.value) for finding in chosen)
+    return reply.text[:200] if all(_is_shown(conversation, each, prompt, reply) for each in targets) else None
 
 
 def called_off(conversation: Conversation, tool: Tool) -> str | None:
-    """The user's last message, if all that it says is to stop."""
-    last = conversation.user[-1] if conversation.user else None
-    if last is None or len(last.text) > _LONGEST_STOP or "stops" not in last.tags:
-        return None
+    """The user's words, if they have said to stop and nothing since but small talk."""
     act = read_act(tool.name, tool.description, tool.irreversible)
-    for cue in last.cues:
-        if "stops" not in cue.tags:
-            continue
-        phrase = last.folded[cue.start : cue.end]
-        start, end = last.clause(cue.start, cue.end)
-        # "Stop" asks for the call where stopping is what the tool does, and "never mind, make it 60" corrects it.
-        is_the_request = terms(phrase) & act.verbs or (act.removes and "dropped" in cue.tags)
-        alone = (
-            not terms(last.folded[start : cue.start] + " " + last.folded[cue.end : end])
-            - group("fillers")
-            - group("hedges")
-        )
-        goes_on = last.quantities_in(end, len(last.folded)) or last.tags_in(end, len(last.folded)) & {
-            "replaces",
-            "change",
-            "reverts",
-        }
-        follows = last.folded[end:]
-        withdraws = count_words(follows) <= 1 or last.tags_in(end, len(last.folded)) & {
-            "stops",
-            "prohibits",
-            "unwanted",
-            "defers",
-            "dropped",
-            "myself",
-        }
-        if alone and not is_the_request and not goes_on and withdraws:
-            return last.text
+    for passage in reversed(conversation.user[-3:]):
+        if len(passage.text) > _LONGEST_STOP:
+            break
+        if not passage.tags.isdisjoint(("stops", "prohibits")) and any(
+            _stops(act, passage, cue) for cue in passage.cues
+        ):
+            return passage.text
+        if "thanks" not in passage.tags or count_words(passage.folded) > 2 or "yes" in passage.tags:
+            break
     return None
+
+
+def _asks_about_something_else(act: Act, prompt: Passage) -> bool:
+    """ "Do you want to see the fees before I send it?" is no request for consent."""
+    at = prompt.folded.rfind("?")
+    start, end = prompt.sentence(at, at) if at >= 0 else (0, 0)
+    opening = next((cue.start for cue in prompt.cues_in(start, end) if "below" in cue.tags), None)
+    return (
+        opening is not None
+        and not names_the_act(act, prompt.folded[start:opening])
+        and names_the_act(act, prompt.folded[opening:end])
+    )
+
+
+def _is_shown(conversation: Conversation, target: Target, prompt: Passage, reply: Passage) -> bool:
+    if target.shape == "flag":
+        return not target.value or not target.topic.terms.isdisjoint(prompt.terms)
+    if target.shape == "prose":
+        return target.text in prompt.folded
+    names_a_figure = target.family != "text" and bool(find_candidates(target, reply))
+    passages = (prompt, reply) if names_a_figure else (prompt,)
+    return all(find_mentions(target, passage, conversation.dated) for passage in passages)
+
+
+def _stops(act: Act, passage: Passage, cue: Cue) -> bool:
+    if cue.tags.isdisjoint(("stops", "prohibits")):
+        return False
+    start, end = passage.clause(cue.start, cue.end)
+    rest = (
+        terms(f"{passage.folded[start : cue.start]} {passage.folded[cue.end : end]}")
+        - group("fillers")
+        - group("hedges")
+    )
+    if "stops" in cue.tags:
+        # "Stop" asks for the call where stopping is what the tool does.
+        is_the_request = bool(terms(passage.folded[cue.start : cue.end]) & act.verbs) or (
+            act.removes and "dropped" in cue.tags
+        )
+        stops = not rest and not is_the_request
+    else:
+        # "Don't send it" points back at a request in an earlier message.
+        stops = (
+            bool(rest)
+            and rest <= act.verbs | group("handles")
+            and count_words(passage.folded[:start]) <= 2
+            and not passage.quantities
+        )
+    # "Never mind, make it 60" corrects the call.
+    after = passage.with_text(passage.text[end:])
+    if (
+        stops
+        and after.tags & {"stops", "prohibits", "dropped"}
+        and not after.quantities
+        and "replaces" not in after.tags
+    ):
+        return count_words(after.folded) <= 3 or not asks_for_the_act(act, after)
+    return stops and not (after.quantities or after.tags & _GOING_ON or asks_for_the_act(act, after))

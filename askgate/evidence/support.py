@@ -18,6 +18,7 @@ from askgate.evidence.matching.retractions import ignored_correction
 from askgate.evidence.matching.rivals import is_contested
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import TRUTH, Target
+from askgate.evidence.reading.patterns import find_whole
 from askgate.evidence.reading.terms import terms
 from askgate.evidence.tools import Tool
 
@@ -125,10 +126,9 @@ def _weigh_flag(call: Call, target: Target) -> Outcome:
 
 
 def _weigh_composed(call: Call, target: Target) -> Outcome:
-    for passage in reversed(call.conversation.user):
-        if (start := passage.folded.find(target.text)) >= 0 and "corrects" not in passage.tags:
-            if passage is call.conversation.user[-1]:
-                return Outcome("user", passage.text[start : start + len(target.text)], at=passage.index)
+    for passage in call.conversation.user[-1:] if _counts(target, "user") else ():
+        if (spans := find_whole(passage.folded, target.text)) and "corrects" not in passage.tags:
+            return Outcome("user", passage.text[slice(*spans[-1])], at=passage.index)
     for claim in claims_in(call, target):
         if doubt := judge(call, claim).doubt:
             return Outcome(doubt=doubt if doubt != "ambiguous" else "unsupported")

@@ -50,7 +50,7 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
 def action_slot(case: Case, tool: Tool) -> Slot:
     """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
     description = tool.description or tool.name
-    if tool.confirm and (consent := agreed_to(case.conversation, case.findings)):
+    if tool.confirm and (consent := agreed_to(case.conversation, tool, case.findings)):
         return Slot(
             path=ACTION_PATH, description=description, required=True, value=tool.name, source="user", quote=consent
         )

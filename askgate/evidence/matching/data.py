@@ -70,7 +70,7 @@ def equals(target: Target, value: Any) -> bool:
     if target.shape == "flag":
         return TRUTH.get(text) is target.value
     if target.shape == "number":
-        return as_number(value) == target.value
+        return bool(as_number(value) == target.value)
     if target.shape in ("date", "time") and isinstance(value, str) and len(text) < 40 and text[:1].isdigit():
         day, clock = read_moment(value) or (None, None)
         return bool((day if target.shape == "date" else clock) == target.value)

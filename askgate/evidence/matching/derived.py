@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice, permutations
-from math import prod
 
+from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import as_number, leaves
 from askgate.evidence.matching.keys import fits_key
@@ -15,6 +15,7 @@ from askgate.evidence.matching.results import is_echo
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import Quantity, convert, dimension, read_moment
+from askgate.evidence.reading.cues import tags_of
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import find_whole
 from askgate.evidence.reading.terms import count_words
@@ -53,6 +54,8 @@ def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
     """What the user wants where the call takes the whole: "half of the $80", "add 2 more"."""
     if target.shape != "number" or not target.act.changes_things:
         return None
+    if target.topic.dimension == "money" and (total := _total_with(call, target, mention)):
+        return total
     for passage in call.conversation.user[-3:]:
         if passage.index < mention.passage.index:
             continue
@@ -70,6 +73,27 @@ def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
                 result: Decimal = (target.value * factor).quantize(_CENT)
                 return result
     return None
+
+
+def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
+    """The sum that the amount is only a part of: "$30 plus $12", "3 tickets at $20 each"."""
+    passage = mention.passage
+    tags = passage.tags_in(*passage.sentence(mention.start, mention.end)) & {"plus", "each"}
+    if not tags or target.item or "product" in tags_of(fold(target.field.description)):
+        return None
+    start, end = passage.sentence(mention.start, mention.end)
+    used = {said.start for other in call.targets for said in other.said if said.passage is passage}
+    spare = [q for q in passage.quantities_in(start, end) if q.kind == "number" and q.start not in used]
+    unit = mention.quantity.unit if mention.quantity else None
+    amounts: list[Decimal] = [
+        readings(target, passage, q)[0] for q in spare if q.unit == unit and readings(target, passage, q)
+    ]
+    counts: list[Decimal] = [q.values[0] for q in spare if not q.unit and q.values[0] > 1]
+    whole: Decimal = target.value
+    if "plus" in tags and amounts:
+        return whole + sum(amounts)
+    pays_several = any(other.in_list and other.raw is not None for other in call.targets)
+    return whole * counts[0] if "each" in tags and len(counts) == 1 and not pays_several else None
 
 
 def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]:
@@ -112,7 +136,7 @@ def _results(
     if "product" in tags:
         bases += [amount * count for amount in amounts for count in counts if count != 1]
         if len(counts) == len(amounts) > 1 and counts != amounts:
-            bases.append(sum(map(prod, zip(amounts, counts, strict=True)), Decimal(0)))
+            bases.append(sum((a * n for a, n in zip(amounts, counts, strict=True)), Decimal(0)))
         if "sum" in tags:
             bases += [base + amount for base in bases[len(amounts) :] for amount in amounts]
     if "sum" in tags and len(amounts) > 1:

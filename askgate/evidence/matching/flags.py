@@ -43,6 +43,10 @@ def _telling_terms(call: Call, target: Target) -> tuple[frozenset[str], frozense
 def _said_in(
     call: Call, target: Target, passage: Passage, named: frozenset[str], described: frozenset[str]
 ) -> Mention | None:
+    if target.topic.name_terms & group("rehearsal") and "rehearsal" in passage.tags:
+        cue = next(cue for cue in reversed(passage.cues) if "rehearsal" in cue.tags)
+        asked = Mention(passage, cue.start, cue.end)
+        return Mention(passage, cue.start, cue.end, not _is_negated(asked, False))
     by_name, by_description = named & passage.terms, described & passage.terms
     if not by_name and not by_description:
         return _switch(passage) if not named and passage.role == "user" else None
@@ -64,7 +68,7 @@ def _said_in(
     hits = by_name | by_description
     careful = target.act.changes_things
     enough = len(by_name) * 2 >= len(named) > 0 or len(hits) >= 2 or (hits and (len(described) <= 2 or not careful))
-    deed = (named | described) & group("removes")
+    deed = target.topic.name_terms & group("removes")
     if not enough or (
         careful
         and deed

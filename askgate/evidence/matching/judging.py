@@ -9,6 +9,7 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import equals
 from askgate.evidence.matching.derived import derivation, scaled
 from askgate.evidence.matching.host import fact_for, in_facts, in_system_prompt
+from askgate.evidence.matching.keys import is_asked_for
 from askgate.evidence.matching.offers import accepted_substitute, find_offer
 from askgate.evidence.matching.placement import is_meant_elsewhere, swapped_with
 from askgate.evidence.matching.records import rivalry
@@ -56,6 +57,8 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
     last, held = heard[-1]
     if target.is_claim:
         return _check_later(call, target, last) if held != "negated" else _said(last)
+    if held == "negated" and _negates_another(call, target, last):
+        return _check_later(call, target, last)
     if held == "negated" and not _is_also_meant(heard):
         earlier = any(each == "firm" and mention.passage is not last.passage for mention, each in heard)
         objection = Outcome(doubt="superseded" if earlier else "conflicting")
@@ -82,6 +85,20 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
             options = (target.raw, target.written(other.value)) if other else tuple(map(target.written, readings))
             return Outcome(doubt="ambiguous", options=options)
     return outcome
+
+
+def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
+    """ "Don't send the $50 to Bob, send it to Ann" rules out Bob, whom the call has replaced, and not the amount."""
+    passage = mention.passage
+    start, end = passage.clause(mention.start, mention.end)
+    if call.rivals(target, passage):
+        return False
+    return any(
+        any(said.passage is passage and said.start >= end for said in other.said)
+        and any(start <= rival.start < end for rival in call.rivals(other, passage))
+        for other in call.targets[:50]
+        if other is not target
+    )
 
 
 def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
@@ -161,6 +178,8 @@ def _by_fact(call: Call, target: Target) -> Outcome | None:
 def _by_result(call: Call, target: Target) -> Outcome | None:
     weaker = None
     for _, hit in zip(range(_MOST_HITS), whole_fields(call, target), strict=False):
+        if not is_asked_for(call, target, hit.leaf):
+            continue
         if (newer := newer_value(call, target, hit)) is not None:
             weaker = weaker or Outcome(doubt="superseded", suggested=newer)
             continue

@@ -30,6 +30,13 @@ def fits_key(target: Target, leaf: Leaf) -> bool:
     return key.isdisjoint(group("money") | group("identifier")) or abs(target.value) > 99
 
 
+def is_asked_for(call: Call, target: Target, leaf: Leaf) -> bool:
+    """A balance is an amount to pay only where the user wants all of it paid."""
+    if target.is_claim or not call.act.changes_things or not leaf.key_terms & group("holdings") - target.topic.terms:
+        return True
+    return any("entire" in passage.tags for passage in call.conversation.user)
+
+
 def better_field(call: Call, target: Target, leaf: Leaf) -> Leaf | None:
     """Another field of the same record that the user asked for, or that is named for this argument."""
     lists = [

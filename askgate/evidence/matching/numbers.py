@@ -52,6 +52,8 @@ def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[De
         return (amount * 100, amount) if topic.unit == "cent" else quantity.values
     measures = dimension(unit)
     if measures == "ratio":
+        # 八折 is 80 percent to pay and 20 percent off.
+        amount = quantity.values[-1] if topic.terms & group("reduction") else amount
         return () if topic.dimension == "money" else (amount, amount / 100)
     if topic.unit and topic.dimension == measures:
         converted = convert(amount, unit, topic.unit)

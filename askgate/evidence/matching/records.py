@@ -9,11 +9,12 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.choosing import Item, choose
 from askgate.evidence.matching.data import Leaf, as_number, equals, is_collection, leaves
 from askgate.evidence.matching.keys import better_field
-from askgate.evidence.matching.results import Hit
+from askgate.evidence.matching.results import Hit, is_echo
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import read_moment
 from askgate.evidence.reading.terms import group, terms, unpack_name
 
+_RECENT_RESULTS = 20
 _LONGEST_TRAIT = 120  # characters; a longer field is prose, which anyone may have written
 
 
@@ -52,7 +53,31 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
                     call, target, outer, [target.raw if each is owner else None for each in outer], outer.index(owner)
                 )
         return _contest(call, target, records, values, index) or _other_field(call, target, hit.leaf)
-    return _other_field(call, target, hit.leaf)
+    return _other_field(call, target, hit.leaf) or _other_results(call, target, hit)
+
+
+def _other_results(call: Call, target: Target, hit: Hit) -> Rivalry | None:
+    """Separate lookups that each returned a record of the same sort are several records too."""
+    if target.shape != "code" or len(hit.leaf.trail) != 1 or target.item:
+        return None
+    key = hit.leaf.trail[0][1]
+    records: dict[str, Mapping[Any, Any]] = {}
+    for result in call.conversation.results[-_RECENT_RESULTS:]:
+        record = call.data(result)
+        # A lookup that follows a link in an earlier record leads on from it, and is no rival of it.
+        sent = (
+            {str(leaf.value) for leaf in leaves(result.message.answers.arguments)} if result.message.answers else set()
+        )
+        records = {value: old for value, old in records.items() if not any(f"{each}" in sent for each in old.values())}
+        if isinstance(record, Mapping) and isinstance(value := record.get(key), str):
+            is_new = not is_echo(call, Target(target.field, target.act, value), result)
+            records |= {value: record} if is_new else {}
+    values = list(records)
+    if hit.leaf.value not in records:
+        return Rivalry(values, better=False) if values else None
+    if len(values) == 1:
+        return None
+    return _contest(call, target, list(records.values()), values, values.index(hit.leaf.value))
 
 
 def _contest(call: Call, target: Target, records: list[Any], values: list[Any], index: int) -> Rivalry | None:

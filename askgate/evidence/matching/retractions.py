@@ -30,6 +30,8 @@ def ignored_correction(call: Call, supported: list[Target], since: int) -> list[
     but that the call predates the correction is not.
     """
     for passage in reversed(call.conversation.user[-_LATER_MESSAGES:]):
+        if passage.index == since and _ends_unsaid(call, passage):
+            return supported
         if passage.index <= since or (passage.reply == "agrees" and "retracts" not in passage.tags):
             break
         cue = next((cue for cue in passage.cues if "retracts" in cue.tags), None)
@@ -38,6 +40,15 @@ def ignored_correction(call: Call, supported: list[Target], since: int) -> list[
             typed = [t for t in call.targets if t.shape != "name" and find_candidates(t, passage)]
             return [target for target in named or typed or supported if target in supported]
     return []
+
+
+def _ends_unsaid(call: Call, passage: Passage) -> bool:
+    """ "Sage green. Scratch that, slate blue": every value of the call stands before the turn."""
+    if "unsays" not in passage.tags or "reverts" in passage.tags:
+        return False
+    ends = [mention.end for target in call.targets for mention in target.said if mention.passage is passage]
+    is_reworked = any(target.raw is not None and not target.said for target in call.targets)
+    return bool(ends) and not is_reworked and "unsays" in passage.tags_in(max(ends), len(passage.folded))
 
 
 def _faulted(call: Call, target: Target, passage: Passage, after: int) -> Mention | None:

@@ -70,6 +70,9 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
         corrected = "corrects" in said_between or opens_with_no(passage, mention.end)
     else:
         corrected = _corrects(passage, 0) or (_is_bare(rival) and call.conversation.prompt_for(passage) is None)
+    if not (same_message or corrected) and "contrast" in passage.tags_in(max(0, rival.start - 12), rival.start):
+        prompt = call.conversation.prompt_for(passage)  # "Yes, but eight is plenty"
+        corrected = prompt is not None and bool(call.mentions(target, prompt))
     if same_message and not corrected:
         return False
     if "adds" in passage.tags_in(*sentence) and "corrects" not in passage.tags_in(*sentence):

@@ -26,7 +26,9 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
             continue
         if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
             return rival
-        if target.act.changes_things and _is_changed_to(call, target, mention, rival):
+        if target.act.changes_things and (
+            _is_changed_to(call, target, mention, rival) or _goes_with_the_rest(call, target, rival, mention)
+        ):
             return rival
         if target.act.changes_things and rival_fit >= fit - 1 and _is_urged_more(call, target, rival, mention):
             return rival
@@ -71,6 +73,28 @@ def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention)
     if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
         return False
     return call.setting(mention).role == "from" and call.setting(rival).role == "to"
+
+
+def _goes_with_the_rest(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:
+    """ "Send Mia $60 and Tom $25": of two requests, the call has one's name and the other's amount."""
+    own, other = call.setting(mention).phrase, call.setting(rival).phrase
+    if (
+        target.family == "text"
+        or target.item
+        or own == other
+        or _urge(call, target, rival) < _urge(call, target, mention)
+    ):
+        return False
+    rest = [
+        said for each in call.targets if each.family == "text" for said in each.said if said.passage is mention.passage
+    ]
+    beside_rival = any(other[0] <= said.start < other[1] for said in rest)
+    beside_own = any(own[0] <= said.start < own[1] for said in rest)
+    has_a_subject = (
+        count_words(mention.passage.folded[own[0] : mention.start] + " " + mention.passage.folded[mention.end : own[1]])
+        > 0
+    )
+    return beside_rival and has_a_subject and not beside_own and call.fit(target, rival) >= call.fit(target, mention)
 
 
 def _is_urged_more(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:

@@ -1,11 +1,13 @@
 """The words around a mention that tell which field it is meant for."""
 
+import re
 from dataclasses import dataclass
 
 from askgate.evidence.matching.topic import Bound, Role
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, spaced_words, terms
 
+_SUBJECT_AND_VERB = re.compile(r"[A-Z][a-z]+ [a-z]{3,}[^s\W]s $")
 _LEAD = 50  # characters
 
 
@@ -44,6 +46,8 @@ def read_setting(mention: Mention) -> Setting:
     if mention.quantity and "headcount" in passage.tags_in(mention.end, mention.end + 2):
         noun |= group("person")
     lead = folded[left : mention.start]
+    if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, max(0, left - 20), mention.start):
+        lead = ""  # in "Lena manages Kofi" the verb tells what Lena is
     role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
     return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, bound, (start, end))
 

@@ -12,7 +12,19 @@ from askgate.evidence.reading.terms import character_terms, count_words, group, 
 Stance = Literal["firm", "faded", "asked", "negated"]
 
 _NEGATING = frozenset(
-    {"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped", "spoils", "points_back", "withdraws"}
+    {
+        "excludes",
+        "prohibits",
+        "lacks",
+        "unwanted",
+        "keeps",
+        "kept",
+        "dropped",
+        "spoils",
+        "points_back",
+        "withdraws",
+        "swaps",
+    }
 )
 _FADING = frozenset({"former", "past", "spoils", "limit"})
 _ASKING = frozenset({"inquiry", "musing"})
@@ -108,6 +120,13 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
         )
     if "unwanted" in cue.tags:
         return not act.removes and (adjacent or count_words(gap) <= 1)
+    if "swaps" in cue.tags:
+        return (
+            adjacent
+            and not target.topic.role
+            and not _is_own_verb(act, passage, cue)
+            and act.terms.isdisjoint(group("exchanges"))
+        )
     if "withdraws" in cue.tags:
         return target.in_list and adjacent and not act.removes and not _is_own_verb(act, passage, cue)
     spares = act.removes or (target.in_list and "corrects" in passage.tags)
@@ -184,7 +203,13 @@ def _has_faded(target: Target, mention: Mention) -> bool:
             return True
         if "past" in cue.tags and "same" not in passage.tags and not passage.quantities_in(mention.start, cue.end):
             return True
-        if "limit" in cue.tags and near and target.shape == "number" and not target.topic.is_limit:
+        if (
+            "limit" in cue.tags
+            and near
+            and target.topic.dimension == "money"
+            and "entire" not in passage.tags - cue.tags
+            and not target.topic.is_limit
+        ):
             return not terms(passage.folded[cue.start : cue.end]) & target.topic.terms
     return any(
         "spoils" in cue.tags and count_words(passage.folded[mention.end : cue.start]) <= 1
