@@ -1,5 +1,6 @@
 """Values that follow from supported ones by a sum that code can redo."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -140,7 +141,7 @@ def _results(
         if "sum" in tags:
             bases += [base + amount for base in bases[len(amounts) :] for amount in amounts]
     if "sum" in tags and len(amounts) > 1:
-        columns = {operand.column for operand in operands}
+        columns = [column for column, size in Counter(operand.column for operand in operands).items() if size > 1]
         bases += [sum((each.amount for each in operands if each.column == column), Decimal(0)) for column in columns]
         bases += [first + second for first, second in permutations(amounts, 2)]
     if "difference" in tags:

@@ -63,6 +63,8 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
         earlier = any(each == "firm" and mention.passage is not last.passage for mention, each in heard)
         objection = Outcome(doubt="superseded" if earlier else "conflicting")
         return _unless_agreed_since(call, target, last, objection)
+    if held == "faded" and len(heard) > 1 and (rival := _firm_rival(call, target, last)):
+        return _unless_agreed_since(call, target, last, _against(target, rival, "superseded"))
     meant = (mention for mention, held in reversed(heard) if _is_meant(call, target, mention, held))
     mention = next(meant, None)
     if mention is None:
@@ -113,12 +115,16 @@ def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
     )
 
 
+def _firm_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
+    return next((rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"), None)
+
+
 def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> bool:
     if held == "negated" or (held == "asked" and not _is_requested_since(call, mention)):
         return False
     if held == "faded":
         is_sum = target.topic.dimension == "money" and target.act.changes_things
-        if is_sum or any(stance(target, rival) == "firm" for rival in call.rivals(target, mention.passage)):
+        if is_sum or _firm_rival(call, target, mention):
             return False
     return not is_meant_elsewhere(call, target, mention)
 

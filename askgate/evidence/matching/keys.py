@@ -71,7 +71,15 @@ def _claim(target: Target, trail: Sequence[tuple[Any, str | int]], said: set[str
     words, named = terms(spelled) - group("generic"), target.topic.name_terms
     priced = target.shape == "number" and "money" in target.topic.sorts
     return (
-        len(words & said - named - group("money")) if priced or words & named or target.shape != "number" else 0,
+        len(
+            words
+            & said
+            - (named & words if len(words) > 1 and words <= named else frozenset())
+            - group("money")
+            - {target.topic.head}
+        )
+        if priced or words & named or target.shape != "number"
+        else 0,
         bool(words & (group("money") if priced else named)),
         priced and tags_of(spelled).isdisjoint(("former", "past", "last", "limit")),
         words == named,

@@ -7,8 +7,9 @@ from askgate.evidence.matching.choosing import choose
 from askgate.evidence.matching.menus import read_menu
 from askgate.evidence.matching.stance import asks_for_the_act, is_inquiry, stance
 from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.cues import tags_of
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import group
+from askgate.evidence.reading.terms import group, unpack_name
 
 _REPLIES_AHEAD = 6  # how long an offer stays open while the user asks about it
 _RECENT_OFFERS = 6
@@ -57,17 +58,23 @@ def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention
 
 def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
     passage = mention.passage
-    start, _ = passage.sentence(mention.start, mention.end)
+    start, end = passage.sentence(mention.start, mention.end)
     for cue in passage.cues_in(start, mention.start):
         if "example" in cue.tags or "aside" in cue.tags:
             return False
-    if stance(target, mention) == "negated" or "unavailable" in passage.tags_in(mention.end, mention.end + 6):
+    if "aside" in passage.tags_in(mention.end, end):
+        return False
+    if stance(target, mention) == "negated" or (
+        "unavailable" in passage.tags_in(mention.end, mention.end + 6)
+        and "corrects" not in passage.tags_in(mention.end, mention.end + 6)
+    ):
         return False
     if target.shape != "number":
         return True
     # An agent's message is full of counts and prices that are not this field's.
     fit = call.fit(target, mention)
-    if "limit" in passage.tags_in(max(start, mention.start - 25), mention.start) and not target.topic.is_limit:
+    is_limit = target.topic.is_limit or "limit" in tags_of(unpack_name(call.tool.name))
+    if "limit" in passage.tags_in(max(start, mention.start - 25), mention.start) and not is_limit:
         return False
     if fit > 0:
         return True

@@ -75,6 +75,10 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
         corrected = prompt is not None and bool(call.mentions(target, prompt))
     if same_message and not corrected:
         return False
+    if "stands" in passage.tags_in(rival.end, len(passage.folded)) and "no" in passage.tags_in(
+        rival.end, len(passage.folded)
+    ):
+        return False  # "I thought of 30, but no, keep it"
     if "adds" in passage.tags_in(*sentence) and "corrects" not in passage.tags_in(*sentence):
         return False
     fit = call.fit(target, rival)
@@ -86,7 +90,7 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
             if peer_fit > fit or (peer_fit == fit and not corrected and peer.topic.role):
                 return False
     if target.shape == "number":
-        return _is_the_same_measure(call, mention, rival, fit, corrected)
+        return _is_the_same_measure(call, call.peers(target), mention, rival, fit, corrected)
     if _moves_freely(target):
         return corrected or not rival.loose or fit > 0
     if target.shape == "name" and not corrected:
@@ -97,7 +101,9 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
     return corrected
 
 
-def _is_the_same_measure(call: Call, mention: Mention, rival: Mention, fit: float, corrected: bool) -> bool:
+def _is_the_same_measure(
+    call: Call, peers: list[Target], mention: Mention, rival: Mention, fit: float, corrected: bool
+) -> bool:
     old, new = call.setting(mention).noun, call.setting(rival).noun
     units = [each.quantity.unit if each.quantity else None for each in (mention, rival)]
     if rival.quantity and rival.quantity.kind != "number":
@@ -108,10 +114,27 @@ def _is_the_same_measure(call: Call, mention: Mention, rival: Mention, fit: floa
         return False
     new_subject = call.setting(rival).lead - call.setting(mention).lead - _cue_terms(rival.passage) - call.act.terms
     bare = not new - _cue_terms(rival.passage) or units[1] is not None
+    # Before an action, a later number that nothing else accounts for is a change until shown otherwise.
+    is_unexplained = (
+        call.act.changes_things and not any(peer.raw is None for peer in peers) and not _is_about_another(call, rival)
+    )
     return bare and (
         corrected
+        or is_unexplained
         or (fit >= 1 and not units[1] and not new_subject)
         or (_word_before(mention) == _word_before(rival) and not new_subject)
+    )
+
+
+def _is_about_another(call: Call, rival: Mention) -> bool:
+    """A long message, a question or a price has other reasons to hold a number."""
+    passage = rival.passage
+    is_pronoun = rival.value == 1 and not rival.text[0].isdigit()
+    return (
+        is_pronoun
+        or len(passage.text) > 150
+        or passage.is_question(rival.start, rival.end)
+        or "afterwards" in passage.tags
     )
 
 

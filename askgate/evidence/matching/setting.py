@@ -71,6 +71,8 @@ def _role_before(mention: Mention, clause_start: int) -> Role | None:
         cue = cues[index]
         if cue.tags.isdisjoint(("from", "to")):
             continue
+        if "change" in cue.tags and "to" not in cue.tags:
+            break
         if "plain_to" in cue.tags and any("change" in earlier.tags for earlier in cues[:index]):
             if not any("from" in earlier.tags and "preposition" in earlier.tags for earlier in cues[:index]):
                 continue

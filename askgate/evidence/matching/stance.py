@@ -6,7 +6,7 @@ from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import Act
 from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, term_list, terms
+from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, listed, term_list, terms
 
 # "faded" is a value of the past, or one said to be faulty: it counts only while it has no rival.
 Stance = Literal["firm", "faded", "asked", "negated"]
@@ -24,6 +24,7 @@ _NEGATING = frozenset(
         "points_back",
         "withdraws",
         "swaps",
+        "denies",
     }
 )
 _FADING = frozenset({"former", "past", "spoils", "limit"})
@@ -103,7 +104,9 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     if target.topic.name_terms & group("avoids") or "negative" in target.topic.named:
         return False  # the field lists what the user does not want
     if "prohibits" in cue.tags:
-        return _prohibits(act, gap)
+        return not (
+            "stops" in cue.tags and (act.removes or not gap.strip().partition(" ")[0].endswith("ing"))
+        ) and _prohibits(act, gap)
     foreign = terms(gap) - target.topic.terms - act.terms
     adjacent = (not foreign and count_words(gap) <= 2) or (
         count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start)))
@@ -168,18 +171,28 @@ def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) ->
         spoiled = "spoils" in cue.tags and (near or (not own_clause and _points_back(passage, cue)))
         if spoiled and act.changes_things and (target.family != "text" or not own_clause):
             return True
-        if "points_back" in cue.tags and not own_clause and count_words(passage.folded[cue.end : reach]) == 0:
+        rest = passage.folded[cue.end : passage.clause(cue.start, cue.end)[1]]
+        if "points_back" in cue.tags and count_words(rest) == 0:
             return True
+        if "denies" in cue.tags and cue.start - mention.end <= 1 and (target.in_list or names_the_act(act, rest)):
+            return act.changes_things and not (act.removes and not names_the_act(act, rest))
         if near and target.in_list and "withdraws" in cue.tags and not (act.removes or _is_own_verb(act, passage, cue)):
             return count_words(passage.folded[mention.end : cue.start]) == 0
         if near and "dropped" in cue.tags and not act.removes:
             return True
-        if "prohibits" in cue.tags and (near or not own_clause):
+        if "prohibits" in cue.tags and "stops" not in cue.tags and (near or not own_clause):
             # Only a prohibition with no object of its own points back.
-            rest = passage.folded[cue.end : passage.clause(cue.start, cue.end)[1]]
             spare = terms(rest) - act.verbs - group("handles") - group("fillers")
             acted = names_the_act(act, rest) or not (terms(rest) | character_terms(rest)).isdisjoint(group("handles"))
-            if acted and (count_words(rest) <= 2 if is_unspaced(rest) and own_clause else not spare):
+            has_pronoun = rest.strip()[:3].startswith(tuple(listed("pronoun_objects")))
+            if has_pronoun or (
+                acted
+                and (
+                    count_words(rest) <= (1 if target.shape == "code" and len(rest) > 5 else 2)
+                    if is_unspaced(rest) and own_clause
+                    else not spare
+                )
+            ):
                 return True
     return False
 
