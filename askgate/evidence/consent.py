@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
-from askgate.evidence.matching.mentions import find_candidates, find_mentions
+from askgate.evidence.matching.candidates import find_candidates
+from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.stance import asks_for_the_act, names_the_act
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import Act, read_act

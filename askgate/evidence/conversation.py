@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
-from functools import cached_property
 from typing import Any, Self
 
 from askgate.errors import InputError
 from askgate.evidence.folding import fold
+from askgate.evidence.lazy import lazy
 from askgate.evidence.messages import Message, read_messages
 from askgate.evidence.quantities import today_in
 from askgate.evidence.reading.passage import Passage
@@ -55,10 +55,14 @@ class Conversation:
             messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None
         )
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         sample = " ".join(passage.text[:_LANGUAGE_SAMPLE] for passage in self.user[-3:])
         return DEFAULT_LANGUAGE if sample.isascii() else detect_language(sample)
+
+    @lazy
+    def user_terms(self) -> set[str]:
+        return set().union(*(passage.terms for passage in self.user))
 
     def _by_role(self, role: str) -> list[Passage]:
         return [passage for passage in self.passages if passage.role == role and passage.text]

@@ -34,6 +34,8 @@ def examine(
     outcomes = {
         target: Outcome(doubt="conflicting") if target in crossed else _weigh(call, target) for target in call.targets
     }
+    if call.effort.is_spent:
+        outcomes = {target: _unweighed(target) for target in call.targets}
     if call.act.changes_things and not any(outcome.doubt for outcome in outcomes.values()):
         supported = [target for target, outcome in outcomes.items() if outcome.source == "user"]
         since = max((outcome.at for outcome in outcomes.values()), default=-1)
@@ -49,16 +51,25 @@ def examine(
             options=outcome.options,
             composed=target.shape == "prose",
             exact=target.is_exact,
-            contested=for_reader and outcome.mention is not None and is_contested(call, target, outcome.mention),
+            contested=for_reader
+            and outcome.mention is not None
+            and (is_contested(call, target, outcome.mention) or call.effort.is_spent),
         )
         for target, outcome in outcomes.items()
     ]
 
 
+def _unweighed(target: Target) -> Outcome:
+    """The search was cut short, and what it did not reach might speak against any value."""
+    if target.field.problem:
+        return Outcome(doubt="invalid")
+    return Outcome(doubt="missing" if target.raw is None else "unsupported")
+
+
 def _weigh(call: Call, target: Target) -> Outcome:
     field = target.field
-    if field.problem:
-        return Outcome(doubt="invalid")
+    if field.problem or call.effort.is_spent:
+        return _unweighed(target)
     if target.shape == "flag":
         return _weigh_flag(call, target)
     if target.raw is None or target.shape == "blank":

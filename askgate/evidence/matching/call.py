@@ -1,13 +1,17 @@
 """All the fields of a call together, and how well a mention fits each of them."""
 
-from collections import defaultdict
-from functools import cached_property
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from typing import Any
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import Field
-from askgate.evidence.matching.data import parse_result
-from askgate.evidence.matching.mentions import find_candidates, find_mentions
+from askgate.evidence.fields import Field, Keys
+from askgate.evidence.lazy import lazy
+from askgate.evidence.matching.candidates import find_candidates
+from askgate.evidence.matching.data import Leaf, leaves, parse_result
+from askgate.evidence.matching.effort import Effort
+from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.setting import Setting, asked_about, read_setting
 from askgate.evidence.matching.stance import Stance, stance
 from askgate.evidence.matching.target import Target
@@ -18,6 +22,7 @@ from askgate.evidence.tools import Tool
 
 _SEARCHED = ("number", "date", "time", "label", "code", "name")
 _MOST_MENTIONS = 20  # the latest of one value
+_LONGEST_LOOSE_MENTION = 30  # characters; a longer one spans other values
 
 
 class Call:
@@ -27,16 +32,22 @@ class Call:
         self.act = read_act(tool.name, tool.description, tool.irreversible)
         self.targets = [Target(field, self.act, field.value) for field in fields]
         self.clocks = {target: target.time_part() for target in self.targets if target.clock is not None}
+        self.effort = Effort()
         self.heard: dict[Target, list[tuple[Mention, Stance]]] = {}
         self._families: defaultdict[str, list[Target]] = defaultdict(list)
         self._mentions: dict[tuple[Target, int], list[Mention]] = {}
         self._settings: dict[tuple[int, int, int], Setting] = {}
         self._own_terms: dict[Target, frozenset[str]] = {}
         self._peers: dict[Target, list[Target]] = {}
+        self._items: defaultdict[tuple[str, Keys], list[Target]] = defaultdict(list)
+        self._taken: dict[tuple[str, int], set[int]] = {}
+        self._unused: dict[tuple[Hashable, int], list[Mention]] = {}
         self._data: dict[int, Any] = {}
+        self._leaves: dict[int, list[Leaf]] = {}
         self._questions: dict[int, Setting] = {}
         for target in (*self.targets, *self.clocks.values()):
             self._families[target.family].append(target)
+            self._items[target.family, target.item].append(target)
             if target.raw is not None and target.shape in _SEARCHED:
                 self.heard[target] = self.hear(target)
         self._drop_numbers_in_names()
@@ -44,7 +55,11 @@ class Call:
 
     def hear(self, target: Target) -> list[tuple[Mention, Stance]]:
         """Where the user mentions the target's value and how, oldest first. Fills in `target.said`."""
-        found = [mention for passage in self.conversation.user for mention in self.mentions(target, passage)]
+        found: list[Mention] = []
+        for passage in reversed(self.conversation.user):
+            if len(found) >= _MOST_MENTIONS or self.effort.is_spent:
+                break
+            found[:0] = self.mentions(target, passage)
         heard = [(mention, self._stance(target, mention)) for mention in found[-_MOST_MENTIONS:]]
         target.said = [mention for mention, held in heard if held != "negated"]
         return heard
@@ -54,49 +69,79 @@ class Call:
             self._data[result.index] = parse_result(result.text)
         return self._data[result.index]
 
+    def leaves(self, result: Passage) -> list[Leaf]:
+        if result.index not in self._leaves:
+            self._leaves[result.index] = list(leaves(self.data(result)))
+        found = self._leaves[result.index]
+        return found if self.effort.scan(len(found)) else []
+
     def mentions(self, target: Target, passage: Passage) -> list[Mention]:
         key = (target, passage.index)
-        if key not in self._mentions:
-            self._mentions[key] = find_mentions(target, passage, self.conversation.dated)
-        return self._mentions[key]
+        if (found := self._mentions.get(key)) is None:
+            if not self.effort.search(passage.text):
+                return []
+            found = self._mentions[key] = find_mentions(target, passage, self.conversation.dated)
+            if target.family != "text":
+                self.effort.scan(len(passage.quantities))
+        return found
+
+    def is_firm(self, target: Target, rival: Mention) -> bool:
+        return self.effort.weigh(rival) and stance(target, rival) == "firm"
 
     def rivals(self, target: Target, passage: Passage) -> list[Mention]:
         """The other values of the target's sort in a passage, less those that the call uses elsewhere."""
-        candidates = find_candidates(target, passage)
+        key = (target.sort, passage.index)
+        if (found := self._unused.get(key)) is None:
+            found = self._unused[key] = self._find_unused(target, passage)
+        if not self.effort.scan(len(found)):
+            return []
+        if found and target in self.heard:
+            spread = [own for own in self.mentions(target, passage) if _is_spread(own)]
+            if spread and self.effort.scan(len(found) * len(spread)):
+                return [rival for rival in found if not any(map(rival.overlaps, spread))]
+        return found
+
+    def _find_unused(self, target: Target, passage: Passage) -> list[Mention]:
+        candidates = find_candidates(target, passage) if self.effort.read(passage) else []
         if not candidates:
             return []
-        taken = {
-            position
-            for other in self.heard
-            if other is target or other.family == target.family or other.shape in ("name", "code", "label")
-            for mention in self.mentions(other, passage)
-            if other is target or not (mention.loose and mention.end - mention.start > 30)
-            for position in range(mention.start, mention.end)
-        }
+        taken = self._taken_in(passage, target.family)
         if target.shape == "name":  # a choice among another field's options is no name
-            labelled = (other for other in self._families["text"] if other.shape == "label")
-            taken.update(
-                mention.start for other in labelled for mention in find_candidates(other, passage) if not mention.loose
-            )
+            labelled = {other.sort: other for other in self._families["text"] if other.shape == "label"}
+            options = (mention for other in labelled.values() for mention in find_candidates(other, passage))
+            taken = taken | {mention.start for mention in options if not mention.loose}
         return [
             candidate
             for candidate in candidates
             if taken.isdisjoint(range(candidate.start, candidate.end)) and not self._is_in_prose(candidate)
         ]
 
+    def _taken_in(self, passage: Passage, family: str) -> set[int]:
+        """The positions that the call's values of this family, and its texts, account for."""
+        if (taken := self._taken.get((family, passage.index))) is None:
+            taken = self._taken[family, passage.index] = set()
+            for other in self.heard:
+                mentions = self.mentions(other, passage) if other.family in (family, "text") else []
+                for mention in mentions if mentions and self.effort.scan(len(mentions)) else ():
+                    if not _is_spread(mention):
+                        taken.update(range(mention.start, mention.end))
+        return taken
+
     def peers(self, target: Target) -> list[Target]:
         """The other fields that the same sort of value could be meant for, in the same list item."""
-        if target not in self._peers:
-            self._peers[target] = [
-                other
-                for other in self._families[target.family]
-                if other.field is not target.field and (other.item == target.item or not (other.item and target.item))
-                if not (other.in_list and other.field.keys[:-1] == target.field.keys[:-1] and target.in_list)
+        if (peers := self._peers.get(target)) is None:
+            others = self._families[target.family]
+            if target.item:
+                others = self._items[target.family, target.item] + self._items[target.family, ()]
+            peers = self._peers[target] = [
+                other for other in others if other.field is not target.field and not _share_a_list(target, other)
             ]
-        return self._peers[target]
+        return peers if not peers or self.effort.scan(len(peers)) else []
 
     def fit(self, target: Target, mention: Mention) -> float:
         """Above 0 where the words around a mention point to this field, below where they point away."""
+        if not self.effort.take(1):
+            return 0
         setting, topic = self.setting(mention), target.topic
         own = self.own_terms(target)
         score = 0.0
@@ -120,6 +165,7 @@ class Call:
     def setting(self, mention: Mention) -> Setting:
         key = (mention.passage.index, mention.start, mention.end)
         if key not in self._settings:
+            self.effort.weigh(mention)
             self._settings[key] = read_setting(mention)
         return self._settings[key]
 
@@ -139,21 +185,26 @@ class Call:
             self._own_terms[target] = own
         return self._own_terms[target]
 
-    @cached_property
+    @lazy
+    def facts(self) -> list[Leaf]:
+        return list(leaves(self.conversation.facts))
+
+    @lazy
     def anchors(self) -> dict[int, list[tuple[Mention, Target]]]:
         """By passage, the mentions that name one item of a list of records, such as a product or a payee."""
         first_of_item: dict[tuple[str | int, ...], Target] = {}
         for target in self._families["text"]:
             if target.item and target.said and not target.in_list:
                 first_of_item.setdefault(target.item, target)
-        texts = [target.text for target in first_of_item.values()]
+        uses = Counter(target.text for target in first_of_item.values())
         anchors: defaultdict[int, list[tuple[Mention, Target]]] = defaultdict(list)
         for target in first_of_item.values():
-            for mention in target.said if texts.count(target.text) == 1 else ():
+            for mention in target.said if uses[target.text] == 1 else ():
                 anchors[mention.passage.index].append((mention, target))
-        return anchors
+        return {index: sorted(found, key=_anchor_start) for index, found in anchors.items()}
 
     def _stance(self, target: Target, mention: Mention) -> Stance:
+        self.effort.weigh(mention)
         held, reply = stance(target, mention), mention.passage
         if held != "firm" or not ("?" in reply.folded or reply.tags & {"complains", "defers", "negative"}):
             return held
@@ -188,20 +239,35 @@ class Call:
             if not mention.loose
         ]
         for target in self._families["number"] if names else ():
-            if target.said:
+            if target.said and self.effort.scan(len(target.said) * len(names)):
                 target.said = [mention for mention in target.said if not any(map(mention.overlaps, names))]
                 self.heard[target] = [(m, held) for m, held in self.heard[target] if not any(map(m.overlaps, names))]
 
     def _item_fit(self, target: Target, mention: Mention) -> float:
-        start, end = self.setting(mention).phrase
+        anchors = self.anchors.get(mention.passage.index, [])
+        first, last = (bisect_left(anchors, edge, key=_anchor_start) for edge in self.setting(mention).phrase)
         beside = {
             anchor.item
-            for named, anchor in self.anchors.get(mention.passage.index, ())
-            if start <= named.start < end and anchor.item[:-1] == target.item[:-1] and anchor is not target
+            for _, anchor in anchors[first:last]
+            if anchor.item[:-1] == target.item[:-1] and anchor is not target
         }
         return 0 if not beside else 2 if target.item in beside else -3
 
     def _is_in_prose(self, candidate: Mention) -> bool:
         """A date in a message that the user dictates is no rival for the date of the call."""
+        if not self._families["prose"] or "corrects" in candidate.passage.tags:
+            return False
         spelled = candidate.passage.folded[candidate.start : candidate.end]
-        return "corrects" not in candidate.passage.tags and any(spelled in t.text for t in self._families["prose"])
+        return any(self.effort.search(prose.text) and spelled in prose.text for prose in self._families["prose"])
+
+
+def _is_spread(mention: Mention) -> bool:
+    return mention.loose and mention.end - mention.start > _LONGEST_LOOSE_MENTION
+
+
+def _share_a_list(target: Target, other: Target) -> bool:
+    return target.in_list and other.in_list and other.field.keys[:-1] == target.field.keys[:-1]
+
+
+def _anchor_start(anchor: tuple[Mention, Target]) -> int:
+    return anchor[0].start

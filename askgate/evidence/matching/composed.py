@@ -40,14 +40,10 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
             seen.add(written)
             yield _claim(call, target, written, "")
     numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
+    inside = {position for span in (*phones, *streets) for position in range(*span)}
     for quantity in passage.quantities:
-        inside = any(start <= quantity.start < end for start, end in (*phones, *streets))
-        if (
-            not inside
-            and quantity.end not in numbering
-            and quantity.values not in seen
-            and _is_a_claim(call, folded, quantity)
-        ):
+        is_new = quantity.start not in inside and quantity.end not in numbering and quantity.values not in seen
+        if is_new and _is_a_claim(call, folded, quantity):
             seen.add(quantity.values)
             value = quantity.values[0]
             claim = _claim(

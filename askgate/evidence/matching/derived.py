@@ -9,7 +9,7 @@ from itertools import islice, permutations
 
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.data import as_number, leaves
+from askgate.evidence.matching.data import as_number
 from askgate.evidence.matching.keys import fits_key
 from askgate.evidence.matching.numbers import readings
 from askgate.evidence.matching.results import is_echo
@@ -83,7 +83,7 @@ def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
     if not tags or target.item or "product" in tags_of(fold(target.field.description)):
         return None
     start, end = passage.sentence(mention.start, mention.end)
-    used = {said.start for other in call.targets for said in other.said if said.passage is passage}
+    used = _used_starts(call, passage)
     spare = [q for q in passage.quantities_in(start, end) if q.kind == "number" and q.start not in used]
     unit = mention.quantity.unit if mention.quantity else None
     amounts: list[Decimal] = [
@@ -98,23 +98,27 @@ def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
 
 
 def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]:
-    for cue in passage.cues:
+    if not call.effort.read(passage):
+        return
+    for cue in passage.cues if not passage.tags.isdisjoint(_FACTORS) else ():
         for tag in _FACTORS.keys() & cue.tags:
             inside = passage.quantities_in(cue.start, cue.end)
             if not inside or (inside[0].kind == "number" and inside[0].values[0] < 4 and not inside[0].unit):
                 yield _FACTORS[tag], cue.start, cue.end
-    for quantity in passage.quantities:
-        if quantity.unit == "percent" and not any(
-            mention.passage is passage and mention.start == quantity.start
-            for other in call.targets
-            for mention in other.said
-        ):
+    percentages = [quantity for quantity in passage.quantities if quantity.unit == "percent"]
+    used = _used_starts(call, passage) if percentages else set()
+    for quantity in percentages:
+        if quantity.start not in used:
             yield quantity.values[0] / 100, quantity.start, quantity.end
+
+
+def _used_starts(call: Call, passage: Passage) -> set[int]:
+    return {said.start for other in call.targets for said in other.said if said.passage is passage}
 
 
 def _calculated(call: Call, target: Target) -> Mention | None:
     for passage in reversed(call.conversation.user[-4:]):
-        factors = list(_factors(call, passage))[:_MOST_OPERANDS]
+        factors = list(islice(_factors(call, passage), _MOST_OPERANDS))
         is_total = "total" in target.topic.sorts and len(passage.quantities) > 1
         if not factors and not is_total and passage.tags.isdisjoint(_OPERATIONS):
             continue
@@ -171,13 +175,10 @@ def _operands(call: Call, target: Target, until: Passage) -> tuple[list[_Operand
             is_money = quantity.unit and dimension(quantity.unit) == "money"
             counts += [] if is_money else [quantity.values[0]]
             operands += [_Operand(value) for value in readings(target, passage, quantity)[:1]]
-    sources = [
-        (None, call.conversation.facts),
-        *((result, call.data(result)) for result in call.conversation.results[-2:]),
-    ]
-    for result, data in sources:
-        for leaf in leaves(data):
-            if (amount := as_number(leaf.value)) is not None and not isinstance(data, str):
+    results = (result for result in call.conversation.results[-2:] if not isinstance(call.data(result), str))
+    for result, found in ((None, call.facts), *((result, call.leaves(result)) for result in results)):
+        for leaf in found:
+            if (amount := as_number(leaf.value)) is not None and call.effort.take(1):
                 probe = Target(target.field, target.act, float(amount))
                 if fits_key(probe, leaf) and not (result and is_echo(call, probe, result)):
                     operands.append(_Operand(amount, leaf.key))
@@ -209,7 +210,7 @@ def _moments(call: Call, target: Target, kind: str) -> list[date | time]:
     for result in call.conversation.results[-4:]:
         moments = (
             read_moment(leaf.value)
-            for leaf in leaves(call.data(result))
+            for leaf in call.leaves(result)
             if isinstance(leaf.value, str) and leaf.value[:1].isdigit()
         )
         found += [part for moment in islice(filter(None, moments), _MOST_OPERANDS) if (part := moment[kind == "time"])]
@@ -264,16 +265,14 @@ def _minutes_between(first: Quantity, second: Quantity) -> Decimal | None:
 
 
 def _joined_path(call: Call, target: Target) -> Mention | None:
-    """ "notes.txt in /srv/docs"."""
+    """A path from its parts, as in "notes.txt in /srv/docs"."""
     folder, _, name = target.text.rpartition("/")
-    for passage in reversed(call.conversation.user):
+    said = [passage for passage in call.conversation.user if call.effort.search(passage.text)]
+    if not any(find_whole(each.folded, folder + slash, code=True) for each in said for slash in ("", "/")):
+        return None
+    for passage in reversed(said):
         for start, end in find_whole(passage.folded, name, code=True)[-1:]:
             mention = Mention(passage, start, end, target.raw)
-            in_folder = any(
-                find_whole(each.folded, folder + slash, code=True)
-                for each in call.conversation.user
-                for slash in ("", "/")
-            )
-            if in_folder and stance(target, mention) == "firm":
+            if call.is_firm(target, mention):
                 return mention
     return None

@@ -15,6 +15,8 @@ def read_flag(call: Call, target: Target) -> Mention | None:
     """The user's latest word on the flag. It is `loose` where only some of the flag's words were used."""
     named, described = _telling_terms(call, target)
     for passage in reversed(call.conversation.user):
+        if not call.effort.read(passage):
+            break
         if mention := _said_in(call, target, passage, named, described):
             return mention
         prompt = call.conversation.prompt_for(passage)
@@ -29,14 +31,12 @@ def read_flag(call: Call, target: Target) -> Mention | None:
 def _telling_terms(call: Call, target: Target) -> tuple[frozenset[str], frozenset[str]]:
     """The terms of the flag's name and of its description that neither the tool nor another field accounts for."""
     topic = target.topic
-    elsewhere = call.act.name_terms | call.act.verbs | group("negative")
+    elsewhere = {*call.act.name_terms, *call.act.verbs, *group("negative")}
     for other in call.targets:
         if other.topic is not topic:
-            elsewhere |= (
-                other.topic.name_terms
-                if other.shape != "flag"
-                else other.topic.terms - topic.name_terms | other.topic.name_terms & topic.name_terms
-            )
+            elsewhere |= other.topic.name_terms
+            if other.shape == "flag":
+                elsewhere |= other.topic.terms - topic.name_terms
     return topic.name_terms - elsewhere, topic.terms - topic.name_terms - elsewhere
 
 

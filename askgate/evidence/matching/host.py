@@ -1,7 +1,7 @@
 """What the host has said for a value, in its facts and its system prompt."""
 
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.data import Leaf, equals, leaves
+from askgate.evidence.matching.data import Leaf, equals
 from askgate.evidence.matching.keys import fits_key
 from askgate.evidence.matching.placement import is_meant_elsewhere
 from askgate.evidence.matching.rivals import better_rival
@@ -14,13 +14,13 @@ _BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
 
 
 def in_facts(call: Call, target: Target) -> Leaf | None:
-    found = [leaf for leaf in leaves(call.conversation.facts) if equals(target, leaf.value) and fits_key(target, leaf)]
+    if not call.facts or not call.effort.scan(len(call.facts)):
+        return None
+    found = [leaf for leaf in call.facts if equals(target, leaf.value) and fits_key(target, leaf)]
     named = fact_for(call, target)
     if named and not target.in_list and not equals(target, named.value):
         # Another fact may stand in for the one that bears the field's name only if the user pointed to it.
-        found = [
-            leaf for leaf in found if any((leaf.key_terms - named.key_terms) & p.terms for p in call.conversation.user)
-        ]
+        found = [leaf for leaf in found if (leaf.key_terms - named.key_terms) & call.conversation.user_terms]
     return found[0] if found else None
 
 
@@ -70,4 +70,5 @@ def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
         others = [rival for rival in call.rivals(target, passage) if start <= rival.start < end]
         if others and all(call.fit(target, rival) >= call.fit(target, mention) for rival in others[:5]):
             return False
-    return not is_meant_elsewhere(call, target, mention) and better_rival(call, target, mention) is None
+    is_outdone = is_meant_elsewhere(call, target, mention) or better_rival(call, target, mention) is not None
+    return not (is_outdone or call.effort.is_spent)

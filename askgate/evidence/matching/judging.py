@@ -17,13 +17,16 @@ from askgate.evidence.matching.results import in_prose, is_trusted, newer_value,
 from askgate.evidence.matching.retractions import retraction
 from askgate.evidence.matching.revisions import replacement
 from askgate.evidence.matching.rivals import alternative, better_rival
-from askgate.evidence.matching.stance import Stance, asks_for_the_act, stance
+from askgate.evidence.matching.stance import Stance, asks_for_the_act
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.terms import listed
 
 _MOST_HITS = 20  # whole fields that are weighed for one value
+_MOST_OTHER_FIELDS = 50
+_REPLIES_AHEAD = 6
+_CORRECTION_REACH = 20  # characters
 
 
 @dataclass(slots=True)
@@ -98,7 +101,7 @@ def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
     return any(
         any(said.passage is passage and said.start >= end for said in other.said)
         and any(start <= rival.start < end for rival in call.rivals(other, passage))
-        for other in call.targets[:50]
+        for other in call.targets[:_MOST_OTHER_FIELDS]
         if other is not target
     )
 
@@ -110,13 +113,15 @@ def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
     if not passage.folded[last.end : last.end + 2].startswith(tuple(listed("possessive"))):
         return False
     return any(
-        held == "firm" and mention.passage is passage and "corrects" not in passage.tags_in(mention.end, last.end + 20)
+        held == "firm"
+        and mention.passage is passage
+        and not passage.has_tag("corrects", mention.end, last.end + _CORRECTION_REACH)
         for mention, held in heard
     )
 
 
 def _firm_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
-    return next((rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"), None)
+    return next((rival for rival in call.rivals(target, mention.passage) if call.is_firm(target, rival)), None)
 
 
 def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> bool:
@@ -131,9 +136,9 @@ def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> boo
 
 def _is_requested_since(call: Call, mention: Mention) -> bool:
     """Whether the user, having asked about a value, went on to want the action."""
-    later = call.conversation.replies_to(mention.passage, 6)
+    later = call.conversation.replies_to(mention.passage, _REPLIES_AHEAD)
     return any(reply.reply == "agrees" for reply in later) or any(
-        asks_for_the_act(call.act, each) for each in (mention.passage, *later)
+        call.effort.read(each) and asks_for_the_act(call.act, each) for each in (mention.passage, *later)
     )
 
 

@@ -45,11 +45,15 @@ def better_field(call: Call, target: Target, leaf: Leaf) -> Leaf | None:
     top = max(lists, default=0)
     if top == len(leaf.trail) or target.in_list:
         return None
-    said = set().union(*(passage.terms for passage in call.conversation.user))
+    said = call.conversation.user_terms
     own = _claim(target, leaf.trail[top:], said)
     for other in leaves(leaf.trail[top][0]):
         is_listed = any(isinstance(key, int) for _, key in other.trail)
-        if is_listed or not _is_alike(target, leaf, other) or any(equals(each, other.value) for each in call.targets):
+        if not call.effort.take(1):
+            break
+        if is_listed or not _is_alike(target, leaf, other):
+            continue
+        if not call.effort.scan(len(call.targets)) or any(equals(each, other.value) for each in call.targets):
             continue
         if _claim(target, other.trail, said) > own:
             return other

@@ -1,6 +1,7 @@
 """An agent's message that offers several things, cut into its items."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,6 +28,8 @@ class Menu:
 def read_menu(call: Call, target: Target, mention: Mention) -> Menu | None:
     """None where the value is offered by itself."""
     passage = mention.passage
+    if not call.effort.read(passage):
+        return None
     listed = _listed_items(passage)
     if not listed and passage.tags.isdisjoint(("or", "and", "choice", "which")):
         return None
@@ -36,11 +39,12 @@ def read_menu(call: Call, target: Target, mention: Mention) -> Menu | None:
     own = next((number for number, (start, end) in enumerate(spans) if start <= mention.start < end), None)
     if own is None or len(spans) < 2:
         return None
-    others = spans[:own] + spans[own + 1 :]
-    has_rival = any(start <= rival.start < end for rival in rivals for start, end in others)
+    start, end = spans[own]
+    has_rival = any(spans[0][0] <= rival.start < start or end <= rival.start < spans[-1][1] for rival in rivals)
     # Code cannot spot every name, so the wording of a choice must do.
-    is_worded_as_choice = "or" in passage.tags_in(spans[0][0], spans[-1][1]) or _asks_which(passage)
+    is_worded_as_choice = passage.has_tag("or", spans[0][0], spans[-1][1]) or _asks_which(passage)
     if has_rival or (target.shape == "name" and not target.item and is_worded_as_choice):
+        call.effort.take(len(spans))
         return Menu([_describe(passage, span) for span in spans], own)
     return None
 
@@ -74,11 +78,8 @@ def _inline_items(target: Target, mention: Mention, rivals: list[Mention]) -> li
     start = min(passage.sentence(each.start, each.end)[0] for each in reach)
     end = max(passage.sentence(each.start, each.end)[1] for each in reach)
     values = sorted([mention, *(rival for rival in rivals if start <= rival.start < end)], key=lambda each: each.start)
-    joints = [
-        cue
-        for cue in passage.cues_in(start, end)
-        if cue.tags & {"or", "and"} and not any(value.start <= cue.start < value.end for value in values)
-    ]
+    inside = {position for value in values for position in range(value.start, value.end)}
+    joints = [cue for cue in passage.cues_in(start, end) if cue.tags & {"or", "and"} and cue.start not in inside]
     if len(values) == 1:
         return _around_joints(mention, joints, (start, end), asks_which)
     spans = list(pairwise([start, *_cuts(values, joints), end]))
@@ -100,9 +101,9 @@ def _around_joints(mention: Mention, joints: list[Cue], sentence: Span, asks_whi
 
 
 def _cuts(values: list[Mention], joints: list[Cue]) -> list[int]:
-    cuts = []
+    cuts, starts = [], [cue.start for cue in joints]
     for first, second in pairwise(values):
-        between = [cue.start for cue in joints if first.end <= cue.start < second.start]
+        between = starts[bisect_left(starts, first.end) : bisect_left(starts, second.start)]
         clause_start = second.passage.clause(second.start, second.end)[0]
         if between or clause_start >= first.end:
             cuts.append(between[-1] if between else clause_start)

@@ -16,6 +16,16 @@ _PADDED = re.compile(r"0\d")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
 
 
+def read_quantities(target: Target, passage: Passage) -> list[tuple[Quantity, tuple[Any, ...]]]:
+    """Each quantity that could fill the field, with its readings."""
+    if not passage.quantities:
+        return []
+    if (found := passage.readings.get(target.sort)) is None:
+        found = [(each, values) for each in passage.quantities if (values := readings(target, passage, each))]
+        passage.readings[target.sort] = found
+    return found
+
+
 def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any, ...]:
     """What `quantity` would mean in this field, likeliest first; nothing where it is another sort of thing."""
     if target.shape == "number":
@@ -31,7 +41,7 @@ def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any,
 
 def agrees(target: Target, quantity: Quantity, options: tuple[Any, ...], dated: bool) -> bool:
     value = target.value
-    if value in options or any(other in options for other in target.also):
+    if value in options or (target.also and any(other in options for other in target.also)):
         return True
     # Where nobody has said what year it is, the clock's guess is no better than the agent's.
     if isinstance(value, date) and (value.year == UNSAID_YEAR or (quantity.yearless and not dated)):

@@ -26,13 +26,13 @@ def find_offer(call: Call, target: Target, after: int = -1) -> Offer | None:
     """The latest offer of the value past message `after` that the user took, else one that is left open in a menu."""
     open_menu, seen = None, 0
     for passage in reversed(call.conversation.assistant):
-        if passage.index <= after or seen == _RECENT_OFFERS:
+        if passage.index <= after or seen == _RECENT_OFFERS or call.effort.is_spent:
             break
-        mentions = [mention for mention in call.mentions(target, passage) if _is_offered(call, target, mention)]
-        if mentions:
+        offered = (each for each in reversed(call.mentions(target, passage)) if _is_offered(call, target, each))
+        if mention := next(offered, None):
             seen += 1
-            offer = _follow(call, target, mentions[-1])
-            if offer.reply:
+            offer = _follow(call, target, mention)
+            if offer.reply and not call.effort.is_spent:
                 return offer
             open_menu = open_menu or (offer if offer.menu else None)
     return open_menu
@@ -40,10 +40,12 @@ def find_offer(call: Call, target: Target, after: int = -1) -> Offer | None:
 
 def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention | None:
     """ "Seven is full, how about eight?" "Fine": the agent's value has replaced the user's."""
+    if target.family == "text" and target.shape != "label":
+        return None
     for passage in reversed(call.conversation.assistant):
-        if passage.index < mention.passage.index:
+        if passage.index < mention.passage.index or not call.effort.take(1):
             break
-        if "unavailable" not in passage.tags or target.shape not in ("date", "time", "label", "number"):
+        if "unavailable" not in passage.tags:
             continue
         reply = next(iter(call.conversation.replies_to(passage, 1)), None)
         rivals = call.rivals(target, passage)
@@ -57,6 +59,8 @@ def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention
 
 
 def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
+    if not call.effort.weigh(mention):
+        return False
     passage = mention.passage
     start, end = passage.sentence(mention.start, mention.end)
     for cue in passage.cues_in(start, mention.start):
@@ -89,6 +93,8 @@ def _follow(call: Call, target: Target, mention: Mention) -> Offer:
         prompt = call.conversation.prompt_for(reply)
         if prompt and prompt is not offered and _offers_another(call, target, prompt):
             break
+        if not call.effort.read(reply, times=len(menu.items) if menu else 1):
+            break
         if menu:
             pick = choose(menu.items, menu.own, [reply], ordered=True, removing=call.act.removes).pick
             picked = pick == "chosen" or (pick == "one of many" and (target.item or len(call.targets) == 1))
@@ -117,6 +123,7 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
         return False
     if reply.reply != "rejects" and asks_for_the_act(call.act, reply):
         return True
+    call.effort.scan(len(call.heard))
     # Giving or correcting another detail of the same call goes ahead with the rest.
     return any(
         other.field is not target.field

@@ -33,6 +33,8 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
         container, key = trail[depth]
         if not is_collection(container):
             continue
+        if not call.effort.take(len(container)):
+            return Rivalry([], better=False)
         keys = list(container) if isinstance(container, Mapping) else list(range(len(container)))
         below = [step for _, step in trail[depth + 1 :]]
         is_key = str(key).lower() == target.text
@@ -46,7 +48,7 @@ def rivalry(call: Call, target: Target, hit: Hit) -> Rivalry | None:
         in_use = [other for other in call.targets if _same_column(target, other)]
         if target.item and depth and all(any(equals(other, value) for other in in_use) for value in values):
             owner = trail[depth - 1][0]
-            if _is_identified(call, target, owner):
+            if _is_identified(call, owner):
                 return None
             if depth > 1 and is_collection(outer := trail[depth - 2][0]) and isinstance(outer, list):
                 return _contest(
@@ -82,6 +84,10 @@ def _other_results(call: Call, target: Target, hit: Hit) -> Rivalry | None:
 
 def _contest(call: Call, target: Target, records: list[Any], values: list[Any], index: int) -> Rivalry | None:
     column = [other for other in call.targets if _same_column(target, other)]
+    conversation, count = call.conversation, len(records)
+    comparisons = count * (len(column) + len(conversation.results) + len(call.facts))
+    if not (call.effort.scan(comparisons) and all(call.effort.read(each, times=count) for each in conversation.user)):
+        return Rivalry([], better=False)
     used = [any(equals(other, value) for other in column) for value in values]
     if _is_tied_to_the_call(call, target, records, index):
         return None
@@ -130,11 +136,13 @@ def _is_tied_to_the_call(call: Call, target: Target, records: list[Any], index: 
     if "identifier" in target.topic.named:
         return False
     for other in call.targets:
-        if other is not target and other.item == target.item and other.raw is not None:
-            if other.shape == "code" and (target.shape != "code" or other.said or "identifier" in other.topic.named):
-                holders = [n for n, record in enumerate(records) if any(equals(other, x.value) for x in leaves(record))]
-                if holders == [index]:
-                    return True
+        if other is target or other.item != target.item or other.raw is None or other.shape != "code":
+            continue
+        identifies = target.shape != "code" or other.said or "identifier" in other.topic.named
+        if identifies and call.effort.take(len(records)):
+            holders = [n for n, record in enumerate(records) if any(equals(other, x.value) for x in leaves(record))]
+            if holders == [index]:
+                return True
     return False
 
 
@@ -167,7 +175,7 @@ def _mark_by_host(call: Call, records: list[Any], items: list[Item]) -> None:
     for record, item in zip(records, items, strict=True):
         for key, value in record.items() if isinstance(record, Mapping) else ():
             words = terms(unpack_name(str(key)))
-            if any(fact.value == value and words & fact.key_terms for fact in leaves(call.conversation.facts)):
+            if any(fact.value == value and words & fact.key_terms for fact in call.facts):
                 item.terms |= words
 
 
@@ -197,24 +205,13 @@ def _same_column(target: Target, other: Target) -> bool:
     )
 
 
-def _is_identified(call: Call, target: Target, owner: Any) -> bool:
+def _is_identified(call: Call, owner: Any) -> bool:
     """Whether the record that owns a list is one that the call or the user names."""
-    return (
-        isinstance(owner, Mapping)
-        and any(
-            other.shape in ("code", "name", "number")
-            and other.raw is not None
-            and not other.item
-            and equals(other, value)
-            for value in owner.values()
-            if isinstance(value, str | int)
-            for other in call.targets
-        )
-    ) or (
-        isinstance(owner, Mapping)
-        and any(
-            isinstance(value, str) and len(value) > 2 and fold(value) in passage.folded
-            for value in owner.values()
-            for passage in call.conversation.user
-        )
-    )
+    said = call.conversation.user
+    if not isinstance(owner, Mapping) or not call.effort.scan(len(owner) * (len(call.targets) + len(said))):
+        return False
+    naming = [t for t in call.targets if t.shape in ("code", "name", "number") and t.raw is not None and not t.item]
+    if any(equals(other, value) for value in owner.values() if isinstance(value, str | int) for other in naming):
+        return True
+    names = (fold(value) for value in owner.values() if isinstance(value, str) and len(value) > 2)
+    return any(call.effort.search(passage.text) and name in passage.folded for name in names for passage in said)

@@ -32,7 +32,7 @@ def whole_fields(call: Call, target: Target) -> Iterator[Hit]:
         data = call.data(passage)
         if _is_error(passage, data):
             continue
-        found = [leaf for leaf in leaves(data) if equals(target, leaf.value) or _is_keyed_by(target, leaf)]
+        found = [leaf for leaf in call.leaves(passage) if equals(target, leaf.value) or _is_keyed_by(target, leaf)]
         if found and not is_echo(call, target, passage):
             yield from (Hit(passage, leaf) for leaf in found if fits_key(target, leaf))
 
@@ -40,12 +40,13 @@ def whole_fields(call: Call, target: Target) -> Iterator[Hit]:
 def newer_value(call: Call, target: Target, hit: Hit) -> Any:
     """What the same lookup returned for that field when it was last repeated, if that is something else."""
     asked = hit.passage.message.answers
+    call.effort.scan(len(call.conversation.results))
     for passage in reversed(call.conversation.results):
         again = passage.message.answers
         if passage is hit.passage or asked is None:
             break
         if again and (again.name, again.arguments) == (asked.name, asked.arguments):
-            value = next((leaf.value for leaf in leaves(call.data(passage)) if leaf.path == hit.leaf.path), None)
+            value = next((leaf.value for leaf in call.leaves(passage) if leaf.path == hit.leaf.path), None)
             return None if equals(target, value) else value
     return None
 
@@ -58,10 +59,11 @@ def in_prose(call: Call, target: Target) -> Mention | None:
             continue
         spelled_out = target.shape in ("code", "name", "label")
         if isinstance(data, str) or any(
-            _is_prose(leaf.value) and (not spelled_out or target.text in fold(leaf.value)) for leaf in leaves(data)
+            _is_prose(leaf.value) and (not spelled_out or target.text in fold(leaf.value))
+            for leaf in call.leaves(passage)
         ):
             prose = passage if isinstance(data, str) else _prose_of(passage, data)
-            if found := find_mentions(target, prose, call.conversation.dated):
+            if call.effort.read(prose) and (found := find_mentions(target, prose, call.conversation.dated)):
                 return found[-1]
     return None
 
@@ -76,10 +78,12 @@ def is_echo(call: Call, target: Target, passage: Passage) -> bool:
     answered = passage.message.answers
     if answered is not None:
         sent = [answered.arguments]
-    else:
+    elif call.effort.scan(passage.index):
         sent = [made.arguments for message in call.conversation.messages[: passage.index] for made in message.calls]
+    else:
+        return True
     for leaf in leaves(sent):
-        if equals(target, leaf.value):
+        if not call.effort.take(1) or equals(target, leaf.value):
             return True
         if isinstance(leaf.value, str) and target.is_exact and find_whole(fold(leaf.value), target.text, code=True):
             return True
@@ -95,6 +99,8 @@ def _results_that_may_hold(call: Call, target: Target) -> Iterator[Passage]:
         # JSON may have escaped anything but plain letters and digits.
         needle = target.text if target.text.isascii() and not set(target.text) & set('"\\/\n<>&') else ""
     for passage in reversed(call.conversation.results):
+        if not call.effort.search(passage.text):
+            return
         if needle in passage.folded:
             yield passage
 

@@ -1,7 +1,7 @@
 """Later words that take a value back, or move it, without naming the new one."""
 
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.mentions import find_candidates
+from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.stance import is_inquiry, stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quantities import Quantity, convert
@@ -53,7 +53,11 @@ def _ends_unsaid(call: Call, passage: Passage) -> bool:
 
 def _faulted(call: Call, target: Target, passage: Passage, after: int) -> Mention | None:
     """ "That amount is wrong"."""
-    if passage.tags.isdisjoint(("faults", "different")) or not target.act.changes_things:
+    if (
+        passage.tags.isdisjoint(("faults", "different"))
+        or not target.act.changes_things
+        or not call.effort.read(passage)
+    ):
         return None
     for cue in passage.cues_in(after, len(passage.folded)):
         # In the request itself, "the address is wrong" is the reason for it.
@@ -107,8 +111,8 @@ def _ruled_out_in_short(call: Call, target: Target, passage: Passage) -> Mention
     """ "Scratch Yara" takes back yara@example.com."""
     if target.family != "text" or passage.tags.isdisjoint(_RULING_OUT):
         return None
-    telling = terms(target.text) & passage.terms - call.act.terms - target.topic.terms
-    for other in call.targets if telling else ():
+    telling = (terms(target.text) & passage.terms) - call.act.terms - target.topic.terms
+    for other in call.targets if telling and call.effort.take(len(call.targets)) else ():
         if other is not target and other.family == "text":
             telling -= terms(other.text)
     for term in telling:

@@ -1,46 +1,49 @@
 """Whether a value still holds, after all that the user said later."""
 
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.mentions import find_candidates, names_a_place
-from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.replies import opens_with_no
-from askgate.evidence.reading.terms import count_words, terms
+from askgate.evidence.reading.terms import count_words
 
-_RECENT = 20  # messages after a value in which it may be moved
+_LONGEST_BARE = 200  # characters, as are the next four
+_LONGEST_PLAIN_CHANGE = 150
+_CONTRAST_REACH = 12
+_LONGEST_WORD = 20
+_LONGEST_FRAME = 30
 
 
 def replacement(call: Call, target: Target, mention: Mention) -> Mention | None:
     """The user's latest value for this field, if it came after `mention` and is another."""
     for passage in reversed(call.conversation.user):
-        if passage.index < mention.passage.index:
+        if passage.index < mention.passage.index or not call.effort.search(passage.text):
             break
-        if "reverts" in passage.tags and passage is not mention.passage and _speaks_of(call, target, passage):
-            if first := _first_value(call, target, mention, passage):
-                return None if first is mention else first
-        if passage is mention.passage and not _corrects(passage, mention.end):
+        reverts = passage is not mention.passage and "reverts" in passage.tags and _speaks_of(call, target, passage)
+        if reverts and (first := _first_value(call, target, mention, passage)):
+            return None if first is mention else first
+        if not _may_replace(target, mention, passage):
             continue
-        if (
-            target.shape in ("code", "name")
-            and not _corrects(passage, 0)
-            and not _moves_freely(target)
-            and " " in passage.folded.strip()
-        ):
-            if target.shape == "code" or _frame(mention) not in passage.folded:
-                continue
         for rival in reversed(call.rivals(target, passage)):
-            if rival.position > mention.position and stance(target, rival) == "firm":
-                if _replaces(call, target, mention, rival):
-                    return rival
+            is_later = rival.position > mention.position
+            if is_later and call.is_firm(target, rival) and _replaces(call, target, mention, rival):
+                return rival
     return None
+
+
+def _may_replace(target: Target, mention: Mention, passage: Passage) -> bool:
+    if passage is mention.passage and not _corrects(passage, mention.end):
+        return False
+    if target.shape not in ("code", "name") or _corrects(passage, 0) or _moves_freely(target):
+        return True
+    is_one_word = " " not in passage.folded.strip()
+    return is_one_word or (target.shape == "name" and _frame(mention) in passage.folded)
 
 
 def _is_bare(rival: Mention) -> bool:
     """A message that is nothing but a value, after an earlier one, corrects it."""
     folded = rival.passage.folded
     return (
-        len(folded) < 200
+        len(folded) < _LONGEST_BARE
         and count_words(folded[: rival.start] + " " + folded[rival.end :]) == 0
         and "?" not in folded
         and "and" not in rival.passage.tags
@@ -48,8 +51,9 @@ def _is_bare(rival: Mention) -> bool:
 
 
 def _corrects(passage: Passage, start: int) -> bool:
-    tags = passage.tags_in(start, len(passage.folded)) if start else passage.tags
-    return "corrects" in tags or ("change" in tags and not start) or opens_with_no(passage, start)
+    if not start:
+        return "corrects" in passage.tags or "change" in passage.tags or passage.says_no()
+    return passage.has_tag("corrects", start) or passage.says_no(start)
 
 
 def _moves_freely(target: Target) -> bool:
@@ -57,7 +61,7 @@ def _moves_freely(target: Target) -> bool:
     return (
         target.shape in ("date", "time", "label")
         or target.is_address
-        or (target.shape == "name" and names_a_place(target))
+        or (target.shape == "name" and target.names_a_place)
     )
 
 
@@ -66,18 +70,17 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
     same_message = passage is mention.passage
     sentence = passage.sentence(rival.start, rival.end)
     if same_message:
-        said_between = passage.tags_in(mention.end, sentence[1])
-        corrected = "corrects" in said_between or opens_with_no(passage, mention.end)
+        corrected = passage.has_tag("corrects", mention.end, sentence[1]) or passage.says_no(mention.end)
     else:
         corrected = _corrects(passage, 0) or (_is_bare(rival) and call.conversation.prompt_for(passage) is None)
-    if not (same_message or corrected) and "contrast" in passage.tags_in(max(0, rival.start - 12), rival.start):
+    if not (same_message or corrected) and "contrast" in passage.tags_in(
+        max(0, rival.start - _CONTRAST_REACH), rival.start
+    ):
         prompt = call.conversation.prompt_for(passage)  # "Yes, but eight is plenty"
         corrected = prompt is not None and bool(call.mentions(target, prompt))
     if same_message and not corrected:
         return False
-    if "stands" in passage.tags_in(rival.end, len(passage.folded)) and "no" in passage.tags_in(
-        rival.end, len(passage.folded)
-    ):
+    if passage.has_tag("stands", rival.end) and passage.has_tag("no", rival.end):
         return False  # "I thought of 30, but no, keep it"
     if "adds" in passage.tags_in(*sentence) and "corrects" not in passage.tags_in(*sentence):
         return False
@@ -97,7 +100,7 @@ def _replaces(call: Call, target: Target, mention: Mention, rival: Mention) -> b
         return _frame(mention) == _frame(rival) and not same_message
     if target.shape == "name":
         same_frame = _word_before(mention) == _word_before(rival)
-        return fit > 0 or same_frame or not call.setting(rival).lead - _cue_terms(passage)
+        return fit > 0 or same_frame or not call.setting(rival).lead - passage.cue_terms
     return corrected
 
 
@@ -112,8 +115,8 @@ def _is_the_same_measure(
         return True
     if units[1] and units[0] != units[1] and fit <= 0:
         return False
-    new_subject = call.setting(rival).lead - call.setting(mention).lead - _cue_terms(rival.passage) - call.act.terms
-    bare = not new - _cue_terms(rival.passage) or units[1] is not None
+    new_subject = call.setting(rival).lead - call.setting(mention).lead - rival.passage.cue_terms - call.act.terms
+    bare = not new - rival.passage.cue_terms or units[1] is not None
     # Before an action, a later number that nothing else accounts for is a change until shown otherwise.
     is_unexplained = (
         call.act.changes_things and not any(peer.raw is None for peer in peers) and not _is_about_another(call, rival)
@@ -132,29 +135,26 @@ def _is_about_another(call: Call, rival: Mention) -> bool:
     is_pronoun = rival.value == 1 and not rival.text[0].isdigit()
     return (
         is_pronoun
-        or len(passage.text) > 150
+        or len(passage.text) > _LONGEST_PLAIN_CHANGE
         or passage.is_question(rival.start, rival.end)
         or "afterwards" in passage.tags
     )
 
 
 def _word_before(mention: Mention) -> str:
-    before = mention.passage.folded[max(0, mention.start - 20) : mention.start].rstrip()
+    before = mention.passage.folded[max(0, mention.start - _LONGEST_WORD) : mention.start].rstrip()
     return before[-1:] if not before[-1:].isascii() else before.rpartition(" ")[2]
 
 
 def _frame(mention: Mention) -> str:
     """The two words that lead up to a value. Said again with another value, they replace it."""
-    before = mention.passage.folded[max(0, mention.start - 30) : mention.start].split()
+    before = mention.passage.folded[max(0, mention.start - _LONGEST_FRAME) : mention.start].split()
     return " ".join(before[-2:]) if len(before) >= 2 else "\0"
-
-
-def _cue_terms(passage: Passage) -> set[str]:
-    return terms(" ".join(passage.folded[cue.start : cue.end] for cue in passage.cues[:200]))
 
 
 def _speaks_of(call: Call, target: Target, passage: Passage) -> bool:
     """ "Go back to the first" is about every field, unless it names one."""
+    call.effort.scan(len(call.targets))
     named = [other for other in call.targets if other.topic.name_terms & passage.terms]
     return (not named or target in named) and not find_candidates(target, passage)
 
@@ -162,7 +162,7 @@ def _speaks_of(call: Call, target: Target, passage: Passage) -> bool:
 def _first_value(call: Call, target: Target, mention: Mention, before: Passage) -> Mention | None:
     """The first value that the user gave for the field: `mention`, if it is the call's."""
     for passage in call.conversation.user:
-        if passage.index >= before.index:
+        if passage.index >= before.index or call.effort.is_spent:
             break
         own = [said for said in target.said if said.passage is passage][:1]
         rivals = [rival for rival in call.rivals(target, passage) if call.fit(target, rival) >= 0]

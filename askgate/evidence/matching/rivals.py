@@ -1,26 +1,32 @@
 """Two values of one sort in one message, where the field takes one: which does the user want?"""
 
+from itertools import islice
+
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.stance import names_the_act, stance
+from askgate.evidence.matching.stance import names_the_act
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.replies import opens_with_no
 from askgate.evidence.reading.terms import count_words
 
 _RECENT = 4  # mentions of one value that are weighed
 _NEGATIVE = frozenset({"excludes", "prohibits", "lacks", "unwanted", "spoils", "dropped", "negative", "complains"})
 _REPORTING = frozenset({"others", "past", "former"})
+_MOST_RIVALS = 20  # the latest in one message
+_LATER_MESSAGES = 10
+_CORRECTION_REACH = 20  # characters, as is the next
+_LONGEST_TO = 8
 
 
 def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
     """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
     if target.in_list:
         return None
-    rivals = [rival for rival in call.rivals(target, mention.passage) if stance(target, rival) == "firm"]
+    firm = (rival for rival in reversed(call.rivals(target, mention.passage)) if call.is_firm(target, rival))
+    rivals = list(islice(firm, _MOST_RIVALS))
     if not rivals:
         return None
     fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
-    for rival in reversed(rivals[-20:]):
+    for rival in rivals:
         rival_fit = call.fit(target, rival)
         if _is_corrected_by(rival, mention) or any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
             continue
@@ -42,8 +48,10 @@ def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:
         return None
     for rival in call.rivals(target, passage):
         first, second = sorted((mention, rival), key=lambda each: each.start)
-        between = passage.tags_in(first.end, second.start)
-        if "or" in between and "corrects" not in between and count_words(passage.folded[first.end : second.start]) <= 1:
+        gap = first.end, second.start
+        if not passage.has_tag("or", *gap) or passage.has_tag("corrects", *gap):
+            continue
+        if call.effort.scan(second.start - first.end) and count_words(passage.folded[slice(*gap)]) <= 1:
             return rival
     return None
 
@@ -52,10 +60,8 @@ def is_contested(call: Call, target: Target, mention: Mention) -> bool:
     """Whether another value stands so near that code may have picked the wrong one."""
     if target.in_list or target.shape in ("flag", "prose"):
         return False
-    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, 10)):
-        if any(
-            call.fit(target, rival) >= 0 and stance(target, rival) == "firm" for rival in call.rivals(target, passage)
-        ):
+    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, _LATER_MESSAGES)):
+        if any(call.fit(target, rival) >= 0 and call.is_firm(target, rival) for rival in call.rivals(target, passage)):
             return True
     opposite = (peer for peer in call.peers(target) if {peer.topic.role, target.topic.role} == {"from", "to"})
     return any(peer.said and call.fit(target, mention) <= 0 >= call.fit(peer, peer.said[-1]) for peer in opposite)
@@ -64,13 +70,13 @@ def is_contested(call: Call, target: Target, mention: Mention) -> bool:
 def _is_corrected_by(earlier: Mention, later: Mention) -> bool:
     passage = later.passage
     return earlier.end <= later.start and (
-        "corrects" in passage.tags_in(earlier.end, later.end + 20) or opens_with_no(passage, earlier.end)
+        passage.has_tag("corrects", earlier.end, later.end + _CORRECTION_REACH) or passage.says_no(earlier.end)
     )
 
 
 def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
     """ "From Tuesday to Thursday", where the tool takes only the new value."""
-    if target.topic.role == "from" or not 0 < rival.start - mention.end <= 8:
+    if target.topic.role == "from" or not 0 < rival.start - mention.end <= _LONGEST_TO:
         return False
     return call.setting(mention).role == "from" and call.setting(rival).role == "to"
 
@@ -85,6 +91,7 @@ def _goes_with_the_rest(call: Call, target: Target, rival: Mention, mention: Men
         or _urge(call, target, rival) < _urge(call, target, mention)
     ):
         return False
+    call.effort.scan(len(call.targets))
     rest = [
         said for each in call.targets if each.family == "text" for said in each.said if said.passage is mention.passage
     ]

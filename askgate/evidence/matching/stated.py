@@ -1,8 +1,6 @@
 """The value that the user has stated for a field, whatever the call says."""
 
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.mentions import names_a_place
-from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.terms import group
@@ -19,7 +17,7 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
         fits = [
             (call.fit(target, rival), rival)
             for rival in call.rivals(target, passage)[-50:]
-            if stance(target, rival) == "firm"
+            if call.is_firm(target, rival)
         ]
         fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
         if fits:
@@ -49,7 +47,7 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
         )
     if target.shape == "code":
         return fit > 0 or (not sure and target.field.required)
-    if target.is_address or names_a_place(target):
+    if target.is_address or target.names_a_place:
         return not sure and (target.field.required or fit > 0)
     is_code = any(map(str.isdigit, mention.text)) and " " not in mention.text
     return fit >= (1.5 if sure else 1) and (not sure or (is_code and target.act.changes_things))

@@ -1,17 +1,19 @@
 """A field and its value, in the form in which they are looked for."""
 
 import re
+from collections.abc import Hashable
 from datetime import date, time
 from decimal import Decimal
-from functools import cached_property
 from typing import Any, Literal
 
 from askgate.evidence.fields import Field
 from askgate.evidence.folding import fold
+from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.topic import Act, read_topic
+from askgate.evidence.names import is_place
 from askgate.evidence.quantities import read_moment
 from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes
+from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, outline
 from askgate.evidence.reading.terms import group, listed
 
 Shape = Literal["flag", "number", "date", "time", "label", "code", "name", "prose", "blank", "structure"]
@@ -52,7 +54,7 @@ class Target:
         """One of several values that may all hold at once."""
         return type(self.field.keys[-1]) is int or self.field.type == "array"
 
-    @cached_property
+    @lazy
     def is_address(self) -> bool:
         if self.shape != "name":
             return False
@@ -62,7 +64,34 @@ class Target:
             "address" in self.topic.sorts or bool(STREET_ADDRESS.search(self.text))
         )
 
-    @property
+    @lazy
+    def names_a_place(self) -> bool:
+        if "place" not in self.topic.sorts:
+            return False
+        return self.raw is None or "town" in self.topic.sorts or is_place(self.text.partition(",")[0])
+
+    @lazy
+    def series(self) -> tuple[str, int | None] | None:
+        """What a numbered code shares with its rivals: its opening, or else its length."""
+        if not any(map(str.isdigit, self.text)):
+            return None
+        return self.text[:2], None if "_" in self.text else len(self.text)
+
+    @lazy
+    def sort(self) -> Hashable:
+        """Equal for targets that have the same candidates in any text."""
+        detail: Hashable
+        if self.shape == "label":
+            detail = repr(self.field.options), self.field.labels
+        elif self.shape == "code":
+            detail = self.field.format if self.raw is None else (outline(self.text), self.series)
+        elif self.shape == "name":
+            detail = self.is_address, self.names_a_place
+        else:
+            detail = isinstance(self.raw, str)
+        return self.shape, self.topic, self.act, detail
+
+    @lazy
     def is_exact(self) -> bool:
         """An identifier, address, amount or date."""
         if self.shape == "name":

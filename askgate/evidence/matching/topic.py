@@ -51,7 +51,7 @@ _CODE_THEN_MEANING = re.compile(
 _MEANING_THEN_CODE = re.compile(r"([^,;.:()，；。、：]{1,40})[(（=]\s*'?(\w{1,5})'?\s*(?:[)）,;.]|$)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Topic:
     head: str  # the last term of the name
     name_terms: frozenset[str]
@@ -67,7 +67,7 @@ class Topic:
     is_yes_or_no: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Act:
     """What a tool does."""
 

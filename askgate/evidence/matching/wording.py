@@ -33,6 +33,7 @@ _NAMED_SORTS: tuple[Literal["place", "currency", "language", "timezone"], ...] =
 _SCHEME = re.compile(r"^https?://|/$")
 _NOT_A_DIGIT = re.compile(r"\D")
 _UNSPACED_COVERAGE = 0.6  # of a phrase's character pairs; those that straddle two words rarely recur
+_LONGEST_REWORDED = 1_000  # characters; a longer value counts only where it is spelled out
 
 
 def find_code(target: Target, passage: Passage) -> list[Mention]:
@@ -80,6 +81,8 @@ def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
 def find_reworded(target: Target, passage: Passage) -> list[Mention]:
     """The same words and figures in another form or order. The field's own noun and a title may be left out."""
     text = target.text
+    if len(text) > _LONGEST_REWORDED:
+        return []
     if any(map(str.isdigit, text)):
         text, figures = _take_figures(text, passage)
         if figures is None:

@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from askgate.evidence.folding import fold
+from askgate.evidence.lazy import lazy
 from askgate.evidence.messages import Message
 from askgate.evidence.quantities import Quantity, find_quantities
 from askgate.evidence.reading.cues import Cue, find_cues
-from askgate.evidence.reading.replies import Reply, read_reply
+from askgate.evidence.reading.patterns import find_codes, outline
+from askgate.evidence.reading.replies import Reply, last_bare_no, read_reply
 from askgate.evidence.reading.terms import UNSPACED, term_spans, terms
 
 Span = tuple[int, int]
@@ -20,6 +23,7 @@ _SENTENCE_END = re.compile(r"[.!?;](?![a-z0-9/_])(?<!\b[dm]r\.)(?<!\be\.g\.)|[�
 _PAUSE = re.compile(rf",(?!\d)|[，—]| - |(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _REACH = 400  # characters; text without punctuation must not make each clause as long as the message
 _LONGEST_QUOTE = 100
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Passage:
@@ -29,41 +33,65 @@ class Passage:
         self.text = message.text
         self.index = index
         self.today = today
+        # By sort of field: the items of a list share one search.
+        self.candidates: dict[Hashable, list[Mention]] = {}
+        self.readings: dict[Hashable, list[tuple[Quantity, tuple[Any, ...]]]] = {}
 
-    @cached_property
+    @lazy
     def folded(self) -> str:
         return fold(self.text)
 
-    @cached_property
+    @lazy
     def cues(self) -> list[Cue]:
         return find_cues(self.folded)
 
-    @cached_property
+    @lazy
     def tags(self) -> frozenset[str]:
         return frozenset().union(*[cue.tags for cue in self.cues])
 
-    @cached_property
+    @lazy
     def quantities(self) -> list[Quantity]:
         return find_quantities(self.folded, self.today)
 
-    @cached_property
+    @lazy
     def terms(self) -> set[str]:
         return terms(self.folded)
 
-    @cached_property
+    @lazy
     def term_spans(self) -> dict[str, list[Span]]:
         return term_spans(self.folded)
 
-    @cached_property
+    @lazy
+    def cue_terms(self) -> set[str]:
+        return terms(" ".join(self.folded[cue.start : cue.end] for cue in self.cues))
+
+    @lazy
+    def codes(self) -> list[tuple[Span, str]]:
+        """Each identifier, address and path, with its outline."""
+        return [((start, end), outline(self.folded[start:end])) for start, end in find_codes(self.folded)]
+
+    @lazy
+    def _starts_by_tag(self) -> dict[str, list[int]]:
+        starts: dict[str, list[int]] = {}
+        for cue in self.cues:
+            for tag in cue.tags:
+                starts.setdefault(tag, []).append(cue.start)
+        return starts
+
+    @lazy
+    def _last_bare_no(self) -> int:
+        return last_bare_no(self)
+
+    @lazy
     def _sentence_ends(self) -> list[int]:
         return [match.end() for match in _SENTENCE_END.finditer(self.folded)]
 
-    @cached_property
+    @lazy
     def _clause_ends(self) -> list[int]:
         pauses = [match.end() for match in _PAUSE.finditer(self.folded)]
         return sorted(self._sentence_ends + pauses + [cue.start for cue in self.cues if "break" in cue.tags])
 
-    @cached_property
+    @lazy
     def reply(self) -> "Reply":
         """How this message answers what the agent proposed."""
         return read_reply(self)
@@ -90,11 +118,23 @@ class Passage:
     def tags_in(self, start: int, end: int) -> set[str]:
         return {tag for cue in self.cues_in(start, end) for tag in cue.tags}
 
+    def has_tag(self, tag: str, start: int, end: int | None = None) -> bool:
+        """For a span of any length, where `tags_in` takes time for each cue."""
+        if tag not in self.tags:
+            return False
+        starts = self._starts_by_tag[tag]
+        first = bisect_left(starts, start)
+        return first < len(starts) and (end is None or starts[first] < end)
+
+    def says_no(self, start: int = 0) -> bool:
+        """Whether a clause from `start` on is a bare "no", as against the one in "no sugar"."""
+        return "no" in self.tags and self._last_bare_no >= start
+
     def quantities_in(self, start: int, end: int) -> list[Quantity]:
         """Those that overlap the span."""
         found = self.quantities
-        first = bisect_right(found, start, key=lambda quantity: quantity.end)
-        return found[first : bisect_left(found, end, key=lambda quantity: quantity.start)]
+        first = bisect_right(found, start, key=_END)
+        return found[first : bisect_left(found, end, key=_START)]
 
     def is_question(self, start: int, end: int) -> bool:
         """Whether the sentence around the span asks something."""

@@ -28,7 +28,7 @@ def read_reply(passage: Passage) -> Reply:
         return "agrees"
     if "defers" in tags and not (clear_yes and assents[0].start < doubts[0].start - 40):
         return "defers"
-    if opens_with_no(passage, 0) or (
+    if passage.says_no() or (
         "complains" in tags and not (clear_yes and _is_another_matter(passage, assents[0], doubts[0]))
     ):
         return "rejects"
@@ -38,25 +38,20 @@ def read_reply(passage: Passage) -> Reply:
     return "asks" if asks or ("inquiry" in tags and is_unspaced(passage.folded)) else "other"
 
 
-def opens_with_no(passage: Passage, start: int) -> bool:
-    """Whether a clause from `start` on is a bare "no", as against the one in "no sugar"."""
-    if "no" not in passage.tags:
+def last_bare_no(passage: Passage) -> int:
+    """Where the last "no" that answers something starts, or -1."""
+    return next((cue.start for cue in reversed(passage.cues) if "no" in cue.tags and _is_bare(passage, cue)), -1)
+
+
+def _is_bare(passage: Passage, no: Cue) -> bool:
+    left, right = passage.clause(no.start, no.end)
+    if count_words(passage.folded[left : no.start]) > (left == 0):
         return False
-    for cue in passage.cues_in(start, len(passage.folded)):
-        if "no" in cue.tags:
-            left, right = passage.clause(cue.start, cue.end)
-            if count_words(passage.folded[left : cue.start]) <= (left == 0):
-                rest = passage.folded[cue.end : right].split()[:1]
-                followed_by_cue = any(other.start <= cue.end + 1 for other in passage.cues_in(cue.end, right))
-                if (
-                    not rest
-                    or not count_words(rest[0])
-                    or rest[0][0].isdigit()
-                    or followed_by_cue
-                    or ("lacks" not in cue.tags and cue.start == 0 and "prohibits" not in cue.tags)
-                ):
-                    return True
-    return False
+    rest = passage.folded[no.end : right].split(maxsplit=1)
+    has_no_object = not rest or not count_words(rest[0]) or rest[0][0].isdigit()
+    followed_by_cue = bool(passage.cues_in(no.end, min(right, no.end + 2)))
+    opens_message = no.start == 0 and no.tags.isdisjoint(("lacks", "prohibits"))
+    return has_no_object or followed_by_cue or opens_message
 
 
 def _is_assent(passage: Passage, cue: Cue) -> bool:
