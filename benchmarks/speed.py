@@ -15,6 +15,7 @@ from time import perf_counter, process_time
 from typing import Any
 from unittest.mock import patch
 
+from large_inputs import time_large_inputs
 from saidso import DEFAULT_THRESHOLDS, CallContext, Policy, Transcript
 from saidso._matching import fuzz, matcher
 
@@ -160,6 +161,7 @@ def main() -> None:
         scale(askgate, [call for calls in files.values() for call in calls], options.rounds)
     except InputError as error:
         parser.error(str(error))
+    time_large_inputs(Gate(reader="none"))
     start_up(options.rounds)
 
 

@@ -6,11 +6,21 @@ MAX_TEXT_BYTES = 5_000_000
 MAX_MESSAGES = 10_000
 MAX_SLOTS = 1_000
 MAX_DEPTH = 32
+MAX_DIGITS = 600  # Python may refuse to print a whole number that has more
+_TOO_LARGE = 10**MAX_DIGITS
 
 
 def size_of(text: str) -> int:
     """The length of `text` in UTF-8."""
     return len(text) if text.isascii() else len(text.encode(errors="surrogatepass"))
+
+
+def is_too_large(value: object) -> bool:
+    return type(value) is int and abs(value) >= _TOO_LARGE
+
+
+def too_many_digits(where: str) -> LimitExceeded:
+    return LimitExceeded(f"{where}: a number is past the limit of {MAX_DIGITS} digits. Pass it as text.")
 
 
 def too_much_text(where: str) -> LimitExceeded:

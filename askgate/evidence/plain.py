@@ -9,7 +9,15 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from askgate.errors import InputError
-from askgate.evidence.limits import MAX_DEPTH, MAX_TEXT_BYTES, size_of, too_deep, too_much_text
+from askgate.evidence.limits import (
+    MAX_DEPTH,
+    MAX_TEXT_BYTES,
+    is_too_large,
+    size_of,
+    too_deep,
+    too_many_digits,
+    too_much_text,
+)
 
 Getter = Callable[[str], Any]
 _NOTHING: dict[str, Any] = {}
@@ -46,6 +54,8 @@ class Copier:
         # Every value counts for something, so a small structure that shares its parts cannot unfold without end.
         self.count(size_of(value) + 1 if isinstance(value, str) else 1)
         if value is None or type(value) in (str, int, float, bool):
+            if is_too_large(value):
+                raise too_many_digits(self.where)
             return value
         if depth > MAX_DEPTH and isinstance(value, (Mapping, list, tuple)):
             raise too_deep(self.where)

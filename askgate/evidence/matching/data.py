@@ -8,12 +8,14 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from askgate.evidence.folding import fold
-from askgate.evidence.limits import MAX_DEPTH
+from askgate.evidence.limits import MAX_DEPTH, is_too_large
 from askgate.evidence.matching.target import TRUTH, Target
 from askgate.evidence.quantities import read_moment
 from askgate.evidence.reading.terms import terms, unpack_name
 
 _LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than its input
+_MOST_DIGITS = 30  # of a number that sums are done with
+_CONTAINERS = (dict, list, tuple, Mapping)
 
 
 @dataclass(slots=True)
@@ -49,12 +51,13 @@ def parse_result(text: str) -> Any:
 
 
 def leaves(data: Any, trail: tuple[tuple[Any, str | int], ...] = ()) -> Iterator[Leaf]:
-    if not isinstance(data, Mapping | list | tuple):
-        yield Leaf(data, trail)
+    if not isinstance(data, _CONTAINERS):
+        if not is_too_large(data):
+            yield Leaf(data, trail)
     elif len(trail) < MAX_DEPTH:
         for key, child in data.items() if isinstance(data, Mapping) else enumerate(data):
             step = (*trail, (data, key if isinstance(key, str | int) else str(key)))
-            if isinstance(child, str | int | float):
+            if isinstance(child, str) or (isinstance(child, (int, float)) and not is_too_large(child)):
                 yield Leaf(child, step)
             else:
                 yield from leaves(child, step)
@@ -64,6 +67,8 @@ def equals(target: Target, value: Any) -> bool:
     """Whether a whole field of data is the target's value."""
     if value is None or isinstance(value, bool):
         return target.shape == "flag" and value is target.value
+    if is_too_large(value):
+        return False
     text = fold(str(value)).strip()
     if text == target.text:
         return True
@@ -80,12 +85,13 @@ def equals(target: Target, value: Any) -> bool:
 def as_number(value: Any) -> Decimal | None:
     """A number, also where it is written as text, with a currency sign or with thousands."""
     text = str(value).strip().lstrip("$€£¥").removesuffix("元").replace(",", "")
-    if isinstance(value, bool) or len(text) > 30 or not text.lstrip("-")[:1].isdigit():
+    if isinstance(value, bool) or len(text) > _MOST_DIGITS or not text.lstrip("-")[:1].isdigit():
         return None
     try:
-        return Decimal(text)
+        number = Decimal(text)
     except InvalidOperation:
         return None
+    return number if abs(number.adjusted()) <= _MOST_DIGITS else None
 
 
 def is_collection(container: Any) -> bool:

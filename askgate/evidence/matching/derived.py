@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from itertools import islice, permutations
 
 from askgate.evidence.folding import fold
@@ -71,9 +71,15 @@ def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
             )
             bare = count_words(passage.folded[end : passage.clause(start, end)[1]]) <= 2
             if of_it or (afterwards and bare and not passage.tags_in(end, end + 12) & {"sum", "difference"}):
-                result: Decimal = (target.value * factor).quantize(_CENT)
-                return result
+                return _in_cents(target.value * factor)
     return None
+
+
+def _in_cents(amount: Decimal) -> Decimal:
+    try:
+        return amount.quantize(_CENT)
+    except InvalidOperation:  # too large to have cents
+        return amount
 
 
 def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
@@ -117,6 +123,7 @@ def _used_starts(call: Call, passage: Passage) -> set[int]:
 
 
 def _calculated(call: Call, target: Target) -> Mention | None:
+    is_rounded = target.value != target.value.to_integral_value()
     for passage in reversed(call.conversation.user[-4:]):
         factors = list(islice(_factors(call, passage), _MOST_OPERANDS))
         is_total = "total" in target.topic.sorts and len(passage.quantities) > 1
@@ -126,7 +133,7 @@ def _calculated(call: Call, target: Target) -> Mention | None:
         for result in _results(
             passage.tags | ({"product"} if is_total else set()), operands, counts, [factor for factor, _, _ in factors]
         ):
-            if result == target.value or (target.value % 1 and abs(result - target.value) <= _CENT / 2):
+            if result == target.value or (is_rounded and abs(result - target.value) <= _CENT / 2):
                 cue = next((cue for cue in passage.cues if cue.tags & _OPERATIONS), None)
                 start, end = factors[0][1:] if factors else (cue.start, cue.end) if cue else (0, 0)
                 return Mention(passage, start, end, target.value)

@@ -1,5 +1,6 @@
 """What the host has said for a value, in its facts and its system prompt."""
 
+from askgate.evidence.limits import is_too_large
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import Leaf, equals
 from askgate.evidence.matching.keys import fits_key
@@ -26,12 +27,11 @@ def in_facts(call: Call, target: Target) -> Leaf | None:
 
 def fact_for(call: Call, target: Target) -> Leaf | None:
     """The fact that has the field's own name."""
-    value = call.conversation.facts.get(target.field.name)
-    return (
-        None
-        if value is None or isinstance(value, dict | list)
-        else Leaf(value, ((call.conversation.facts, target.field.name),))
-    )
+    facts, name = call.conversation.facts, target.field.name
+    value = facts.get(name)
+    if value is None or isinstance(value, dict | list) or is_too_large(value):
+        return None
+    return Leaf(value, ((facts, name),))
 
 
 def in_system_prompt(call: Call, target: Target) -> Mention | None:

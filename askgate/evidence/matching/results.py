@@ -92,7 +92,7 @@ def is_echo(call: Call, target: Target, passage: Passage) -> bool:
 
 def _results_that_may_hold(call: Call, target: Target) -> Iterator[Passage]:
     if target.shape == "number":
-        needle = str(abs(int(target.value)))[-3:]
+        needle = str(abs(int(target.value)))[-3:] if target.value.is_finite() else ""
     elif target.shape in ("date", "time", "flag"):
         needle = ""
     else:
