@@ -26,24 +26,22 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
     if doubt is None and finding.source == "default" and (field.present or field.required):
         # Nobody said it, so it is a guess that trust makes up for. An optional argument left out is merely unset.
         doubt = "unsupported" if field.present else "missing"
-    return Slot.model_validate(
-        {
-            "path": field.path,
-            "description": field.description,
-            "value": finding.value,
-            "options": list(finding.options or field.options),
-            "source": finding.source,
-            "quote": finding.quote,
-            "doubt": doubt,
-            "suggested": finding.suggested,
-            "kind": field.hints.kind or "intent",
-            "required": field.required,
-            "severity": severity_of(field, tool),
-            "clarity": 1 / max(len(finding.options), 2) if doubt == "ambiguous" else float(doubt is None),
-            "default": field.default,
-            "trust": 0.0 if field.default is None else DEFAULT_TRUST,
-            "question": field.hints.question,
-        }
+    return Slot(
+        path=field.path,
+        description=field.description,
+        value=finding.value,
+        options=list(finding.options or field.options),
+        source=finding.source,
+        quote=finding.quote,
+        doubt=doubt,
+        suggested=finding.suggested,
+        kind=field.hints.kind or "intent",
+        required=field.required,
+        severity=severity_of(field, tool),
+        clarity=1 / max(len(finding.options), 2) if doubt == "ambiguous" else float(doubt is None),
+        default=field.default,
+        trust=0.0 if field.default is None else DEFAULT_TRUST,
+        question=field.hints.question,
     )
 
 

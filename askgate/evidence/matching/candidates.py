@@ -2,11 +2,9 @@
 
 from collections import deque
 
+from askgate.evidence.matching.labels import find_labels
 from askgate.evidence.matching.numbers import read_quantities
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.wording import (
-    find_labels,
-)
 from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.patterns import (

@@ -77,7 +77,7 @@ def _traits(
 ) -> set[Any]:
     """What the passage says that is true of the item."""
     traits: set[Any] = set()
-    for term in (item.terms - shared) & passage.terms:
+    for term in (item.terms & passage.terms) - shared:
         spans = passage.term_spans.get(term)
         if spans and _is_ruled_out(passage, *spans[-1], removing):
             ruled_out.add(number)
@@ -89,8 +89,10 @@ def _traits(
                 ruled_out.add(number)
             else:
                 traits.add((passage.index, quantity.start))
-    hours = [figure.hour for _, figure in item.figures if isinstance(figure, time)][:1]
-    traits.update(part for part, span in _PARTS_OF_DAY.items() if part in passage.tags and hours and hours[0] in span)
+    for part in passage.tags.intersection(_PARTS_OF_DAY):
+        hour = next((figure.hour for _, figure in item.figures if isinstance(figure, time)), None)
+        if hour in _PARTS_OF_DAY[part]:
+            traits.add(part)
     return traits
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from askgate.evidence.folding import fold
+from askgate.evidence.lazy import lazy
 from askgate.evidence.limits import MAX_DEPTH, is_too_large
 from askgate.evidence.matching.target import TRUTH, Target
 from askgate.evidence.quantities import read_moment
@@ -18,7 +19,7 @@ _MOST_DIGITS = 30  # of a number that sums are done with
 _CONTAINERS = (dict, list, tuple, Mapping)
 
 
-@dataclass(slots=True)
+@dataclass
 class Leaf:
     value: Any
     trail: tuple[tuple[Any, str | int], ...]  # each container on the way down, with the key taken in it
@@ -27,7 +28,7 @@ class Leaf:
     def key(self) -> str:
         return next((key for _, key in reversed(self.trail) if isinstance(key, str)), "")
 
-    @property
+    @lazy
     def key_terms(self) -> set[str]:
         return terms(unpack_name(self.key))
 

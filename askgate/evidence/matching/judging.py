@@ -110,7 +110,7 @@ def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
     """ "Delete acme, but don't touch acme's backups" still means acme."""
     last = heard[-1][0]
     passage = last.passage
-    if not passage.folded[last.end : last.end + 2].startswith(tuple(listed("possessive"))):
+    if not passage.folded[last.end : last.end + 2].startswith(listed("possessive")):
         return False
     return any(
         held == "firm"

@@ -5,15 +5,11 @@ from decimal import Decimal
 
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.candidates import find_candidates
+from askgate.evidence.matching.codes import find_code
+from askgate.evidence.matching.labels import find_explained
 from askgate.evidence.matching.numbers import agrees, read_quantities
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.wording import (
-    find_alias,
-    find_code,
-    find_explained,
-    find_name,
-    find_reworded,
-)
+from askgate.evidence.matching.wording import find_alias, find_name, find_reworded
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.patterns import (
     find_whole,
@@ -30,7 +26,7 @@ def find_mentions(target: Target, passage: Passage, dated: bool = True) -> list[
     """Where the target's own value stands."""
     if target.shape == "label":
         found = [mention for mention in find_candidates(target, passage) if mention.value == target.raw]
-        return found or (_with_figures(target, passage) if any(map(str.isdigit, target.text)) else [])
+        return found or (_with_figures(target, passage) if target.has_digits else [])
     if target.shape == "code":
         found = find_code(target, passage) or find_alias(target, target.raw, passage) or _in_range(target, passage)
         found = found or _from_template(target, passage)

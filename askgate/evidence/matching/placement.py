@@ -16,8 +16,11 @@ def swapped_with(call: Call, target: Target) -> Target | None:
     for peer in call.peers(target):
         if peer.said and peer.value != target.value and _are_alike(target, peer):
             here, there = target.said[-1], peer.said[-1]
-            gains = call.fit(peer, here) - call.fit(target, here), call.fit(target, there) - call.fit(peer, there)
-            if min(gains) >= 0 and sum(gains) >= (1 if target.shape == "code" and target.act.changes_things else 2):
+            if (peers_gain := call.fit(peer, here) - call.fit(target, here)) < 0:
+                continue
+            own_gain = call.fit(target, there) - call.fit(peer, there)
+            enough = 1 if target.shape == "code" and target.act.changes_things else 2
+            if own_gain >= 0 and peers_gain + own_gain >= enough:
                 return peer
     return None
 
@@ -29,8 +32,8 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
     peers = [
         peer
         for peer in call.peers(target)
-        if all(other.overlaps(mention) for other in peer.said[-_RECENT:]) and _are_alike(target, peer)
-        if peer.takes_same_sort(target) or peer.raw is None
+        if all(map(mention.overlaps, peer.said[-_RECENT:])) and _are_alike(target, peer)
+        if peer.raw is None or peer.takes_same_sort(target)
     ]
     is_destination = target.shape == "name" and target.topic.role == "to" and "place" in target.topic.sorts
     if not (peers or target.item or is_destination) or mention.passage.tags & {"same", "every", "product"}:

@@ -19,7 +19,7 @@ _LONGEST_TO = 8
 
 def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
     """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
-    if target.in_list:
+    if target.in_list or not _may_be_outdone(target):
         return None
     firm = (rival for rival in reversed(call.rivals(target, mention.passage)) if call.is_firm(target, rival))
     rivals = list(islice(firm, _MOST_RIVALS))
@@ -39,6 +39,12 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
         if target.act.changes_things and rival_fit >= fit - 1 and _is_urged_more(call, target, rival, mention):
             return rival
     return None
+
+
+def _may_be_outdone(target: Target) -> bool:
+    """In a search, a name yields only where the words point away from its field, and most fields have no such words."""
+    topic = target.topic
+    return target.shape != "name" or target.act.changes_things or bool(topic.role or topic.is_limit or target.item)
 
 
 def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:

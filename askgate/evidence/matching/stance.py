@@ -184,7 +184,7 @@ def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) ->
             # Only a prohibition with no object of its own points back.
             spare = terms(rest) - act.verbs - group("handles") - group("fillers")
             acted = names_the_act(act, rest) or not (terms(rest) | character_terms(rest)).isdisjoint(group("handles"))
-            has_pronoun = rest.strip()[:3].startswith(tuple(listed("pronoun_objects")))
+            has_pronoun = rest.strip()[:3].startswith(listed("pronoun_objects"))
             if has_pronoun or (
                 acted
                 and (

@@ -13,6 +13,8 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
 
     `sure` takes only those that the wording ties to this very field, since they will overrule the agent.
     """
+    if sure and _is_never_sure(target):
+        return []
     for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
         fits = [
             (call.fit(target, rival), rival)
@@ -23,6 +25,11 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
         if fits:
             return [rival for _, rival in sorted(fits, key=lambda pair: (-pair[0], -pair[1].start))]
     return []
+
+
+def _is_never_sure(target: Target) -> bool:
+    """Of names, only a code given for an action is tied to its field clearly enough to overrule the agent."""
+    return target.shape == "name" and (not target.act.changes_things or target.is_address or target.names_a_place)
 
 
 def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: bool) -> bool:

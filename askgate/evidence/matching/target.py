@@ -6,7 +6,7 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any, Literal
 
-from askgate.evidence.fields import Field
+from askgate.evidence.fields import Field, Keys
 from askgate.evidence.folding import fold
 from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.topic import Act, read_topic
@@ -14,7 +14,7 @@ from askgate.evidence.names import is_place
 from askgate.evidence.quantities import read_moment
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, outline
-from askgate.evidence.reading.terms import group, listed
+from askgate.evidence.reading.terms import group, is_unspaced, listed, terms, unpack_name, without_title
 
 Shape = Literal["flag", "number", "date", "time", "label", "code", "name", "prose", "blank", "structure"]
 
@@ -28,6 +28,7 @@ _FORMATS: dict[str | None, Shape] = {
     "email": "code",
     "uri": "code",
 }
+_LONGEST_MOMENT = 50  # characters
 
 
 class Target:
@@ -37,22 +38,17 @@ class Target:
         self.field = field
         self.act = act
         self.raw = raw
-        names = [key for key in field.keys if isinstance(key, str)]
-        self.topic = read_topic(field.name, field.description, names[-2] if len(names) > 1 else "")
-        self.item = next((field.keys[:n] for n in range(len(field.keys), 0, -1) if type(field.keys[n - 1]) is int), ())
+        parent, self.item = _place_of(field.keys) if len(field.keys) > 1 else ("", ())
+        self.topic = read_topic(field.name, field.description, parent)
+        self.in_list = type(field.keys[-1]) is int or field.type == "array"  # one of several values that may all hold
         self.clock: time | None = None  # the time of day that goes with a date
         self.value: Any = None
         self.also: tuple[Any, ...] = ()  # other readings of the value that would do as well
         self.is_claim = False  # a figure inside composed text, and not the field's whole value
+        self.text = "" if raw is None else fold(str(raw)).strip()
         self.shape: Shape = self._expected_shape() if raw is None else self._read(raw)
         self.family = self.shape if self.shape not in ("label", "code", "name") else "text"
-        self.text = "" if raw is None else fold(str(raw)).strip()
         self.said: list[Mention] = []  # where the user states the value, oldest first
-
-    @property
-    def in_list(self) -> bool:
-        """One of several values that may all hold at once."""
-        return type(self.field.keys[-1]) is int or self.field.type == "array"
 
     @lazy
     def is_address(self) -> bool:
@@ -60,9 +56,16 @@ class Target:
             return False
         if self.raw is None:
             return "address" in self.topic.sorts
-        return any(map(str.isdigit, self.text)) and (
-            "address" in self.topic.sorts or bool(STREET_ADDRESS.search(self.text))
-        )
+        return self.has_digits and ("address" in self.topic.sorts or bool(STREET_ADDRESS.search(self.text)))
+
+    @lazy
+    def has_digits(self) -> bool:
+        return any(map(str.isdigit, self.text))
+
+    @lazy
+    def wording(self) -> set[str]:
+        """The terms of the value."""
+        return terms(without_title(self.text) if is_unspaced(self.text) else unpack_name(str(self.raw)))
 
     @lazy
     def names_a_place(self) -> bool:
@@ -73,7 +76,7 @@ class Target:
     @lazy
     def series(self) -> tuple[str, int | None] | None:
         """What a numbered code shares with its rivals: its opening, or else its length."""
-        if not any(map(str.isdigit, self.text)):
+        if not self.has_digits:
             return None
         return self.text[:2], None if "_" in self.text else len(self.text)
 
@@ -95,7 +98,7 @@ class Target:
     def is_exact(self) -> bool:
         """An identifier, address, amount or date."""
         if self.shape == "name":
-            return self.is_address or bool(self.topic.named & _CODE_SORTS) or any(map(str.isdigit, self.text))
+            return self.is_address or bool(self.topic.named & _CODE_SORTS) or self.has_digits
         return self.shape in ("number", "date", "time", "code")
 
     def takes_same_sort(self, other: "Target") -> bool:
@@ -121,7 +124,7 @@ class Target:
         if isinstance(raw, int | float):
             self.value = Decimal(str(raw))
             return "number"
-        self.value = text = fold(str(raw)).strip()
+        self.value = text = self.text
         if not raw or not text:
             return "blank"
         if not isinstance(raw, str):
@@ -137,7 +140,7 @@ class Target:
         if _NUMERAL.fullmatch(text) and self.topic.head not in group("names"):
             self.value = Decimal(text)
             return "number"
-        if len(text) < 50 and any(map(str.isdigit, text)) and not self.topic.named & _CODE_SORTS:
+        if len(text) < _LONGEST_MOMENT and self.has_digits and not self.topic.named & _CODE_SORTS:
             day, clock = read_moment(raw, self.field.description) or (None, None)
             if day or clock is not None:
                 self.value, self.clock = (day, clock) if day else (clock, None)
@@ -174,7 +177,10 @@ class Target:
         return "name"
 
     def _has_truth_options(self) -> bool:
-        return {TRUTH.get(str(option).lower()) for option in self.field.options} >= {True, False}
+        return bool(self.field.options) and {TRUTH.get(str(option).lower()) for option in self.field.options} >= {
+            True,
+            False,
+        }
 
     def _is_composed(self) -> bool:
         field, topic = self.field, self.topic
@@ -203,3 +209,10 @@ class Target:
         if isinstance(value, date):
             return f"{value}T{self.clock}" if self.clock is not None else value.isoformat()
         return value
+
+
+def _place_of(keys: Keys) -> tuple[str, Keys]:
+    """The name of the property that holds a field, and the keys down to the list item that it is in."""
+    names = [key for key in keys if isinstance(key, str)]
+    item = next((keys[:n] for n in range(len(keys), 0, -1) if type(keys[n - 1]) is int), ())
+    return names[-2] if len(names) > 1 else "", item

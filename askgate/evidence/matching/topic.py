@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 from askgate.evidence.folding import fold
 from askgate.evidence.quantities import dimension, unit_named_in
@@ -24,23 +24,11 @@ from askgate.evidence.reading.terms import (
 
 Role = Literal["from", "to"]
 Bound = Literal["lower", "upper"]
+Aliased = Literal["currency", "language", "timezone", "place"]  # the sorts of thing that go by several names
 
 _SORTS = (
-    *(
-        "titled",
-        "literal",
-        "identifier",
-        "money",
-        "count",
-        "total",
-        "place",
-        "town",
-        "address",
-        "email",
-        "phone",
-        "path",
-    ),
-    *("url", "date", "time", "duration", "current", "currency", "language", "timezone", "negative"),
+    *("titled", "literal", "identifier", "money", "count", "total", "place", "town", "address", "email", "phone"),
+    *("path", "url", "date", "time", "duration", "current", "currency", "language", "timezone", "negative"),
 )
 _PHRASE_END = re.compile(r"[,.;:(，。]")
 _ROLE_WORDS: dict[Role, frozenset[str]] = {"from": frozenset(listed("from")), "to": frozenset(listed("to"))}
@@ -59,6 +47,7 @@ class Topic:
     measures: frozenset[str]  # the measure word of an unspaced count: "份" in "份数"
     named: frozenset[str]  # the sorts of thing that the name says it is
     sorts: frozenset[str]  # those, and what the description's first phrase says
+    aliased: Aliased | None
     role: Role | None
     unit: str | None
     dimension: str | None
@@ -98,6 +87,7 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
         ),
         named=named,
         sorts=sorts,
+        aliased=next((sort for sort in get_args(Aliased) if sort in sorts), None),
         role=_named_role(words) or _named_role(unpack_name(parent)) or _described_role(lead_terms),
         unit=unit,
         dimension=dimension(unit) if unit else "money" if priced else None,

@@ -1,52 +1,26 @@
-"""Finds a name, a label or a code in a text, also where it is spelled another way."""
+"""Finds a name in a text, also where it is spelled another way."""
 
-import re
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.topic import read_legend
 from askgate.evidence.names import is_place, lies_in, other_names
 from askgate.evidence.quantities import find_quantities
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.patterns import ADDRESS_DETAIL, NAME, SPACED_DIGITS, find_codes, find_whole
+from askgate.evidence.reading.patterns import ADDRESS_DETAIL, NAME, find_codes, find_whole
 from askgate.evidence.reading.terms import (
     STOP_WORDS,
     akin,
     count_words,
     group,
     is_unspaced,
-    listed,
-    term_list,
     terms,
-    unpack_name,
+    without_title,
 )
 
-_NAMED_SORTS: tuple[Literal["place", "currency", "language", "timezone"], ...] = (
-    "currency",
-    "language",
-    "timezone",
-    "place",
-)
-_SCHEME = re.compile(r"^https?://|/$")
-_NOT_A_DIGIT = re.compile(r"\D")
 _UNSPACED_COVERAGE = 0.6  # of a phrase's character pairs; those that straddle two words rarely recur
 _LONGEST_REWORDED = 1_000  # characters; a longer value counts only where it is spelled out
-
-
-def find_code(target: Target, passage: Passage) -> list[Mention]:
-    text = target.text
-    spans = find_whole(passage.folded, text, code=True)
-    if not spans and "://" in text:
-        spans = find_whole(passage.folded, _SCHEME.sub("", text), code=True)
-    if not spans and SPACED_DIGITS.fullmatch(text):
-        digits = _NOT_A_DIGIT.sub("", text)
-        spans = [m.span() for m in SPACED_DIGITS.finditer(passage.folded) if _NOT_A_DIGIT.sub("", m[0]) == digits]
-    if not spans and len(text) >= 6 and text.replace("-", "").isalnum() and text[:2] in passage.folded:
-        spans = _spaced_out(text, passage.folded)
-    return [Mention(passage, start, end, target.raw) for start, end in spans]
 
 
 def find_name(target: Target, passage: Passage) -> list[Mention]:
@@ -65,7 +39,7 @@ def find_name(target: Target, passage: Passage) -> list[Mention]:
 
 def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
     """A place, currency, language or time zone under another of its names."""
-    sort = next((sort for sort in _NAMED_SORTS if sort in target.topic.sorts), None)
+    sort = target.topic.aliased
     if sort is None:
         return []
     spans = [
@@ -83,19 +57,17 @@ def find_reworded(target: Target, passage: Passage) -> list[Mention]:
     text = target.text
     if len(text) > _LONGEST_REWORDED:
         return []
-    if any(map(str.isdigit, text)):
+    if target.has_digits:
         text, figures = _take_figures(text, passage)
         if figures is None:
             return []
     else:
         figures = []
-    wanted = terms(unpack_name(target.raw) if text == target.text else text)
-    if is_unspaced(text):
-        text = text.rstrip("".join(title for title in group("titles") if len(title) == 1 and is_unspaced(title)))
-        wanted = terms(text)
+    wanted = target.wording if text == target.text else terms(without_title(text))
+    text = without_title(text)
     found = wanted & passage.terms
     if not found and len(wanted) == 1 and not (figures or target.act.changes_things):
-        found = wanted = akin(wanted, passage.terms)
+        found = wanted = akin(min(wanted), passage.terms)
     if not found and not figures:
         return []
     lacking = wanted - found - group("titles") - group("businesses") - target.topic.name_terms - target.act.name_terms
@@ -119,44 +91,6 @@ def find_reworded(target: Target, passage: Passage) -> list[Mention]:
     return [Mention(passage, mention.start, mention.end, target.raw, loose=True)]
 
 
-def find_labels(target: Target, passage: Passage) -> list[Mention]:
-    """Every option of the field that the passage names, by its label, a telling word of it, or its explanation."""
-    field = target.field
-    found: list[Mention] = []
-    guessed: list[tuple[float, Any, frozenset[str]]] = []
-    options = tuple(option for option in field.options if not isinstance(option, dict | list))
-    for option, spelling, whole, telling in _describe_options(options, field.labels, field.description):
-        spans = find_whole(passage.folded, spelling) if spelling in passage.folded else []
-        if spelling in STOP_WORDS or (len(spelling) == 1 and spelling.isascii()):
-            spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() and start]
-        named = [Mention(passage, *span, option) for span in spans] or find_alias(target, option, passage)
-        named = named or (_find_lack(target, passage, option) if spelling in listed("nothing") else [])
-        found += named
-        if not named and (hits := telling & passage.terms - target.topic.name_terms - target.act.name_terms):
-            share = len(whole & passage.terms) / len(whole) if hits & whole else len(hits) / len(telling - whole)
-            if share >= (0.5 if hits & whole else 0.3) and all(t in passage.terms for t in whole if t.isdigit()):
-                guessed.append((share, option, hits | (whole & passage.terms)))
-        elif not named and whole - target.act.name_terms and whole <= passage.terms:
-            guessed.append((1, option, whole))
-        elif not named and len(whole) == 1 and (hits := frozenset(akin(whole, passage.terms)) - target.act.terms):
-            guessed.append((0.5, option, hits))
-    for _, option, hits in sorted(guessed, key=lambda guess: -guess[0]):
-        found.append(locate(passage, hits, option))
-    # "Economy" is not said in "premium economy".
-    return sorted((m for m in found if not any(_swallows(other, m) for other in found[:50])), key=lambda m: m.start)
-
-
-def find_explained(target: Target, passage: Passage) -> list[Mention]:
-    """The meaning that the field's description gives for this code."""
-    legend = read_legend(target.field.description)
-    meaning = legend.get(target.text)
-    if not meaning or not (hits := meaning & passage.terms):
-        return []
-    rivals = [other & passage.terms for code, other in legend.items() if code != target.text]
-    outdone = any(rival > hits for rival in rivals) or (hits < meaning and any(rival == hits for rival in rivals))
-    return [] if outdone or len(hits) * 3 < len(meaning) else [locate(passage, hits, target.raw)]
-
-
 def locate(passage: Passage, wanted: Iterable[str], value: Any) -> Mention:
     """The stretch of the last clause that holds the most of these terms."""
     by_clause: dict[tuple[int, int], dict[str, tuple[int, int]]] = {}
@@ -166,44 +100,6 @@ def locate(passage: Passage, wanted: Iterable[str], value: Any) -> Mention:
     best = max(by_clause, key=lambda clause: (len(by_clause[clause]), clause), default=None)
     spans = by_clause[best].values() if best else [(0, len(passage.text))]
     return Mention(passage, min(spans)[0], max(spans)[1], value, loose=True)
-
-
-@lru_cache(maxsize=1024, typed=True)
-def _describe_options(
-    options: tuple[Any, ...], labels: tuple[str, ...], description: str
-) -> list[tuple[Any, str, frozenset[str], frozenset[str]]]:
-    """Each option with its spelling, its terms, and the terms that no other option has."""
-    legend = read_legend(description)
-    names = labels if len(labels) == len(options) else tuple(map(str, options))
-    wholes = [frozenset(terms(unpack_name(name))) for name in names]
-    meanings = [whole | legend.get(fold(str(option)), set()) for option, whole in zip(options, wholes, strict=True)]
-    uses: dict[str, int] = {}
-    for term in (term for meaning in meanings for term in meaning):
-        uses[term] = uses.get(term, 0) + 1
-    return [
-        (option, fold(str(option)), whole, frozenset(t for t in meaning if uses[t] == 1) - group("generic"))
-        for option, whole, meaning in zip(options, wholes, meanings, strict=True)
-    ]
-
-
-def _find_lack(target: Target, passage: Passage, option: Any) -> list[Mention]:
-    """ "No sweetness" is the option "none" of a field about sweetness."""
-    return [
-        Mention(passage, cue.start, cue.end, option)
-        for cue in passage.cues
-        if cue.tags & {"lacks", "without"}
-        and target.topic.name_terms.intersection(term_list(passage.folded[cue.end : cue.end + 20])[:1])
-        if passage.clause(cue.start, cue.end)[1] > cue.end + 2
-    ]
-
-
-def _swallows(longer: Mention, mention: Mention) -> bool:
-    if longer.value == mention.value or not longer.overlaps(mention):
-        return False
-    if longer.loose != mention.loose and mention.loose:
-        return longer.start <= mention.start and mention.end <= longer.end
-    spread = count_words(longer.passage.folded[longer.start : longer.end]) > 3
-    return not spread and longer.end - longer.start > mention.end - mention.start
 
 
 def _find_located(target: Target, passage: Passage) -> list[Mention]:
@@ -263,24 +159,6 @@ def _take_figures(text: str, passage: Passage) -> tuple[str, list[Mention] | Non
 
 def _stands_near(figure: Mention, words: Mention) -> bool:
     return figure.start - 40 <= words.end and words.start <= figure.end + 40
-
-
-def _spaced_out(code: str, folded: str) -> list[tuple[int, int]]:
-    """A code that was typed in groups, as on a card, or with its dashes left out."""
-    compact = code.replace("-", "")
-    groups = list(re.finditer(r"[a-z0-9]+", folded))
-    spans = []
-    for first, opening in enumerate(groups):
-        joined, last = opening[0], first
-        while compact.startswith(joined) and joined != compact and last + 1 < len(groups):
-            if folded[groups[last].end() : groups[last + 1].start()] not in (" ", "-"):
-                break
-            last += 1
-            joined += groups[last][0]
-        if joined == compact:
-            written = folded[opening.start() : groups[last].end()]
-            spans += [span for span in find_whole(folded, written, code=True) if span[0] == opening.start()]
-    return spans
 
 
 def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> bool:

@@ -15,12 +15,14 @@ from askgate.evidence.quantities import Quantity, find_quantities
 from askgate.evidence.reading.cues import Cue, find_cues
 from askgate.evidence.reading.patterns import find_codes, outline
 from askgate.evidence.reading.replies import Reply, last_bare_no, read_reply
-from askgate.evidence.reading.terms import UNSPACED, term_spans, terms
+from askgate.evidence.reading.terms import UNSPACED, listed, term_spans, terms
 
 Span = tuple[int, int]
 
-_SENTENCE_END = re.compile(r"[.!?;](?![a-z0-9/_])(?<!\b[dm]r\.)(?<!\be\.g\.)|[。\n]")
-_PAUSE = re.compile(rf",(?!\d)|[，—]| - |(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_NO_ABBREVIATION = "".join(rf"(?<!\b{re.escape(word)})" for word in listed("abbreviations"))
+# Each pattern opens with a set of characters, to which the search can skip ahead.
+_SENTENCE_END = re.compile(rf"[.!?;。\n](?:(?<=[。\n])|(?![a-z0-9/_]){_NO_ABBREVIATION})")
+_PAUSE = re.compile(rf",(?!\d)|，|—| (?:- |(?<=[{UNSPACED}] )(?=[{UNSPACED}]))")
 _REACH = 400  # characters; text without punctuation must not make each clause as long as the message
 _LONGEST_QUOTE = 100
 _START, _END = attrgetter("start"), attrgetter("end")
@@ -116,7 +118,10 @@ class Passage:
         return cues[bisect_left(cues, (start,)) : bisect_left(cues, (end,))]
 
     def tags_in(self, start: int, end: int) -> set[str]:
-        return {tag for cue in self.cues_in(start, end) for tag in cue.tags}
+        tags: set[str] = set()
+        for cue in self.cues_in(start, end):
+            tags |= cue.tags
+        return tags
 
     def has_tag(self, tag: str, start: int, end: int | None = None) -> bool:
         """For a span of any length, where `tags_in` takes time for each cue."""
@@ -146,9 +151,12 @@ class Passage:
         )
 
     def _around(self, ends: list[int], start: int, end: int) -> Span:
-        before, after = bisect_right(ends, start), bisect_left(ends, max(end, start + 1))
+        before = bisect_right(ends, start)
+        after = bisect_left(ends, end, before)
         left = ends[before - 1] if before else 0
         right = ends[after] if after < len(ends) else len(self.folded)
+        if right - left <= _REACH and end >= start:
+            return left, right
         return max(left, start - _REACH), min(right, end + _REACH)
 
     def _split(self, ends: list[int]) -> list[Span]:

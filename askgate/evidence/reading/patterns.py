@@ -51,12 +51,15 @@ def find_whole(folded: str, needle: str, *, code: bool = False) -> list[tuple[in
     spans, start = [], folded.find(needle) if needle else -1
     while start >= 0:
         end = start + len(needle)
-        if _is_edge(needle[0], folded[max(0, start - 2) : start][::-1], code) and _is_edge(
-            needle[-1], folded[end : end + 2], code
-        ):
+        if stands_whole(folded, start, end, code=code):
             spans.append((start, end))
         start = folded.find(needle, end)
     return spans
+
+
+def stands_whole(folded: str, start: int, end: int, *, code: bool) -> bool:
+    before, after = folded[max(0, start - 2) : start][::-1], folded[end : end + 2]
+    return _is_edge(folded[start], before, code) and _is_edge(folded[end - 1], after, code)
 
 
 def _is_edge(inner: str, outward: str, code: bool) -> bool:

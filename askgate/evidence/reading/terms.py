@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Iterable
 from functools import cache
+from itertools import filterfalse
+from operator import add
 
 import Stemmer
 
@@ -17,15 +18,18 @@ _SPACED_WORD = re.compile(rf"{LETTER}+(?:'[a-z]+)?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SHORTEST_ROOT = 5
+_LONGEST_ENDING = 3
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
-def listed(group: str) -> list[str]:
+@cache
+def listed(group: str) -> tuple[str, ...]:
     """The words of one group in every language, as written."""
-    return [word for cues in load("cues").values() for word in cues["words"].get(group, "").split()]
+    return tuple(word for cues in load("cues").values() for word in cues["words"].get(group, "").split())
 
 
 STOP_WORDS = frozenset(listed("stop"))
+_is_stop_word = STOP_WORDS.__contains__
 _STOP_CHARACTERS = re.compile("|".join(word for word in STOP_WORDS if _UNSPACED_RUN.fullmatch(word)))
 
 
@@ -67,10 +71,13 @@ def is_unspaced(text: str) -> bool:
 
 def term_list(folded: str) -> list[str]:
     """The terms of `folded`, without stop words; in order, where it is in one script."""
-    found = _stems([word for word in spaced_words(folded) if word not in STOP_WORDS])
-    for run in unspaced_runs(folded):
-        found += [run[i : i + 2] for i in range(len(run) - 1)] or [run]
-    return [_SYNONYMS.get(term, term) for term in found]
+    found = list(filterfalse(_is_stop_word, spaced_words(folded)))
+    if found:
+        found = _stems(found)
+    if not folded.isascii():
+        for run in unspaced_runs(folded):
+            found += map(add, run, run[1:]) if len(run) > 1 else run
+    return list(map(_SYNONYMS.get, found, found))
 
 
 def terms(folded: str) -> set[str]:
@@ -90,15 +97,17 @@ def term_spans(folded: str) -> dict[str, list[tuple[int, int]]]:
     return spans
 
 
-def akin(wanted: Iterable[str], found: set[str]) -> set[str]:
-    """The terms in `found` that differ from a wanted one only by an ending which the stemmer leaves on."""
-    stems = tuple(term for term in wanted if len(term) >= _SHORTEST_ROOT and term.isalpha())
+def akin(wanted: str, found: set[str]) -> set[str]:
+    """The terms in `found` that differ from the wanted one only by an ending which the stemmer leaves on."""
+    if len(wanted) < _SHORTEST_ROOT or not wanted.isalpha():
+        return set()
+    root = wanted[:_SHORTEST_ROOT]
     return {
         term
-        for term in (found if stems else ())
-        if len(term) >= _SHORTEST_ROOT
-        for stem in stems
-        if abs(len(term) - len(stem)) <= 3 and (term.startswith(stem) or stem.startswith(term))
+        for term in found
+        if term.startswith(root)
+        and abs(len(term) - len(wanted)) <= _LONGEST_ENDING
+        and (term.startswith(wanted) or wanted.startswith(term))
     }
 
 
@@ -109,8 +118,8 @@ def character_terms(folded: str) -> set[str]:
 
 def count_words(folded: str) -> int:
     """About how many words `folded` has, without stop words."""
-    spaced = sum(word not in STOP_WORDS for word in spaced_words(folded))
-    return spaced + sum((len(run) + 1) // 2 for run in unspaced_runs(folded))
+    spaced = len(list(filterfalse(_is_stop_word, spaced_words(folded))))
+    return spaced if folded.isascii() else spaced + sum((len(run) + 1) // 2 for run in unspaced_runs(folded))
 
 
 def unpack_name(identifier: str) -> str:
@@ -121,4 +130,12 @@ def unpack_name(identifier: str) -> str:
 @cache
 def group(name: str) -> frozenset[str]:
     """The terms of one group of schema words."""
-    return frozenset(_SYNONYMS.get(stem, stem) for stem in _stems(listed(name)))
+    return frozenset(_SYNONYMS.get(stem, stem) for stem in _stems(list(listed(name))))
+
+
+_TITLE_CHARACTERS = "".join(title for title in group("titles") if len(title) == 1 and is_unspaced(title))
+
+
+def without_title(folded: str) -> str:
+    """An unspaced name without a title of one character at its end, such as the word for "city"."""
+    return folded.rstrip(_TITLE_CHARACTERS)

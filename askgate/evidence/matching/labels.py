@@ -1,0 +1,135 @@
+"""Finds the options of a field in a text: by their labels, or by what the description says that they mean."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.topic import read_legend
+from askgate.evidence.matching.wording import find_alias, locate
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import (
+    STOP_WORDS,
+    akin,
+    count_words,
+    group,
+    listed,
+    term_list,
+    terms,
+    unpack_name,
+)
+
+_SHARE_OF_LABEL = 0.5  # of its terms that must be said
+_SHARE_OF_EXPLANATION = 0.3
+_MOST_COMPARED = 50  # mentions that may each hide a shorter one
+_MOST_LABEL_WORDS = 3
+_NEXT_WORD_REACH = 20  # characters
+
+
+class _Option(NamedTuple):
+    value: Any
+    spelling: str
+    whole: frozenset[str]  # the terms of its label
+    telling: frozenset[str]  # those of its label and its explanation that no other option has
+    needs_capitals: bool  # "IN" and "A" are ordinary words otherwise
+    means_nothing: bool
+
+
+def find_labels(target: Target, passage: Passage) -> list[Mention]:
+    """Every option of the field that the passage names, by its label, a telling word of it, or its explanation."""
+    field, said = target.field, passage.terms
+    values = tuple([option for option in field.options if not isinstance(option, (dict, list))])
+    found: list[Mention] = []
+    guessed: list[tuple[float, frozenset[str], Any]] = []
+    for option in _describe_options(values, field.labels, field.description):
+        may_be_named = option.spelling in passage.folded or target.topic.aliased or option.means_nothing
+        if may_be_named and (named := _find_named(target, passage, option)):
+            found += named
+        elif (guess := _guess(target, said, option)) is not None:
+            guessed.append((*guess, option.value))
+    if guessed:
+        found += [locate(passage, hits, value) for _, hits, value in sorted(guessed, key=lambda guess: -guess[0])]
+    if len(found) < 2:
+        return found
+    # "Economy" is not said in "premium economy".
+    kept = (each for each in found if not any(_swallows(other, each) for other in found[:_MOST_COMPARED]))
+    return sorted(kept, key=lambda each: each.start)
+
+
+def _find_named(target: Target, passage: Passage, option: _Option) -> list[Mention]:
+    spans = find_whole(passage.folded, option.spelling)
+    if option.needs_capitals:
+        spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() and start]
+    named = [Mention(passage, *span, option.value) for span in spans] or find_alias(target, option.value, passage)
+    return named or (_find_lack(target, passage, option.value) if option.means_nothing else [])
+
+
+def _guess(target: Target, said: set[str], option: _Option) -> tuple[float, frozenset[str]] | None:
+    """How much of an option that is not spelled out was said, and in which terms."""
+    whole, telling = option.whole, option.telling
+    if not telling.isdisjoint(said) and (hits := (telling & said) - target.topic.name_terms - target.act.name_terms):
+        if hits & whole:
+            share, enough = len(whole & said) / len(whole), _SHARE_OF_LABEL
+        else:
+            share, enough = len(hits) / len(telling - whole), _SHARE_OF_EXPLANATION
+        has_its_figures = all(term in said for term in whole if term.isdigit())
+        return (share, hits | (whole & said)) if share >= enough and has_its_figures else None
+    if whole <= said and whole - target.act.name_terms:
+        return 1, whole
+    if len(whole) == 1 and (kin := akin(min(whole), said)) and (hits := frozenset(kin) - target.act.terms):
+        return _SHARE_OF_LABEL, hits
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _describe_options(values: tuple[Any, ...], labels: tuple[str, ...], description: str) -> list[_Option]:
+    legend = read_legend(description)
+    spellings = [fold(str(value)) for value in values]
+    names = labels if len(labels) == len(values) else tuple(map(str, values))
+    wholes = [frozenset(terms(unpack_name(name))) for name in names]
+    meanings = [whole | legend.get(spelling, set()) for spelling, whole in zip(spellings, wholes, strict=True)]
+    uses = Counter(term for meaning in meanings for term in meaning)
+    return [
+        _Option(
+            value,
+            spelling,
+            whole,
+            telling=frozenset(term for term in meaning if uses[term] == 1) - group("generic"),
+            needs_capitals=spelling in STOP_WORDS or (len(spelling) == 1 and spelling.isascii()),
+            means_nothing=spelling in listed("nothing"),
+        )
+        for value, spelling, whole, meaning in zip(values, spellings, wholes, meanings, strict=True)
+    ]
+
+
+def find_explained(target: Target, passage: Passage) -> list[Mention]:
+    """The meaning that the field's description gives for this code."""
+    legend = read_legend(target.field.description)
+    meaning = legend.get(target.text)
+    if not meaning or not (hits := meaning & passage.terms):
+        return []
+    rivals = [other & passage.terms for code, other in legend.items() if code != target.text]
+    outdone = any(rival > hits for rival in rivals) or (hits < meaning and any(rival == hits for rival in rivals))
+    return [] if outdone or len(hits) * 3 < len(meaning) else [locate(passage, hits, target.raw)]
+
+
+def _find_lack(target: Target, passage: Passage, option: Any) -> list[Mention]:
+    """ "No sweetness" is the option "none" of a field about sweetness."""
+    return [
+        Mention(passage, cue.start, cue.end, option)
+        for cue in passage.cues
+        if cue.tags & {"lacks", "without"}
+        and target.topic.name_terms.intersection(term_list(passage.folded[cue.end : cue.end + _NEXT_WORD_REACH])[:1])
+        if passage.clause(cue.start, cue.end)[1] > cue.end + 2
+    ]
+
+
+def _swallows(longer: Mention, mention: Mention) -> bool:
+    if longer.value == mention.value or not longer.overlaps(mention):
+        return False
+    if mention.loose and not longer.loose:
+        return longer.start <= mention.start and mention.end <= longer.end
+    spread = count_words(longer.passage.folded[longer.start : longer.end]) > _MOST_LABEL_WORDS
+    return not spread and longer.end - longer.start > mention.end - mention.start
