@@ -1,0 +1,78 @@
+"""Fits the heads for open requests on labelled tasks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from askgate.modules.case import Case
+from askgate.modules.local.heads import Features, Head
+from askgate.modules.local.models import Models
+from askgate.modules.local.open_requests.catalogue import details
+from askgate.modules.local.open_requests.exchange import current_exchange, gist
+from askgate.modules.local.open_requests.features import MATTERS, VAGUE, detail_vectors, form, meaning, signs
+from askgate.modules.local.open_requests.given import Words
+
+_SAME_DETAIL = 0.45  # the cosine from which a labelled detail is taken for the catalogue's nearest
+_FEWEST_EXAMPLES = 12  # of a detail, for a head of its own
+
+
+def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
+    """`ask` in a label teaches vague from clear, and `details` which details matter."""
+    requests, labels = [], []
+    for case, label in examples:
+        exchange = current_exchange(case.conversation) if case.tool is None else None
+        # Once there are replies, a label no longer says how the request itself stood.
+        if exchange and not exchange.replies and label.get("ask") is not None:
+            requests.append(Words(gist(exchange.request)))
+            labels.append(label)
+    if not requests:
+        return {}
+    vectors = models.embed([words.passage.text for words in requests])
+    meanings = [meaning(vector) for vector in vectors]
+    rows = [meant | form(words) for meant, words in zip(meanings, requests, strict=True)]
+    heads = {VAGUE: _fit(rows, [bool(label["ask"]) for label in labels], penalty=2.0, balanced=True)}
+
+    wanted = {index: found for index, found in enumerate(_labelled_details(labels, models)) if found}
+    shared: list[Features] = []
+    matters: list[bool] = []
+    seen = {index: signs(requests[index], vectors[index], models) for index in wanted}
+    for column, detail in enumerate(details()):
+        unsaid = [index for index in wanted if not requests[index].gives(detail)]
+        answers = [column in wanted[index] for index in unsaid]
+        shared += [seen[index][column] for index in unsaid]
+        matters += answers
+        if sum(answers) >= _FEWEST_EXAMPLES:
+            own = [meanings[index] | {"topical": seen[index][column]["topical"]} for index in unsaid]
+            heads[f"{MATTERS}.{detail.name}"] = _fit(own, answers, penalty=0.3)
+    heads[MATTERS] = _fit(shared, matters, penalty=1.0)
+    return {name: head for name, head in heads.items() if head}
+
+
+def _labelled_details(labels: Sequence[Mapping[str, Any]], models: Models) -> list[set[int]]:
+    """For each label, the places in the catalogue of its details, less the unimportant ones."""
+    listed = [
+        (index, str(detail["description"]))
+        for index, label in enumerate(labels)
+        for detail in label.get("details") or ()
+        if int(detail["importance"]) > 1
+    ]
+    found: list[set[int]] = [set() for _ in labels]
+    likeness = models.embed([description for _, description in listed]) @ detail_vectors(models).T
+    for (index, _), row in zip(listed, likeness, strict=True):
+        if row.max() >= _SAME_DETAIL:
+            found[index].add(int(row.argmax()))
+    return found
+
+
+def _fit(rows: Sequence[Features], labels: Sequence[bool], *, penalty: float, balanced: bool = False) -> Head | None:
+    """Unlike `Head.fit` it does not standardise, which would let the vector's 384 numbers drown the other features."""
+    from sklearn.linear_model import LogisticRegression
+
+    if len(set(labels)) < 2:
+        return None
+    names = sorted({name for row in rows for name in row})
+    model = LogisticRegression(C=1 / penalty, class_weight="balanced" if balanced else None, max_iter=2000)
+    model.fit(np.array([[row.get(name, 0.0) for name in names] for row in rows]), labels)
+    weights = {name: round(weight, 3) for name, weight in zip(names, model.coef_[0].tolist(), strict=True)}
+    return Head(weights=weights, bias=round(float(model.intercept_[0]), 3))

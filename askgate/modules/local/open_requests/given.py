@@ -1,0 +1,92 @@
+"""Whether some words give a detail, as far as code can see."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from askgate.evidence.names import is_place
+from askgate.evidence.quantities import dimension
+from askgate.evidence.reading.passage import Passage, Span
+from askgate.evidence.reading.patterns import NAME, QUOTED, find_codes
+from askgate.evidence.reading.terms import UNSPACED
+from askgate.modules.local.open_requests.catalogue import Detail, edge
+
+_WORD = re.compile(rf"[{UNSPACED}]|[a-z]+")
+_WORDS_IN_PLACE = 4
+_CUE_REACH = 20  # characters
+# After a colon or a line break, a list or several words are something pasted.
+_PASTED = re.compile(r":(?!//|\d\d)\s*\S.{8}|\n\s*\S.{8}|```|\[[^\]\n]{3,200}\]", re.DOTALL)
+
+
+class Words:
+    """A request or a part of a reply, with the things that it names."""
+
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self.folded = passage.folded
+
+    def gives(self, detail: Detail) -> bool:
+        if detail.given.search(self.folded) or self.picks_option(detail):
+            return True
+        return any(self.has(thing) for thing in detail.given_by)
+
+    def picks_option(self, detail: Detail) -> bool:
+        return self.folded.strip(" .,，。") in detail.options
+
+    def has(self, thing: str) -> bool:
+        return _THINGS[thing](self)
+
+    def measures(self, what: str) -> bool:
+        return any(quantity.unit and dimension(quantity.unit) == what for quantity in self.passage.quantities)
+
+    @cached_property
+    def places(self) -> list[bool]:
+        """For each place named, whether it is where a journey starts."""
+        return [
+            bool(
+                edge("before_origin").search(self.folded[max(0, start - _CUE_REACH) : start])
+                or edge("after_origin").search(self.folded[end : end + _CUE_REACH])
+            )
+            for start, end in self._place_spans()
+        ]
+
+    def _place_spans(self) -> Iterator[Span]:
+        words, reached = list(_WORD.finditer(self.folded)), 0
+        # In text that uses capitals at all, "nice" and "reading" are not towns.
+        uses_capitals = self.passage.text[1:] != self.passage.text[1:].lower()
+        for index, word in enumerate(words):
+            start = word.start()
+            if start < reached or (uses_capitals and self.passage.text[start].islower()):
+                continue
+            for last in reversed(words[index : index + _WORDS_IN_PLACE]):
+                if last.end() - start > 1 and is_place(self.folded[start : last.end()]):
+                    reached = last.end()
+                    yield start, reached
+                    break
+
+    @cached_property
+    def has_name(self) -> bool:
+        """A capital that does not merely open a sentence."""
+        text = self.passage.text
+        for match in NAME.finditer(text):
+            before = text[max(0, match.start() - 3) : match.start()].strip()
+            opens = not before or before[-1] in ".!?"
+            if match[0].partition("'")[0] != "I" and (not opens or match[0][1:] != match[0][1:].lower()):
+                return True
+        return False
+
+
+# What a detail's `given_by` may list.
+_THINGS: dict[str, Callable[[Words], bool]] = {
+    "place": lambda words: bool(words.places),
+    "origin": lambda words: any(words.places),
+    "destination": lambda words: not all(words.places),
+    "date": lambda words: any(each.kind in ("date", "time", "period") for each in words.passage.quantities),
+    "number": lambda words: any(each.kind == "number" for each in words.passage.quantities),
+    "money": lambda words: words.measures("money"),
+    "duration": lambda words: words.measures("duration"),
+    "name": lambda words: words.has_name,
+    "code": lambda words: bool(find_codes(words.folded)),
+    "quoted": lambda words: QUOTED.search(words.folded) is not None,
+    "material": lambda words: _PASTED.search(words.folded) is not None or words.has("quoted"),
+}
