@@ -13,12 +13,13 @@ from askgate.cli.options import JsonOption, ReaderOption, SettingsOption
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.cli.verdicts import Row, action_row, as_json, doubt_rows, labelled
 from askgate.metrics import Evaluation, evaluate
+from askgate.metrics.labels import ESSENTIAL
 from askgate.metrics.rates import Rate
 from askgate.metrics.report import Breakdown, Failure, Scores
 
 # Three metrics with their intervals fill 80 columns.
 _MAIN_METRICS = ("caught", "passed", "precision")
-_OTHER_METRICS = ("exact_action", "stated_values", "balanced_accuracy")
+_OTHER_METRICS = (("exact_action", "stated_values"), ("balanced_accuracy", "details_covered"))
 _WARNINGS_SHOWN = 5
 
 
@@ -77,8 +78,9 @@ def _tables(breakdown: Breakdown) -> Iterator[Table | str]:
     rows += [(f"  {kind}", scores, "") for kind, scores in breakdown.kinds.items()]
     rows += [(name, scores, "") for name, scores in breakdown.baselines.items()]
     yield from (_table(_MAIN_METRICS, rows), "")
-    if others := [name for name in _OTHER_METRICS if getattr(breakdown, name)]:
-        yield from (_table(others, rows), "")
+    for group in _OTHER_METRICS:
+        if others := [name for name in group if getattr(breakdown, name)]:
+            yield from (_table(others, rows), "")
 
 
 def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:
@@ -106,6 +108,9 @@ def _failure_rows(failure: Failure) -> Iterator[Row]:
     yield "label", plain(f"{wanted}, for {', '.join(label.unstated)}" if label.unstated else wanted)
     if "stated_values" in failure.missed:
         yield "label", plain(as_json(label.values))
+    if "details_covered" in failure.missed:
+        wanted_details = [detail.description for detail in label.details or () if detail.importance == ESSENTIAL]
+        yield "label", plain("; ".join(wanted_details))
     if failure.verdict.arguments:
         yield "arguments", plain(as_json(failure.verdict.arguments))
     yield action_row(failure.verdict)

@@ -2,6 +2,16 @@
 
 from askgate.metrics.evaluation import evaluate
 from askgate.metrics.report import Evaluation
-from askgate.metrics.scores import caught, correct, exact_action, passed, precision, stated_values
+from askgate.metrics.scores import caught, correct, details_covered, exact_action, passed, precision, stated_values
 
-__all__ = ["Evaluation", "caught", "correct", "evaluate", "exact_action", "passed", "precision", "stated_values"]
+__all__ = [
+    "Evaluation",
+    "caught",
+    "correct",
+    "details_covered",
+    "evaluate",
+    "exact_action",
+    "passed",
+    "precision",
+    "stated_values",
+]

@@ -4,15 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from askgate.errors import InputError
-from askgate.gate import Action
+from askgate.gate import Action, Question, Slot
 from askgate.metrics.tasks import misspelt_field
 
 CLEARED = ("execute", "assume")
+ESSENTIAL = 3  # the highest importance of a detail
 
 Spellings = Annotated[list[Any], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class LabelledDetail(BaseModel, frozen=True):
+    """Something that an open request leaves unsaid."""
+
+    description: str
+    importance: int = Field(ge=1, le=ESSENTIAL)
 
 
 class Label(BaseModel):
@@ -23,6 +31,7 @@ class Label(BaseModel):
     action: Action | None = None
     unstated: list[str] | None = None
     values: dict[str, Spellings] | None = None
+    details: list[LabelledDetail] | None = None
 
     @property
     def must_hold(self) -> bool:
@@ -38,6 +47,10 @@ class Outcome(Protocol):
     def unresolved(self) -> Sequence[str]: ...
     @property
     def arguments(self) -> Mapping[str, Any]: ...
+    @property
+    def questions(self) -> Sequence[Question]: ...
+    @property
+    def slots(self) -> Sequence[Slot]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +58,8 @@ class PlainOutcome:
     action: str
     unresolved: Sequence[str] = ()
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    questions: Sequence[Question] = ()
+    slots: Sequence[Slot] = ()
 
 
 def read_label(label: object) -> Label:

@@ -17,6 +17,7 @@ class Scores(BaseModel, frozen=True):
     precision: Rate | None
     exact_action: Rate | None
     stated_values: Rate | None
+    details_covered: Rate | None
     balanced_accuracy: Rate | None
 
 

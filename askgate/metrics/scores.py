@@ -7,7 +7,8 @@ from typing import Any
 
 from askgate.evidence.folding import fold
 from askgate.gate import ACTION_PATH
-from askgate.metrics.labels import CLEARED, Label, Outcome, read_label
+from askgate.metrics.coverage import count_covered
+from askgate.metrics.labels import CLEARED, ESSENTIAL, Label, Outcome, read_label
 
 Count = tuple[int, int]  # hits, chances
 _NO_CHANCE = (0, 0)
@@ -71,13 +72,23 @@ def stated_values(label: Label, outcome: Outcome) -> Count:
 
 
 @Metric
+def details_covered(label: Label, outcome: Outcome) -> Count:
+    """Of the `details` of importance 3, those that this round's questions ask about, judged by shared words."""
+    wanted = [detail.description for detail in label.details or () if detail.importance == ESSENTIAL]
+    if not wanted:
+        return _NO_CHANCE
+    described = {slot.path: slot.description for slot in outcome.slots}
+    return count_covered(wanted, [described.get(each.slot) or each.text for each in outcome.questions]), len(wanted)
+
+
+@Metric
 def correct(label: Label, outcome: Outcome) -> Count:
     """All or nothing: caught or passed, with the exact action and the values where labelled. The one to optimise."""
     counts = [metric.count(label, outcome) for metric in (caught, passed, exact_action, stated_values)]
     return all(hits == chances for hits, chances in counts), 1
 
 
-REPORTED = (caught, passed, precision, exact_action, stated_values)
+REPORTED = (caught, passed, precision, exact_action, stated_values, details_covered)
 
 
 def _blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
