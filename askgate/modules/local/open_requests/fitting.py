@@ -75,4 +75,4 @@ def _fit(rows: Sequence[Features], labels: Sequence[bool], *, penalty: float, ba
     model = LogisticRegression(C=1 / penalty, class_weight="balanced" if balanced else None, max_iter=2000)
     model.fit(np.array([[row.get(name, 0.0) for name in names] for row in rows]), labels)
     weights = {name: round(weight, 3) for name, weight in zip(names, model.coef_[0].tolist(), strict=True)}
-    return Head(weights=weights, bias=round(float(model.intercept_[0]), 3))
+    return Head(weights=weights, bias=round(float(model.intercept_[0]), 3), threshold=0.5)
