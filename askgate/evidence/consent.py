@@ -17,6 +17,7 @@ from askgate.evidence.tools import Tool
 _LONGEST_STOP = 300  # characters
 _RESERVATIONS = frozenset({"corrects", "change", "prohibits", "condition"})
 _GOING_ON = frozenset({"replaces", "change", "reverts", "request", "retracts"})
+_RECENT_MESSAGES = 3
 
 
 def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
@@ -32,13 +33,13 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
         return None
     chosen = (finding for finding in findings if finding.value is not None and finding.source != "default")
     targets = (Target(finding.field, act, finding.value) for finding in chosen)
-    return reply.text[:200] if all(_is_shown(conversation, each, prompt, reply) for each in targets) else None
+    return reply.quote if all(_is_shown(conversation, each, prompt, reply) for each in targets) else None
 
 
 def called_off(conversation: Conversation, tool: Tool) -> str | None:
     """The user's words, if they have said to stop and nothing since but small talk."""
     act = read_act(tool.name, tool.description, tool.irreversible)
-    for passage in reversed(conversation.user[-3:]):
+    for passage in reversed(conversation.user[-_RECENT_MESSAGES:]):
         if len(passage.text) > _LONGEST_STOP:
             break
         if not passage.tags.isdisjoint(("stops", "prohibits")) and any(
@@ -51,7 +52,7 @@ def called_off(conversation: Conversation, tool: Tool) -> str | None:
 
 
 def _asks_about_something_else(act: Act, prompt: Passage) -> bool:
-    """ "Do you want to see the fees before I send it?" is no request for consent."""
+    """A question such as "Do you want to see the fees before I send it?" is no request for consent."""
     at = prompt.folded.rfind("?")
     start, end = prompt.sentence(at, at) if at >= 0 else (0, 0)
     opening = next((cue.start for cue in prompt.cues_in(start, end) if "below" in cue.tags), None)
@@ -97,11 +98,8 @@ def _stops(act: Act, passage: Passage, cue: Cue) -> bool:
         )
     # "Never mind, make it 60" corrects the call.
     after = passage.with_text(passage.text[end:])
-    if (
-        stops
-        and after.tags & {"stops", "prohibits", "dropped"}
-        and not after.quantities
-        and "replaces" not in after.tags
-    ):
+    if not stops or after.quantities:
+        return False
+    if after.tags & {"stops", "prohibits", "dropped"} and "replaces" not in after.tags:
         return count_words(after.folded) <= 3 or not asks_for_the_act(act, after)
-    return stops and not (after.quantities or after.tags & _GOING_ON or asks_for_the_act(act, after))
+    return not (after.tags & _GOING_ON or asks_for_the_act(act, after))

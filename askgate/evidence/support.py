@@ -23,6 +23,7 @@ from askgate.evidence.reading.terms import terms
 from askgate.evidence.tools import Tool
 
 _WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
+_RECENT_MESSAGES = 3
 
 
 def examine(
@@ -98,10 +99,12 @@ def _with_time_of_day(call: Call, clock: Target, day: Outcome) -> Outcome:
 def _weigh_absence(call: Call, target: Target) -> Outcome:
     field = target.field
     if target.shape == "blank" and field.required:
-        asked_for = (cue for passage in call.conversation.user[-3:] for cue in passage.cues if "blank" in cue.tags)
+        asked_for = (
+            cue for passage in call.conversation.user[-_RECENT_MESSAGES:] for cue in passage.cues if "blank" in cue.tags
+        )
         if next(asked_for, None) and not target.topic.named & {"identifier", "email", "path", "phone"}:
             passage = next(passage for passage in reversed(call.conversation.user) if "blank" in passage.tags)
-            return Outcome("user", passage.text[:200])
+            return Outcome("user", passage.quote)
     probe = target if target.raw is None else Target(field, call.act, None)
     stated = stated_values(call, probe, sure=True) if _counts(target, "user") else []
     value = probe.written(stated[0].value) if stated else None
@@ -145,7 +148,9 @@ def _weigh_composed(call: Call, target: Target) -> Outcome:
             return Outcome(doubt=doubt if doubt != "ambiguous" else "unsupported")
     # The text reflects the last message that it shares words with.
     wording = terms(target.text) if len(call.conversation.user) > 1 else set()
-    echoed = (passage.index for passage in reversed(call.conversation.user[-3:]) if wording & passage.terms)
+    echoed = (
+        passage.index for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]) if wording & passage.terms
+    )
     return Outcome(at=next(echoed, -1) if wording else -1)
 
 

@@ -47,7 +47,7 @@ def gist_of(description: str) -> str:
     return _gist(description[:_LONGEST_DESCRIPTION])
 
 
-@lru_cache(maxsize=1024)  # a schema's descriptions come back with every call of its tool
+@lru_cache(maxsize=4096)  # a schema's descriptions come back with every call of its tool
 def _gist(description: str) -> str:
     lead_in, note, end = _trimmers()
     text = description.strip()

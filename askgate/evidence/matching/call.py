@@ -1,6 +1,5 @@
-"""All the fields of a call together, and how well a mention fits each of them."""
+"""All the fields of a call together, and what has been found out about each, so that nothing is sought twice."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Any
@@ -11,12 +10,13 @@ from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.data import Leaf, leaves, parse_result
 from askgate.evidence.matching.effort import Effort
+from askgate.evidence.matching.fit import anchor_start, measure_fit
+from askgate.evidence.matching.hearing import count_articles, drop_numbers_in_names, stance_in_reply
 from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.setting import Setting, asked_about, read_setting
 from askgate.evidence.matching.stance import Stance, stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_act
-from askgate.evidence.quantities import dimension
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.tools import Tool
 
@@ -34,7 +34,7 @@ class Call:
         self.clocks = {target: target.time_part() for target in self.targets if target.clock is not None}
         self.effort = Effort()
         self.heard: dict[Target, list[tuple[Mention, Stance]]] = {}
-        self._families: defaultdict[str, list[Target]] = defaultdict(list)
+        self.families: defaultdict[str, list[Target]] = defaultdict(list)
         self._mentions: dict[tuple[Target, int], list[Mention]] = {}
         self._settings: dict[tuple[int, int, int], Setting] = {}
         self._own_terms: dict[Target, frozenset[str]] = {}
@@ -46,21 +46,22 @@ class Call:
         self._leaves: dict[int, list[Leaf]] = {}
         self._questions: dict[int, Setting] = {}
         for target in (*self.targets, *self.clocks.values()):
-            self._families[target.family].append(target)
+            self.families[target.family].append(target)
             self._items[target.family, target.item].append(target)
             if target.raw is not None and target.shape in _SEARCHED:
                 self.heard[target] = self.hear(target)
-        self._drop_numbers_in_names()
-        self._count_articles()
+        if self.families["number"]:
+            drop_numbers_in_names(self)
+            count_articles(self)
 
     def hear(self, target: Target) -> list[tuple[Mention, Stance]]:
         """Where the user mentions the target's value and how, oldest first. Fills in `target.said`."""
         found: list[Mention] = []
         for passage in reversed(self.conversation.user):
+            found[:0] = self.mentions(target, passage)
             if len(found) >= _MOST_MENTIONS or self.effort.is_spent:
                 break
-            found[:0] = self.mentions(target, passage)
-        heard = [(mention, self._stance(target, mention)) for mention in found[-_MOST_MENTIONS:]]
+        heard = [(mention, stance_in_reply(self, target, mention)) for mention in found[-_MOST_MENTIONS:]]
         target.said = [mention for mention, held in heard if held != "negated"]
         return heard
 
@@ -107,7 +108,7 @@ class Call:
             return []
         taken = self._taken_in(passage, target.family)
         if target.shape == "name":  # a choice among another field's options is no name
-            labelled = {other.sort: other for other in self._families["text"] if other.shape == "label"}
+            labelled = {other.sort: other for other in self.families["text"] if other.shape == "label"}
             options = (mention for other in labelled.values() for mention in find_candidates(other, passage))
             taken = taken | {mention.start for mention in options if not mention.loose}
         return [
@@ -130,7 +131,7 @@ class Call:
     def peers(self, target: Target) -> list[Target]:
         """The other fields that the same sort of value could be meant for, in the same list item."""
         if (peers := self._peers.get(target)) is None:
-            others = self._families[target.family]
+            others = self.families[target.family]
             if target.item:
                 others = self._items[target.family, target.item] + self._items[target.family, ()]
             peers = self._peers[target] = [
@@ -140,27 +141,7 @@ class Call:
 
     def fit(self, target: Target, mention: Mention) -> float:
         """Above 0 where the words around a mention point to this field, below where they point away."""
-        if not self.effort.take(1):
-            return 0
-        setting, topic = self.setting(mention), target.topic
-        own = self.own_terms(target)
-        score = 0.0
-        if not own.isdisjoint(setting.noun):
-            score += 2
-        elif hits := own & setting.lead:
-            score += 1.5 if hits & topic.name_terms else 1
-        elif not own.isdisjoint(self.question(mention.passage).lead):
-            score += 1
-        if topic.role:
-            if setting.role:
-                score += 2 if setting.role == topic.role else -2
-            elif asked := self.question(mention.passage).role:
-                score += 1 if asked == topic.role else -1
-        if setting.bound and topic.is_limit:
-            score += 1 if topic.bound in (None, setting.bound) else -1
-        if mention.quantity and mention.quantity.unit and topic.dimension == dimension(mention.quantity.unit):
-            score += 1
-        return score + (self._item_fit(target, mention) if target.item else 0)
+        return measure_fit(self, target, mention) if self.effort.take(1) else 0
 
     def setting(self, mention: Mention) -> Setting:
         key = (mention.passage.index, mention.start, mention.end)
@@ -193,7 +174,7 @@ class Call:
     def anchors(self) -> dict[int, list[tuple[Mention, Target]]]:
         """By passage, the mentions that name one item of a list of records, such as a product or a payee."""
         first_of_item: dict[tuple[str | int, ...], Target] = {}
-        for target in self._families["text"]:
+        for target in self.families["text"]:
             if target.item and target.said and not target.in_list:
                 first_of_item.setdefault(target.item, target)
         uses = Counter(target.text for target in first_of_item.values())
@@ -201,64 +182,14 @@ class Call:
         for target in first_of_item.values():
             for mention in target.said if uses[target.text] == 1 else ():
                 anchors[mention.passage.index].append((mention, target))
-        return {index: sorted(found, key=_anchor_start) for index, found in anchors.items()}
-
-    def _stance(self, target: Target, mention: Mention) -> Stance:
-        self.effort.weigh(mention)
-        held, reply = stance(target, mention), mention.passage
-        if held != "firm" or not ("?" in reply.folded or reply.tags & {"complains", "defers", "negative"}):
-            return held
-        # "$900?!" and "Friday, let me check" only repeat the agent's offer.
-        prompt = self.conversation.prompt_for(reply)
-        if prompt is None or reply.reply == "agrees" or not self.mentions(target, prompt):
-            return held
-        tags = reply.tags_in(*reply.clause(mention.start, mention.end))
-        wanted = tags & {"request", "yes", "okay", "replaces"} or (
-            reply.reply == "asks" and not reply.is_question(mention.start, mention.end)
-        )
-        return held if wanted or not self.act.changes_things else "asked"
-
-    def _count_articles(self) -> None:
-        """ "A stapler" gives the quantity of the item that is a stapler."""
-        for target in self._families["number"]:
-            if target.value == 1 and not target.said and "count" in target.topic.named:
-                things = (other for other in self._families["text"] if other.item[-1:] == target.item[-1:])
-                for thing in (mention for other in things for mention in other.said[-1:]):
-                    for cue in thing.passage.cues_in(max(0, thing.start - 9), thing.start):
-                        if "article" in cue.tags and cue.end + 1 == thing.start:
-                            target.said = [Mention(thing.passage, cue.start, cue.end, target.value, loose=True)]
-                            self.heard[target] = [(target.said[0], "firm")]
-
-    def _drop_numbers_in_names(self) -> None:
-        """The 12 of "Bistro 12" is no party size."""
-        names = [
-            mention
-            for target in self._families["text"]
-            if target.shape == "name" and target.is_exact
-            for mention in target.said
-            if not mention.loose
-        ]
-        for target in self._families["number"] if names else ():
-            if target.said and self.effort.scan(len(target.said) * len(names)):
-                target.said = [mention for mention in target.said if not any(map(mention.overlaps, names))]
-                self.heard[target] = [(m, held) for m, held in self.heard[target] if not any(map(m.overlaps, names))]
-
-    def _item_fit(self, target: Target, mention: Mention) -> float:
-        anchors = self.anchors.get(mention.passage.index, [])
-        first, last = (bisect_left(anchors, edge, key=_anchor_start) for edge in self.setting(mention).phrase)
-        beside = {
-            anchor.item
-            for _, anchor in anchors[first:last]
-            if anchor.item[:-1] == target.item[:-1] and anchor is not target
-        }
-        return 0 if not beside else 2 if target.item in beside else -3
+        return {index: sorted(found, key=anchor_start) for index, found in anchors.items()}
 
     def _is_in_prose(self, candidate: Mention) -> bool:
         """A date in a message that the user dictates is no rival for the date of the call."""
-        if not self._families["prose"] or "corrects" in candidate.passage.tags:
+        if not self.families["prose"] or "corrects" in candidate.passage.tags:
             return False
         spelled = candidate.passage.folded[candidate.start : candidate.end]
-        return any(self.effort.search(prose.text) and spelled in prose.text for prose in self._families["prose"])
+        return any(self.effort.search(prose.text) and spelled in prose.text for prose in self.families["prose"])
 
 
 def _is_spread(mention: Mention) -> bool:
@@ -267,7 +198,3 @@ def _is_spread(mention: Mention) -> bool:
 
 def _share_a_list(target: Target, other: Target) -> bool:
     return target.in_list and other.in_list and other.field.keys[:-1] == target.field.keys[:-1]
-
-
-def _anchor_start(anchor: tuple[Mention, Target]) -> int:
-    return anchor[0].start

@@ -9,16 +9,24 @@ from typing import Any, Literal
 
 from askgate.evidence.quantities import Quantity, dimension
 from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.patterns import in_any_language
 from askgate.evidence.reading.terms import count_words, group, terms
 
 Pick = Literal["chosen", "one of many", "another", "unclear"]
 
 _LETTER_PICK = re.compile(
-    r"^\W*([A-Fa-f])(?:\W*$|[,，)]| please)|(?<![A-Za-z0-9'-])([B-F])(?![A-Za-z0-9'-])|(?i:option) ([A-Fa-f])\b"
+    rf"^\W*([A-Fa-f])(?:\W*$|[,，)]| (?:{in_any_language('please')}))"
+    r"|(?<![A-Za-z0-9'-])([B-F])(?![A-Za-z0-9'-])"
+    rf"|(?i:{in_any_language('option')}) ([A-Fa-f])\b"
 )
 _PARTS_OF_DAY = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24)}
 _EXTREMES = {"cheapest": min, "dearest": max, "earliest": min, "latest": max, "least": min, "most": max}
 _RULES_OUT = frozenset({"excludes", "prohibits", "lacks", "unwanted"})
+_MOST_QUANTITIES = 200  # in one message
+_OPENING = 80  # characters, as are the next three
+_BOUND_REACH = 14
+_OPTION_REACH = 8
+_MEASURE_REACH = 20
 
 
 @dataclass(slots=True)
@@ -83,7 +91,7 @@ def _traits(
             ruled_out.add(number)
         else:
             traits.add(term)
-    for quantity in passage.quantities[:200] if item.figures else ():
+    for quantity in passage.quantities[:_MOST_QUANTITIES] if item.figures else ():
         if _holds(item, passage, quantity):
             if _is_ruled_out(passage, quantity.start, quantity.end, removing):
                 ruled_out.add(number)
@@ -101,9 +109,8 @@ def _is_ruled_out(passage: Passage, start: int, end: int, removing: bool) -> boo
     before = (_RULES_OUT - {"unwanted"}) | {"keeps"} if removing else _RULES_OUT
     for cue in passage.cues_in(left, right):
         if cue.end <= start and cue.tags & before:
-            if count_words(passage.folded[cue.end : start]) <= (
-                0 if "lacks" in cue.tags and "prohibits" not in cue.tags else 2
-            ):
+            reach = 0 if "lacks" in cue.tags and "prohibits" not in cue.tags else 2
+            if count_words(passage.folded[cue.end : start]) <= reach:
                 return True
         elif cue.start >= end and "kept" in cue.tags and count_words(passage.folded[end : cue.start]) <= 2:
             return True
@@ -119,7 +126,7 @@ def _holds(item: Item, passage: Passage, quantity: Quantity) -> bool:
         days = [figure for _, figure in item.figures if isinstance(figure, date)]
         return any(first <= day <= last or (quantity.yearless and day.month == first.month) for day in days)
     alike = [(key, figure) for key, figure in item.figures if type(figure) is type(quantity.values[0])]
-    bounds = passage.tags_in(max(0, quantity.start - 14), quantity.start) | {
+    bounds = passage.tags_in(max(0, quantity.start - _BOUND_REACH), quantity.start) | {
         {"at_most": "below", "at_least": "above"}.get(tag, "")
         for tag in passage.tags_in(quantity.end, quantity.end + 2)
     }
@@ -139,7 +146,7 @@ def _ranks(passage: Passage, count: int) -> list[int]:
     ranks = [int(q.values[0]) - 1 for q in said if q.kind == "ordinal" or _is_option_number(passage, q)]
     ranks += [0] * ("first" in passage.tags) + [count - 1] * ("last" in passage.tags)
     ranks += [count // 2] * ("middle" in passage.tags and count % 2 == 1)
-    if letter := _LETTER_PICK.search(passage.text[:80]):
+    if letter := _LETTER_PICK.search(passage.text[:_OPENING]):
         ranks.append(ord(letter[letter.lastindex or 0].lower()) - ord("a"))
     return [rank for rank in ranks if 0 <= rank < count]
 
@@ -147,8 +154,8 @@ def _ranks(passage: Passage, count: int) -> list[int]:
 def _is_option_number(passage: Passage, quantity: Quantity) -> bool:
     if quantity.kind != "number" or quantity.unit:
         return False
-    before = passage.folded[max(0, quantity.start - 8) : quantity.start]
-    return count_words(passage.folded[:80]) <= 2 or before.endswith("#") or bool(terms(before) & group("option"))
+    before = passage.folded[max(0, quantity.start - _OPTION_REACH) : quantity.start]
+    return count_words(passage.folded[:_OPENING]) <= 2 or before.endswith("#") or bool(terms(before) & group("option"))
 
 
 def _extreme(items: Sequence[Item], among: list[int], said: Sequence[Passage]) -> list[int]:
@@ -158,7 +165,7 @@ def _extreme(items: Sequence[Item], among: list[int], said: Sequence[Passage]) -
             for tag in _EXTREMES.keys() & cue.tags or ({"latest"} if "last" in cue.tags else ()):
                 if passage.quantities_in(cue.start, cue.end):
                     continue
-                about = terms(passage.folded[cue.start : cue.end + 20])
+                about = terms(passage.folded[cue.start : cue.end + _MEASURE_REACH])
                 measures = {number: _measure(items[number], tag, about) for number in among}
                 if None not in measures.values() and len({type(each) for each in measures.values()}) == 1:
                     best = _EXTREMES[tag](measures.values())

@@ -59,14 +59,9 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
 def _is_identifier(code: str) -> bool:
     """As against a word with a digit in it, such as "mp3", or a name in a program."""
     digits = sum(map(str.isdigit, code))
-    return (
-        "@" in code
-        or "/" in code
-        or digits >= 3
-        or (digits > 0 and code.isupper() and len(code) > 4)
-        or ("." in code and "_" not in code and not code.endswith(".js"))
-        or (digits and "-" in code and len(code) > 3) != 0
-    )
+    is_address = "@" in code or "/" in code or ("." in code and "_" not in code and not code.endswith(".js"))
+    is_part_number = (code.isupper() and len(code) > 4) or ("-" in code and len(code) > 3)
+    return is_address or digits >= 3 or (digits > 0 and is_part_number)
 
 
 def _is_a_claim(call: Call, folded: str, quantity: Quantity) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -12,11 +13,13 @@ from askgate.evidence.lazy import lazy
 from askgate.evidence.limits import MAX_DEPTH, is_too_large
 from askgate.evidence.matching.target import TRUTH, Target
 from askgate.evidence.quantities import read_moment
+from askgate.evidence.reading.patterns import in_any_language
 from askgate.evidence.reading.terms import terms, unpack_name
 
 _LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than its input
 _MOST_DIGITS = 30  # of a number that sums are done with
 _CONTAINERS = (dict, list, tuple, Mapping)
+_CURRENCY_AFTER = re.compile(f"(?:{in_any_language('currency_after')})$")
 
 
 @dataclass
@@ -85,7 +88,9 @@ def equals(target: Target, value: Any) -> bool:
 
 def as_number(value: Any) -> Decimal | None:
     """A number, also where it is written as text, with a currency sign or with thousands."""
-    text = str(value).strip().lstrip("$€£¥").removesuffix("元").replace(",", "")
+    text = str(value).strip().lstrip("$€£¥").replace(",", "")
+    if not text.isascii():
+        text = _CURRENCY_AFTER.sub("", text)
     if isinstance(value, bool) or len(text) > _MOST_DIGITS or not text.lstrip("-")[:1].isdigit():
         return None
     try:

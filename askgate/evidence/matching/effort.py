@@ -8,6 +8,8 @@ _CHARACTERS_PER_SEARCH_STEP = 1_000
 _CHARACTERS_PER_READING_STEP = 100
 _CHARACTERS_PER_CLAUSE_STEP = 4
 _ITEMS_PER_STEP = 8
+_SHORT_MESSAGE = 200  # characters; its clauses are not worth measuring
+_STEPS_PER_SHORT_CLAUSE = 10
 
 
 class Effort:
@@ -31,15 +33,20 @@ class Effort:
 
     def scan(self, items: int) -> bool:
         """A plain comparison with each of so many things."""
-        return self.take(1 + items // _ITEMS_PER_STEP)
+        self._left -= 1 + items // _ITEMS_PER_STEP
+        return self._left >= 0
 
     def search(self, text: str) -> bool:
-        return self.take(1 + len(text) // _CHARACTERS_PER_SEARCH_STEP)
+        self._left -= 1 + len(text) // _CHARACTERS_PER_SEARCH_STEP
+        return self._left >= 0
 
     def read(self, passage: Passage, times: int = 1) -> bool:
-        return self.take(times * (1 + len(passage.text) // _CHARACTERS_PER_READING_STEP))
+        self._left -= times * (1 + len(passage.text) // _CHARACTERS_PER_READING_STEP)
+        return self._left >= 0
 
     def weigh(self, mention: Mention) -> bool:
         """A close reading of the clause around a mention."""
+        if len(mention.passage.text) <= _SHORT_MESSAGE:
+            return self.take(_STEPS_PER_SHORT_CLAUSE)
         start, end = mention.passage.clause(mention.start, mention.end)
         return self.take(1 + (end - start) // _CHARACTERS_PER_CLAUSE_STEP)

@@ -92,7 +92,7 @@ def _said_in(
 
 
 def _switch(passage: Passage) -> Mention | None:
-    """ "Turn it off", for a flag that is the whole point of its tool."""
+    """A bare "turn it off", for a flag that is the whole point of its tool."""
     cue = next((cue for cue in reversed(passage.cues) if cue.tags & {"on", "off"}), None)
     return Mention(passage, cue.start, cue.end, "on" in cue.tags, loose=True) if cue else None
 

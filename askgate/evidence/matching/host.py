@@ -9,9 +9,12 @@ from askgate.evidence.matching.rivals import better_rival
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import terms
+from askgate.evidence.reading.terms import group, terms
 
 _BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
+_MOST_MENTIONS = 20
+_MOST_RIVALS = 5
+_BOUND_REACH = 20  # characters
 
 
 def in_facts(call: Call, target: Target) -> Leaf | None:
@@ -36,13 +39,9 @@ def fact_for(call: Call, target: Target) -> Leaf | None:
 
 def in_system_prompt(call: Call, target: Target) -> Mention | None:
     for passage in reversed(call.conversation.system):
-        if (
-            target.shape in ("number", "date", "time")
-            and target.shape == "number"
-            and target.topic.terms.isdisjoint(passage.terms)
-        ):
+        if target.shape == "number" and target.topic.terms.isdisjoint(passage.terms):
             continue
-        for mention in reversed(call.mentions(target, passage)[-20:]):
+        for mention in reversed(call.mentions(target, passage)[-_MOST_MENTIONS:]):
             if is_given_by_system(call, target, mention):
                 return mention
     return None
@@ -55,20 +54,19 @@ def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
     before = passage.tags_in(start, mention.start)
     if "example" in before or stance(target, mention) == "negated" or (mention.loose and target.shape != "name"):
         return False
-    if target.shape in ("number", "date", "time") and not target.topic.is_limit:
-        if not _BOUNDS.isdisjoint(before | passage.tags_in(mention.end, min(end, mention.end + 20))):
-            return False
+    may_be_a_bound = target.shape in ("number", "date", "time") and not target.topic.is_limit
+    if may_be_a_bound and _BOUNDS & (before | passage.tags_in(mention.end, min(end, mention.end + _BOUND_REACH))):
+        return False
     about = terms(passage.folded[start:end]) & (target.topic.terms | target.topic.name_terms)
     if target.shape in ("date", "time") and "current" not in target.topic.sorts and target.act.changes_things:
-        if not (about - terms("date time day")) or (
-            mention.value == call.conversation.today and call.conversation.dated
-        ):
+        is_today = mention.value == call.conversation.today and call.conversation.dated
+        if is_today or about <= group("moments"):
             return False
     if target.shape in ("number", "label") and not about and not (target.shape == "label" and target.topic.sorts):
         return False
     if target.shape != "name" and not target.in_list:
         others = [rival for rival in call.rivals(target, passage) if start <= rival.start < end]
-        if others and all(call.fit(target, rival) >= call.fit(target, mention) for rival in others[:5]):
+        if others and all(call.fit(target, rival) >= call.fit(target, mention) for rival in others[:_MOST_RIVALS]):
             return False
     is_outdone = is_meant_elsewhere(call, target, mention) or better_rival(call, target, mention) is not None
     return not (is_outdone or call.effort.is_spent)

@@ -7,7 +7,7 @@ from typing import Any
 from askgate.evidence.finding import Doubt, Source
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import equals
-from askgate.evidence.matching.derived import derivation, scaled
+from askgate.evidence.matching.derived import derivation
 from askgate.evidence.matching.host import fact_for, in_facts, in_system_prompt
 from askgate.evidence.matching.keys import is_asked_for
 from askgate.evidence.matching.offers import accepted_substitute, find_offer
@@ -19,6 +19,7 @@ from askgate.evidence.matching.revisions import replacement
 from askgate.evidence.matching.rivals import alternative, better_rival
 from askgate.evidence.matching.stance import Stance, asks_for_the_act
 from askgate.evidence.matching.stated import stated_values
+from askgate.evidence.matching.sums import scaled
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.terms import listed
@@ -93,7 +94,7 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
 
 
 def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
-    """ "Don't send the $50 to Bob, send it to Ann" rules out Bob, whom the call has replaced, and not the amount."""
+    """In "Don't send the $50 to Bob, send it to Ann", what is ruled out is Bob and not the amount."""
     passage = mention.passage
     start, end = passage.clause(mention.start, mention.end)
     if call.rivals(target, passage):
@@ -107,7 +108,7 @@ def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
 
 
 def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
-    """ "Delete acme, but don't touch acme's backups" still means acme."""
+    """In "Delete acme, but don't touch acme's backups", acme is still meant."""
     last = heard[-1][0]
     passage = last.passage
     if not passage.folded[last.end : last.end + 2].startswith(listed("possessive")):
@@ -239,7 +240,7 @@ def _said(mention: Mention) -> Outcome:
 
 
 def _taken(offered: Mention, reply: Passage) -> Outcome:
-    return Outcome("user", reply.text[:200].strip(), mention=offered, at=reply.index)
+    return Outcome("user", reply.quote.strip(), mention=offered, at=reply.index)
 
 
 def _against(target: Target, rival: Mention, doubt: Doubt) -> Outcome:

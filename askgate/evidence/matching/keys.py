@@ -11,6 +11,8 @@ from askgate.evidence.reading.cues import tags_of
 from askgate.evidence.reading.patterns import outline
 from askgate.evidence.reading.terms import group, terms, unpack_name
 
+_LARGEST_COMMON_NUMBER = 99
+
 
 def fits_key(target: Target, leaf: Leaf) -> bool:
     """Whether the key allows that this is the field's value. Small numbers and flags turn up everywhere."""
@@ -27,7 +29,7 @@ def fits_key(target: Target, leaf: Leaf) -> bool:
         return bool(key & group("money")) or key.isdisjoint(group("identifier") | group("count") | group("numbered"))
     if "identifier" in topic.sorts:
         return bool(key & (group("identifier") | group("numbered")))
-    return key.isdisjoint(group("money") | group("identifier")) or abs(target.value) > 99
+    return key.isdisjoint(group("money") | group("identifier")) or abs(target.value) > _LARGEST_COMMON_NUMBER
 
 
 def is_asked_for(call: Call, target: Target, leaf: Leaf) -> bool:
@@ -74,17 +76,10 @@ def _claim(target: Target, trail: Sequence[tuple[Any, str | int]], said: set[str
     spelled = unpack_name(" ".join(str(key) for _, key in trail))
     words, named = terms(spelled) - group("generic"), target.topic.name_terms
     priced = target.shape == "number" and "money" in target.topic.sorts
-    return (
-        len(
-            words
-            & said
-            - (named & words if len(words) > 1 and words <= named else frozenset())
-            - group("money")
-            - {target.topic.head}
-        )
-        if priced or words & named or target.shape != "number"
-        else 0,
-        bool(words & (group("money") if priced else named)),
-        priced and tags_of(spelled).isdisjoint(("former", "past", "last", "limit")),
-        words == named,
-    )
+    asked_for: set[str] = set()
+    if priced or words & named or target.shape != "number":
+        repeats_the_name = len(words) > 1 and words <= named
+        asked_for = set() if repeats_the_name else (words & said) - group("money") - {target.topic.head}
+    is_of_the_sort = bool(words & (group("money") if priced else named))
+    is_current = priced and tags_of(spelled).isdisjoint(("former", "past", "last", "limit"))
+    return len(asked_for), is_of_the_sort, is_current, words == named

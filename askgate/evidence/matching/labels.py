@@ -83,7 +83,7 @@ def _guess(target: Target, said: set[str], option: _Option) -> tuple[float, froz
     return None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _describe_options(values: tuple[Any, ...], labels: tuple[str, ...], description: str) -> list[_Option]:
     legend = read_legend(description)
     spellings = [fold(str(value)) for value in values]
@@ -116,7 +116,7 @@ def find_explained(target: Target, passage: Passage) -> list[Mention]:
 
 
 def _find_lack(target: Target, passage: Passage, option: Any) -> list[Mention]:
-    """ "No sweetness" is the option "none" of a field about sweetness."""
+    """The option "none" of a field about sweetness, as in "no sweetness"."""
     return [
         Mention(passage, cue.start, cue.end, option)
         for cue in passage.cues

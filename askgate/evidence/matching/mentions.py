@@ -20,6 +20,7 @@ _BAND = re.compile(r"(\d{1,6}) ?- ?(\d{1,6})\D{0,20}")
 _WORDY = re.compile(r"(?:[a-z]{2,}|\d{1,3})(?:[_-](?:[a-z]{3,}|\d{1,3}))+")
 _LINK_PATTERN = re.compile(r"""https?://[^\s'"]+""")
 _LINK_PARTS = re.compile(r"[:/?&=]")
+_NEXT_WORD_REACH = 20  # characters
 
 
 def find_mentions(target: Target, passage: Passage, dated: bool = True) -> list[Mention]:
@@ -81,13 +82,17 @@ def _as_words(target: Target, passage: Passage) -> list[Mention]:
 
 
 def _find_one(target: Target, passage: Passage) -> list[Mention]:
-    """ "A ticket" and "just me" are the number one."""
+    """The number one, as in "a ticket" and "just me"."""
     if target.topic.dimension or "identifier" in target.topic.named:
         return []
     counted = target.topic.name_terms
     found = []
     for cue in passage.cues:
-        noun = " ".join(spaced_words(passage.folded[cue.end : cue.end + 20])[:1]) if "article" in cue.tags else ""
+        noun = (
+            " ".join(spaced_words(passage.folded[cue.end : cue.end + _NEXT_WORD_REACH])[:1])
+            if "article" in cue.tags
+            else ""
+        )
         if (
             ("alone" in cue.tags and counted & group("person"))
             or ("single" in cue.tags and "count" in target.topic.sorts)

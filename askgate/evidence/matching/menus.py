@@ -10,10 +10,13 @@ from askgate.evidence.matching.choosing import Item, figures_of
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.passage import Mention, Passage, Span
+from askgate.evidence.reading.patterns import in_any_language
 from askgate.evidence.reading.terms import count_words, terms
 
 _NUMBERED = re.compile(
-    r"^(?:\W{0,4}(?:option )?\d{1,2}[.):、]|\(?[a-f][.)] )|(?<=[ :;，])\(?(?:\d[.)、] ?(?=\D)|[a-f]\) )", re.MULTILINE
+    rf"^(?:\W{{0,4}}(?:(?:{in_any_language('option')}) )?\d{{1,2}}[.):、]|\(?[a-f][.)] )"
+    r"|(?<=[ :;，])\(?(?:\d[.)、] ?(?=\D)|[a-f]\) )",
+    re.MULTILINE,
 )
 _DASHED = re.compile(r"^[-*•] ", re.MULTILINE)
 _SHORT_LIST = 400  # characters; a longer one that asks for no choice is a summary

@@ -14,6 +14,7 @@ from askgate.evidence.reading.terms import group, term_list, unpack_name
 
 _PADDED = re.compile(r"0\d")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
+_LONGEST_LABEL = 12  # characters
 
 
 def read_quantities(target: Target, passage: Passage) -> list[tuple[Quantity, tuple[Any, ...]]]:
@@ -80,10 +81,10 @@ def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[De
 
 
 def _is_no_amount(target: Target, passage: Passage, quantity: Quantity) -> bool:
-    """ "3 boxes" and "invoice 4471" are numbers, but no money."""
+    """The numbers of "3 boxes" and "invoice 4471" are no money."""
     if COUNTED.match(passage.folded, quantity.end):
         return True
-    before = passage.folded[max(0, quantity.start - 12) : quantity.start].rstrip()
+    before = passage.folded[max(0, quantity.start - _LONGEST_LABEL) : quantity.start].rstrip()
     if before.endswith("#"):
         return True
     label = term_list(before[-2:] if not before[-1:].isascii() else before.rpartition(" ")[2])
@@ -93,9 +94,10 @@ def _is_no_amount(target: Target, passage: Passage, quantity: Quantity) -> bool:
 def _as_part(target: Target, passage: Passage, quantity: Quantity) -> tuple[Decimal, ...]:
     """A rank, or the part of a date or time that a field is named for."""
     first = quantity.values[0][0] if quantity.kind == "period" else quantity.values[0]
-    if quantity.number and quantity.number.kind == "number" and (quantity.number.unit or quantity.kind == "time"):
-        if quantity.number.unit or not target.topic.name_terms & group("hour"):
-            return _as_number(target, passage, quantity.number)
+    number = quantity.number
+    is_no_hour = quantity.kind == "time" and target.topic.name_terms.isdisjoint(group("hour"))
+    if number and number.kind == "number" and (number.unit or is_no_hour):
+        return _as_number(target, passage, number)
     if quantity.kind == "ordinal":
         return () if target.topic.dimension not in (None, "ratio") or "count" in target.topic.named else quantity.values
     if COUNTED.search(f" {unpack_name(target.field.name)}"):  # "days" is a count, "day" part of a date

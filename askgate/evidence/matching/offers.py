@@ -13,6 +13,10 @@ from askgate.evidence.reading.terms import group, unpack_name
 
 _REPLIES_AHEAD = 6  # how long an offer stays open while the user asks about it
 _RECENT_OFFERS = 6
+_RECENT_MENTIONS = 4
+_SMALL_COUNT = 20
+_VERDICT_REACH = 6  # characters, as is the next
+_LIMIT_REACH = 25
 
 
 @dataclass(slots=True)
@@ -39,7 +43,7 @@ def find_offer(call: Call, target: Target, after: int = -1) -> Offer | None:
 
 
 def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention | None:
-    """ "Seven is full, how about eight?" "Fine": the agent's value has replaced the user's."""
+    """The agent's value that has replaced the user's: "Seven is full, how about eight?" "Fine"."""
     if target.family == "text" and target.shape != "label":
         return None
     for passage in reversed(call.conversation.assistant):
@@ -69,8 +73,8 @@ def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
     if "aside" in passage.tags_in(mention.end, end):
         return False
     if stance(target, mention) == "negated" or (
-        "unavailable" in passage.tags_in(mention.end, mention.end + 6)
-        and "corrects" not in passage.tags_in(mention.end, mention.end + 6)
+        "unavailable" in passage.tags_in(mention.end, mention.end + _VERDICT_REACH)
+        and "corrects" not in passage.tags_in(mention.end, mention.end + _VERDICT_REACH)
     ):
         return False
     if target.shape != "number":
@@ -78,12 +82,14 @@ def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
     # An agent's message is full of counts and prices that are not this field's.
     fit = call.fit(target, mention)
     is_limit = target.topic.is_limit or "limit" in tags_of(unpack_name(call.tool.name))
-    if "limit" in passage.tags_in(max(start, mention.start - 25), mention.start) and not is_limit:
+    if "limit" in passage.tags_in(max(start, mention.start - _LIMIT_REACH), mention.start) and not is_limit:
         return False
     if fit > 0:
         return True
     counted = call.setting(mention).noun and not (mention.quantity and mention.quantity.unit)
-    return fit == 0 and not (counted and target.value < 20 and not passage.is_question(mention.start, mention.end))
+    return fit == 0 and not (
+        counted and target.value < _SMALL_COUNT and not passage.is_question(mention.start, mention.end)
+    )
 
 
 def _follow(call: Call, target: Target, mention: Mention) -> Offer:
@@ -131,7 +137,7 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
         and held == "firm"
         and not call.mentions(other, offered)
         for other, heard in call.heard.items()
-        for mention, held in heard[-4:]
+        for mention, held in heard[-_RECENT_MENTIONS:]
     )
 
 

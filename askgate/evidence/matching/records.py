@@ -6,7 +6,7 @@ from typing import Any
 
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.choosing import Item, choose
+from askgate.evidence.matching.choosing import Choice, Item, choose
 from askgate.evidence.matching.data import Leaf, as_number, equals, is_collection, leaves
 from askgate.evidence.matching.keys import better_field
 from askgate.evidence.matching.results import Hit, is_echo
@@ -16,6 +16,7 @@ from askgate.evidence.reading.terms import group, terms, unpack_name
 
 _RECENT_RESULTS = 20
 _LONGEST_TRAIT = 120  # characters; a longer field is prose, which anyone may have written
+_NOUN_REACH = 30  # characters
 
 
 @dataclass(slots=True)
@@ -94,37 +95,34 @@ def _contest(call: Call, target: Target, records: list[Any], values: list[Any], 
     items = [_describe(call, record) for record in records]
     _mark_by_host(call, records, items)
     choice = choose(items, index, call.conversation.user, ordered=True, removing=call.act.removes)
-    if choice.pick == "chosen" or (
-        all(equals(target, values[number]) for number in choice.fitting or [index]) and choice.pick != "another"
-    ):
+    if _settles(call, target, choice, items, values, index):
         return None
-    if choice.pick == "another" and any(equals(target, values[number]) for number in choice.fitting):
+    narrowed_to_the_call = len(choice.fitting) < len(values) and all(used[number] for number in choice.fitting)
+    if choice.pick == "unclear" and target.item and narrowed_to_the_call:
         return None
+    fitting = (values[number] for number in choice.fitting if values[number] is not None)
+    return Rivalry(list(dict.fromkeys(fitting)), better=choice.pick == "another")
+
+
+def _settles(call: Call, target: Target, choice: Choice, items: list[Item], values: list[Any], index: int) -> bool:
+    """Whether the user's words leave no other value than the call's."""
+    if choice.pick == "another":
+        return any(equals(target, values[number]) for number in choice.fitting)
+    if choice.pick == "chosen" or all(equals(target, values[number]) for number in choice.fitting or [index]):
+        return True
+    if choice.pick == "one of many":
+        return _may_take_all(call, target)
     finished = group("ended") | (frozenset() if call.act.removes else group("done"))
-    if choice.pick == "unclear" and [n for n in choice.fitting if items[n].terms.isdisjoint(finished)] == [index]:
-        return None
-    if choice.pick == "one of many" and _may_take_all(call, target):
-        return None
-    if (
-        choice.pick == "unclear"
-        and target.item
-        and all(used[number] for number in choice.fitting)
-        and len(choice.fitting) < len(values)
-    ):
-        return None
-    return Rivalry(
-        list(dict.fromkeys(values[number] for number in choice.fitting if values[number] is not None)),
-        choice.pick == "another",
-    )
+    return [number for number in choice.fitting if items[number].terms.isdisjoint(finished)] == [index]
 
 
 def _may_take_all(call: Call, target: Target) -> bool:
-    """ "All of them" speaks of the things acted on, not of the card that pays for them."""
+    """The words "all of them" speak of the things acted on, not of the card that pays for them."""
     if target.item or len(call.targets) == 1:
         return True
     about = (target.topic.terms | target.topic.name_terms) - group("identifier")
     return bool(about & call.act.name_terms) or any(
-        about & terms(passage.folded[cue.start : cue.end + 30])
+        about & terms(passage.folded[cue.start : cue.end + _NOUN_REACH])
         for passage in call.conversation.user
         for cue in passage.cues
         if "every" in cue.tags
@@ -171,7 +169,7 @@ def _describe(call: Call, record: Any) -> Item:
 
 
 def _mark_by_host(call: Call, records: list[Any], items: list[Item]) -> None:
-    """ "My floor" singles out the record whose floor is the one in the host's facts."""
+    """With "my floor", the user singles out the record whose floor is the one in the host's facts."""
     for record, item in zip(records, items, strict=True):
         for key, value in record.items() if isinstance(record, Mapping) else ():
             words = terms(unpack_name(str(key)))

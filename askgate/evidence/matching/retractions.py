@@ -11,6 +11,9 @@ from askgate.evidence.reading.terms import count_words, terms
 
 _LATER_MESSAGES = 20
 _RULING_OUT = frozenset({"excludes", "prohibits", "kept", "keeps", "dropped", "unwanted", "withdraws", "negative"})
+_MOST_QUANTITIES = 20  # in one message
+_SUBJECT_REACH = 15  # characters, as is the next
+_STEP_REACH = 8
 
 
 def retraction(call: Call, target: Target, mention: Mention) -> Mention | None:
@@ -43,7 +46,7 @@ def ignored_correction(call: Call, supported: list[Target], since: int) -> list[
 
 
 def _ends_unsaid(call: Call, passage: Passage) -> bool:
-    """ "Sage green. Scratch that, slate blue": every value of the call stands before the turn."""
+    """Every value of the call stands before the turn, as in "Sage green. Scratch that, slate blue"."""
     if "unsays" not in passage.tags or "reverts" in passage.tags:
         return False
     ends = [mention.end for target in call.targets for mention in target.said if mention.passage is passage]
@@ -52,7 +55,7 @@ def _ends_unsaid(call: Call, passage: Passage) -> bool:
 
 
 def _faulted(call: Call, target: Target, passage: Passage, after: int) -> Mention | None:
-    """ "That amount is wrong"."""
+    """A complaint that names the field, such as "that amount is wrong"."""
     if (
         passage.tags.isdisjoint(("faults", "different"))
         or not target.act.changes_things
@@ -63,17 +66,17 @@ def _faulted(call: Call, target: Target, passage: Passage, after: int) -> Mentio
         # In the request itself, "the address is wrong" is the reason for it.
         if "different" in cue.tags or ("faults" in cue.tags and (not after or "defers" in passage.tags)):
             start, end = passage.clause(cue.start, cue.end)
-            near = terms(passage.folded[max(start, cue.start - 15) : min(end, cue.end + 15)])
+            near = terms(passage.folded[max(start, cue.start - _SUBJECT_REACH) : min(end, cue.end + _SUBJECT_REACH)])
             if near & target.topic.name_terms & call.own_terms(target):
                 return Mention(passage, cue.start, cue.end)
     return None
 
 
 def _moved(call: Call, target: Target, passage: Passage) -> Mention | None:
-    """ "An hour later", "add 200"."""
+    """A step away from the value, such as "an hour later" or "add 200"."""
     if target.shape not in ("date", "time", "number") or passage.tags.isdisjoint(("shift", "steps")):
         return None
-    for quantity in passage.quantities[:20]:
+    for quantity in passage.quantities[:_MOST_QUANTITIES]:
         step = Mention(passage, quantity.start, quantity.end, quantity=quantity)
         if not _is_a_step(call, target, step, quantity):
             continue
@@ -91,7 +94,7 @@ def _is_a_step(call: Call, target: Target, step: Mention, quantity: Quantity) ->
     if quantity.kind != "number":
         return False
     if target.shape == "number":
-        beside = passage.tags_in(max(0, step.start - 8), step.end + 2)
+        beside = passage.tags_in(max(0, step.start - _STEP_REACH), step.end + 2)
         fits = (
             call.fit(target, step) > 0
             or count_words(passage.folded[step.end : passage.clause(step.start, step.end)[1]]) <= 1
@@ -108,7 +111,7 @@ def _is_a_step(call: Call, target: Target, step: Mention, quantity: Quantity) ->
 
 
 def _ruled_out_in_short(call: Call, target: Target, passage: Passage) -> Mention | None:
-    """ "Scratch Yara" takes back yara@example.com."""
+    """A value taken back by a part of it: "scratch Yara" for yara@example.com."""
     if target.family != "text" or passage.tags.isdisjoint(_RULING_OUT):
         return None
     telling = (terms(target.text) & passage.terms) - call.act.terms - target.topic.terms

@@ -2,6 +2,7 @@
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.candidates import find_candidates
+from askgate.evidence.matching.fit import HINT, NAMED
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.evidence.reading.terms import count_words
@@ -111,7 +112,7 @@ def _is_the_same_measure(
     units = [each.quantity.unit if each.quantity else None for each in (mention, rival)]
     if rival.quantity and rival.quantity.kind != "number":
         return False
-    if fit >= 1.5 or (old & new and (corrected or not units[1])):
+    if fit >= NAMED or (old & new and (corrected or not units[1])):
         return True
     if units[1] and units[0] != units[1] and fit <= 0:
         return False
@@ -121,12 +122,8 @@ def _is_the_same_measure(
     is_unexplained = (
         call.act.changes_things and not any(peer.raw is None for peer in peers) and not _is_about_another(call, rival)
     )
-    return bare and (
-        corrected
-        or is_unexplained
-        or (fit >= 1 and not units[1] and not new_subject)
-        or (_word_before(mention) == _word_before(rival) and not new_subject)
-    )
+    is_worded_alike = (fit >= HINT and not units[1]) or _word_before(mention) == _word_before(rival)
+    return bare and (corrected or is_unexplained or (is_worded_alike and not new_subject))
 
 
 def _is_about_another(call: Call, rival: Mention) -> bool:
@@ -153,7 +150,7 @@ def _frame(mention: Mention) -> str:
 
 
 def _speaks_of(call: Call, target: Target, passage: Passage) -> bool:
-    """ "Go back to the first" is about every field, unless it names one."""
+    """Going back to the first value is about every field, unless the passage names one."""
     call.effort.scan(len(call.targets))
     named = [other for other in call.targets if other.topic.name_terms & passage.terms]
     return (not named or target in named) and not find_candidates(target, passage)

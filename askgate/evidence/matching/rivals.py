@@ -3,6 +3,7 @@
 from itertools import islice
 
 from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.fit import HINT, PLAIN
 from askgate.evidence.matching.stance import names_the_act
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
@@ -30,13 +31,13 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
         rival_fit = call.fit(target, rival)
         if _is_corrected_by(rival, mention) or any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
             continue
-        if fit <= 0 and rival_fit >= fit + 2 and (target.shape != "name" or fit < 0):
+        if fit <= 0 and rival_fit >= fit + PLAIN and (target.shape != "name" or fit < 0):
             return rival
         if target.act.changes_things and (
             _is_changed_to(call, target, mention, rival) or _goes_with_the_rest(call, target, rival, mention)
         ):
             return rival
-        if target.act.changes_things and rival_fit >= fit - 1 and _is_urged_more(call, target, rival, mention):
+        if target.act.changes_things and rival_fit >= fit - HINT and _is_urged_more(call, target, rival, mention):
             return rival
     return None
 
@@ -81,14 +82,14 @@ def _is_corrected_by(earlier: Mention, later: Mention) -> bool:
 
 
 def _is_changed_to(call: Call, target: Target, mention: Mention, rival: Mention) -> bool:
-    """ "From Tuesday to Thursday", where the tool takes only the new value."""
+    """As in "from Tuesday to Thursday", where the tool takes only the new value."""
     if target.topic.role == "from" or not 0 < rival.start - mention.end <= _LONGEST_TO:
         return False
     return call.setting(mention).role == "from" and call.setting(rival).role == "to"
 
 
 def _goes_with_the_rest(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:
-    """ "Send Mia $60 and Tom $25": of two requests, the call has one's name and the other's amount."""
+    """Of two requests, the call has one's name and the other's amount: "Send Mia $60 and Tom $25"."""
     own, other = call.setting(mention).phrase, call.setting(rival).phrase
     if (
         target.family == "text"
@@ -111,7 +112,7 @@ def _goes_with_the_rest(call: Call, target: Target, rival: Mention, mention: Men
 
 
 def _is_urged_more(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:
-    """ "It cost $80. Refund $20": one clause asks for the action, and the other only tells of something."""
+    """One clause asks for the action, and the other only tells of something: "It cost $80. Refund $20"."""
     passage = mention.passage
     if passage.clause(mention.start, mention.end) == passage.clause(rival.start, rival.end):
         return False

@@ -4,11 +4,21 @@ import re
 from dataclasses import dataclass
 
 from askgate.evidence.matching.topic import Bound, Role
+from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.passage import Mention, Passage, Span
+from askgate.evidence.reading.patterns import in_any_language
 from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, spaced_words, terms
 
-_SUBJECT_AND_VERB = re.compile(r"[A-Z][a-z]+ [a-z]{3,}[^s\W]s $")
-_LEAD = 50  # characters
+_SUBJECT_AND_VERB = re.compile(in_any_language("subject_and_verb"))
+# How far each sign is looked for, in characters.
+_LEAD = 50
+_UNSPACED_LEAD = 12
+_NOUN_REACH = 30
+_SUBJECT_REACH = 20
+_BOUND_BEFORE, _BOUND_AFTER = 16, 3
+_ROLE_REACH = 15
+_NEXT_VALUE_REACH = 6
+_LONGEST_QUESTION = 200
 
 
 @dataclass(slots=True)
@@ -35,28 +45,28 @@ def read_setting(mention: Mention) -> Setting:
     if is_unspaced(after[:1]):
         noun = terms(after[:4]) | character_terms(after[:2])
     else:
-        words = spaced_words(after[:30])[:2]
+        words = spaced_words(after[:_NOUN_REACH])[:2]
         noun = terms(" ".join(words)) if count_words("".join(words[:1])) else set()
     if mention.quantity and mention.quantity.unit:
         noun |= terms(folded[mention.start : mention.end])
-    nearby = passage.tags_in(max(left, mention.start - 16), min(right, mention.end + 3))
+    nearby = passage.tags_in(max(left, mention.start - _BOUND_BEFORE), min(right, mention.end + _BOUND_AFTER))
     upper, lower = not nearby.isdisjoint(("below", "at_most")), not nearby.isdisjoint(("above", "at_least"))
     denied = not passage.tags_in(start, mention.start).isdisjoint(("prohibits", "excludes"))
     bound: Bound | None = None if upper == lower else "upper" if upper != denied else "lower"
     if mention.quantity and "headcount" in passage.tags_in(mention.end, mention.end + 2):
         noun |= group("person")
     lead = folded[left : mention.start]
-    if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, max(0, left - 20), mention.start):
+    if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, max(0, left - _SUBJECT_REACH), mention.start):
         lead = ""  # in "Lena manages Kofi" the verb tells what Lena is
     role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
-    return Setting(terms(lead[-12:] if is_unspaced(lead) else lead), noun, role, bound, (start, end))
+    return Setting(terms(lead[-_UNSPACED_LEAD:] if is_unspaced(lead) else lead), noun, role, bound, (start, end))
 
 
 def asked_about(prompt: Passage | None) -> Setting:
     """What the agent's last question was about, which is what a bare answer is meant for."""
     if prompt is None:
         return Setting(set(), set(), None)
-    start = max(0, len(prompt.folded) - 200)
+    start = max(0, len(prompt.folded) - _LONGEST_QUESTION)
     if prompt.folded.count("?") == 1:
         start = max(start, prompt.sentence(prompt.folded.index("?"), 0)[0])
     roles = prompt.tags_in(start, len(prompt.folded)) & {"from", "to"}
@@ -73,25 +83,31 @@ def _role_before(mention: Mention, clause_start: int) -> Role | None:
             continue
         if "change" in cue.tags and "to" not in cue.tags:
             break
-        if "plain_to" in cue.tags and any("change" in earlier.tags for earlier in cues[:index]):
-            if not any("from" in earlier.tags and "preposition" in earlier.tags for earlier in cues[:index]):
-                continue
+        if "plain_to" in cue.tags and _introduces_a_new_value(cues[:index]):
+            continue
         gap = passage.folded[cue.end : mention.start]
-        words = count_words(gap) - len(terms(gap) & (group("date") | group("time")))
+        words = count_words(gap)
+        if words:
+            words -= len(terms(gap) & (group("date") | group("time")))
         allowed = 2 if "preposition" not in cue.tags else 0 if mention.quantity else 1
         # In "from Oslo Vienna" the word between is a value, not a description.
-        if words <= allowed and (
-            mention.quantity or passage.text[cue.end : mention.start].lower() == passage.text[cue.end : mention.start]
-        ):
+        written = passage.text[cue.end : mention.start]
+        if words <= allowed and (mention.quantity or written.lower() == written):
             return "from" if "from" in cue.tags else "to"
         if words > 2:
             break
     return None
 
 
+def _introduces_a_new_value(before: list[Cue]) -> bool:
+    """The "to" of "change it to Oslo" marks no destination, unless a "from" came first."""
+    changes = any("change" in cue.tags for cue in before)
+    return changes and not any(cue.tags >= {"from", "preposition"} for cue in before)
+
+
 def _role_after(mention: Mention, clause_end: int) -> Role | None:
     passage = mention.passage
-    for cue in passage.cues_in(mention.end, min(clause_end, mention.end + 15)):
+    for cue in passage.cues_in(mention.end, min(clause_end, mention.end + _ROLE_REACH)):
         gap = passage.folded[mention.end : cue.start]
         if count_words(gap) > is_unspaced(gap):
             break
@@ -99,7 +115,7 @@ def _role_after(mention: Mention, clause_end: int) -> Role | None:
             return "from" if "from_after" in cue.tags else "to"
         # The first of "A to B", where B is a thing of the same sort.
         if "to" in cue.tags and not gap.strip() and ("preposition" in cue.tags or cue.end - cue.start <= 2):
-            following = passage.quantities_in(cue.end, cue.end + 6)
+            following = passage.quantities_in(cue.end, cue.end + _NEXT_VALUE_REACH)
             if not mention.quantity or any(other.kind == mention.quantity.kind for other in following):
                 return "from"
     return None

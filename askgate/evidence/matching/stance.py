@@ -30,6 +30,10 @@ _NEGATING = frozenset(
 _FADING = frozenset({"former", "past", "spoils", "limit"})
 _ASKING = frozenset({"inquiry", "musing"})
 _ANY = _NEGATING | _FADING | _ASKING
+_MOST_CLAUSES = 20
+_SHORT_PHRASE = 5  # characters, as are the next two
+_LONGEST_TITLE = 200
+_FAULT_REACH = 20
 
 
 def stance(target: Target, mention: Mention) -> Stance:
@@ -55,7 +59,10 @@ def is_inquiry(passage: Passage, at: int) -> bool:
         if "inquiry" in cue.tags:
             if is_unspaced(passage.folded[cue.start : cue.end]):
                 return passage.is_question(at, at) or end == sentence[1]
-            if count_words(passage.folded[start : cue.start]) == 0 and len(passage.folded[start : cue.start]) < 6:
+            if (
+                count_words(passage.folded[start : cue.start]) == 0
+                and len(passage.folded[start : cue.start]) <= _SHORT_PHRASE
+            ):
                 return passage.is_question(at, at) or (start == sentence[0] and cue.end - cue.start > 3)
     return False
 
@@ -70,13 +77,13 @@ def asks_for_the_act(act: Act, passage: Passage) -> bool:
         (names_the_act(act, passage.folded[start:end]) or (takes and terms(passage.folded[start:end]) & group("takes")))
         and not is_inquiry(passage, end - 1)
         and passage.tags_in(start, end).isdisjoint(("prohibits", "excludes", "defers"))
-        for start, end in passage.clauses()[:20]
+        for start, end in passage.clauses()[:_MOST_CLAUSES]
     )
 
 
 def _is_in_quotes(mention: Mention) -> bool:
     """Within a quoted title, "not" is part of the title."""
-    before = mention.passage.folded[max(0, mention.start - 200) : mention.start]
+    before = mention.passage.folded[max(0, mention.start - _LONGEST_TITLE) : mention.start]
     return before.count('"') % 2 == 1 and not before.endswith('"')
 
 
@@ -104,9 +111,11 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
     if target.topic.name_terms & group("avoids") or "negative" in target.topic.named:
         return False  # the field lists what the user does not want
     if "prohibits" in cue.tags:
-        return not (
-            "stops" in cue.tags and (act.removes or not gap.strip().partition(" ")[0].endswith("ing"))
-        ) and _prohibits(act, gap)
+        # "Stop sending" forbids; "stop the server" asks for something.
+        forbids = "stops" not in cue.tags or (
+            not act.removes and gap.strip().partition(" ")[0].endswith(listed("ongoing"))
+        )
+        return forbids and _prohibits(act, gap)
     foreign = terms(gap) - target.topic.terms - act.terms
     adjacent = (not foreign and count_words(gap) <= 2) or (
         count_words(gap) <= 3 and gap.rstrip().endswith(tuple(_joiners(passage, cue.end, mention.start)))
@@ -137,7 +146,7 @@ def _reaches(target: Target, cue: Cue, mention: Mention) -> bool:
 
 
 def _is_own_verb(act: Act, passage: Passage, cue: Cue) -> bool:
-    """ "Skip" rules nothing out for a tool that skips."""
+    """For a tool that skips, "skip" rules nothing out."""
     return not act.terms.isdisjoint(terms(passage.folded[cue.start : cue.end]))
 
 
@@ -146,7 +155,7 @@ def _joiners(passage: Passage, start: int, end: int) -> list[str]:
 
 
 def _prohibits(act: Act, gap: str) -> bool:
-    """ "Don't" rules out the objects of the tool's own verb or of a general one, up to the next verb."""
+    """A "don't" rules out the objects of the tool's own verb or of a general one, up to the next verb."""
     if is_unspaced(gap):
         opening = gap.strip()[:3]
         relevant = names_the_act(act, gap) or not character_terms(opening).isdisjoint(group("handles"))
@@ -159,7 +168,7 @@ def _prohibits(act: Act, gap: str) -> bool:
 
 
 def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) -> bool:
-    """ "db-02 stays", "db-02, don't restart it yet"."""
+    """As in "db-02 stays" and "db-02, don't restart it yet"."""
     passage, act = mention.passage, target.act
     reach = passage.clause(clause_end + 1, clause_end + 1)[1] if clause_end < len(passage.folded) else clause_end
     for cue in passage.cues_in(mention.end, reach):
@@ -180,25 +189,26 @@ def _is_negated_afterwards(target: Target, mention: Mention, clause_end: int) ->
             return count_words(passage.folded[mention.end : cue.start]) == 0
         if near and "dropped" in cue.tags and not act.removes:
             return True
-        if "prohibits" in cue.tags and "stops" not in cue.tags and (near or not own_clause):
-            # Only a prohibition with no object of its own points back.
-            spare = terms(rest) - act.verbs - group("handles") - group("fillers")
-            acted = names_the_act(act, rest) or not (terms(rest) | character_terms(rest)).isdisjoint(group("handles"))
-            has_pronoun = rest.strip()[:3].startswith(listed("pronoun_objects"))
-            if has_pronoun or (
-                acted
-                and (
-                    count_words(rest) <= (1 if target.shape == "code" and len(rest) > 5 else 2)
-                    if is_unspaced(rest) and own_clause
-                    else not spare
-                )
-            ):
-                return True
+        prohibits = "prohibits" in cue.tags and "stops" not in cue.tags and (near or not own_clause)
+        if prohibits and _has_no_other_object(target, rest, own_clause):
+            return True
     return False
 
 
+def _has_no_other_object(target: Target, prohibited: str, own_clause: bool) -> bool:
+    """Only such a prohibition points back at the value before it."""
+    if prohibited.strip().startswith(listed("pronoun_objects")):
+        return True
+    words = terms(prohibited)
+    if (words | character_terms(prohibited)).isdisjoint(target.act.verbs | group("handles")):
+        return False
+    if own_clause and is_unspaced(prohibited):
+        return count_words(prohibited) <= (1 if target.shape == "code" and len(prohibited) > _SHORT_PHRASE else 2)
+    return words <= target.act.verbs | group("handles") | group("fillers")
+
+
 def _points_back(passage: Passage, cue: Cue) -> bool:
-    """ "..., but I can't stand it"."""
+    """As in "..., but I can't stand it"."""
     start, end = passage.clause(cue.start, cue.end)
     return (
         "break" in passage.tags_in(start, start + 1)
@@ -216,15 +226,10 @@ def _has_faded(target: Target, mention: Mention) -> bool:
             return True
         if "past" in cue.tags and "same" not in passage.tags and not passage.quantities_in(mention.start, cue.end):
             return True
-        if (
-            "limit" in cue.tags
-            and near
-            and target.topic.dimension == "money"
-            and "entire" not in passage.tags - cue.tags
-            and not target.topic.is_limit
-        ):
+        is_a_payment = target.topic.dimension == "money" and not target.topic.is_limit
+        if "limit" in cue.tags and near and is_a_payment and "entire" not in passage.tags - cue.tags:
             return not terms(passage.folded[cue.start : cue.end]) & target.topic.terms
     return any(
         "spoils" in cue.tags and count_words(passage.folded[mention.end : cue.start]) <= 1
-        for cue in passage.cues_in(mention.end, end + 20)
+        for cue in passage.cues_in(mention.end, end + _FAULT_REACH)
     )

@@ -1,11 +1,14 @@
 """The value that the user has stated for a field, whatever the call says."""
 
 from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.fit import HINT, NAMED
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.terms import group
 
 _RECENT_MESSAGES = 50
+_MOST_RIVALS = 50  # the latest in one message
+_PARTY_REACH = 4  # characters
 
 
 def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
@@ -18,7 +21,7 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
     for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
         fits = [
             (call.fit(target, rival), rival)
-            for rival in call.rivals(target, passage)[-50:]
+            for rival in call.rivals(target, passage)[-_MOST_RIVALS:]
             if call.is_firm(target, rival)
         ]
         fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
@@ -37,7 +40,7 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
         return False
     contenders = [peer for peer in call.peers(target) if not peer.said and peer.takes_same_sort(target)]
     best_other = max((call.fit(peer, mention) for peer in contenders), default=-1)
-    if best_other > fit or (best_other == fit and (sure or not target.topic.role == "from")):
+    if best_other > fit or (best_other == fit and (sure or target.topic.role != "from")):
         return False
     if target.shape == "label":
         # "Business" in "a business trip" describes something else.
@@ -46,23 +49,21 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
         is_plain = mention.quantity is not None and mention.quantity.kind == target.shape
         return is_plain and (not sure or fit > 0 or (target.act.changes_things and not call.peers(target)))
     if target.shape == "number":
-        return (
-            fit >= 1.5
-            or (fit >= 1 and not sure)
-            or (_counts_people(target, mention) and not call.setting(mention).noun)
-            or (not sure and not contenders and target.field.required and not call.setting(mention).noun)
-        )
+        if fit >= (NAMED if sure else HINT):
+            return True
+        is_the_only_taker = not sure and not contenders and target.field.required
+        return not call.setting(mention).noun and (is_the_only_taker or _counts_people(target, mention))
     if target.shape == "code":
         return fit > 0 or (not sure and target.field.required)
     if target.is_address or target.names_a_place:
         return not sure and (target.field.required or fit > 0)
     is_code = any(map(str.isdigit, mention.text)) and " " not in mention.text
-    return fit >= (1.5 if sure else 1) and (not sure or (is_code and target.act.changes_things))
+    return fit >= (NAMED if sure else HINT) and (not sure or (is_code and target.act.changes_things))
 
 
 def _counts_people(target: Target, mention: Mention) -> bool:
-    """ "A table for six"."""
-    before = mention.passage.tags_in(max(0, mention.start - 4), mention.start)
+    """As in "a table for six"."""
+    before = mention.passage.tags_in(max(0, mention.start - _PARTY_REACH), mention.start)
     return (
         "party" in before
         and bool(target.topic.terms & group("person"))

@@ -48,6 +48,7 @@ class Target:
         self.text = "" if raw is None else fold(str(raw)).strip()
         self.shape: Shape = self._expected_shape() if raw is None else self._read(raw)
         self.family = self.shape if self.shape not in ("label", "code", "name") else "text"
+        self.aliases: dict[str, frozenset[str]] = {}  # of the value, and of the field's options
         self.said: list[Mention] = []  # where the user states the value, oldest first
 
     @lazy

@@ -97,7 +97,7 @@ def read_topic(name: str, description: str, parent: str = "") -> Topic:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def read_act(name: str, description: str, irreversible: bool) -> Act:
     name_terms = term_list(unpack_name(name.rpartition(".")[2]))
     opening = _first_phrase(fold(description))

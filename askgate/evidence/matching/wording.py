@@ -21,12 +21,18 @@ from askgate.evidence.reading.terms import (
 
 _UNSPACED_COVERAGE = 0.6  # of a phrase's character pairs; those that straddle two words rarely recur
 _LONGEST_REWORDED = 1_000  # characters; a longer value counts only where it is spelled out
+_ADDRESS_REACH = 40  # characters between a street and its number
+_BARE_ANSWER = 5  # characters
 
 
 def find_name(target: Target, passage: Passage) -> list[Mention]:
     spans = find_whole(passage.folded, target.text)
     if target.text in STOP_WORDS:  # the language "it", the state "IN"
-        spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() or len(passage.text) < 6]
+        spans = [
+            (start, end)
+            for start, end in spans
+            if passage.text[start:end].isupper() or len(passage.text) <= _BARE_ANSWER
+        ]
     if spans:
         return [Mention(passage, *span, target.raw) for span in spans if not _is_cut_short(target, passage, *span)]
     return (
@@ -42,9 +48,12 @@ def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
     sort = target.topic.aliased
     if sort is None:
         return []
+    name = str(value)
+    if name not in target.aliases:
+        target.aliases[name] = other_names(name, sort)
     spans = [
         span
-        for alias in other_names(str(value), sort)
+        for alias in target.aliases[name]
         if alias in passage.folded
         for span in find_whole(passage.folded, alias)
         if alias not in STOP_WORDS or passage.text[span[0] : span[1]].isupper()
@@ -103,7 +112,7 @@ def locate(passage: Passage, wanted: Iterable[str], value: Any) -> Mention:
 
 
 def _find_located(target: Target, passage: Passage) -> list[Mention]:
-    """ "Austin, TX" where the user said Austin: a region that the place does lie in adds no claim."""
+    """A region that the place does lie in adds no claim: "Austin, TX" where the user said Austin."""
     parts = [part.strip() for part in target.text.split(",")]
     if len(parts) == 1 or "place" not in target.topic.sorts:
         return []
@@ -158,7 +167,7 @@ def _take_figures(text: str, passage: Passage) -> tuple[str, list[Mention] | Non
 
 
 def _stands_near(figure: Mention, words: Mention) -> bool:
-    return figure.start - 40 <= words.end and words.start <= figure.end + 40
+    return figure.start - _ADDRESS_REACH <= words.end and words.start <= figure.end + _ADDRESS_REACH
 
 
 def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> bool:

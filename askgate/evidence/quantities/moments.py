@@ -7,6 +7,7 @@ from askgate.evidence.folding import fold
 from askgate.evidence.quantities.grammar import shared_pattern
 from askgate.evidence.quantities.quantity import Quantity
 from askgate.evidence.quantities.scanner import find_quantities
+from askgate.evidence.reading.patterns import in_any_language
 
 UNSAID_YEAR = 4  # a leap year that nobody means, so that "February 29" can be read
 
@@ -14,8 +15,8 @@ _LONGEST_MOMENT = 80
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?", re.ASCII)
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?P<time>T\d{4}(?:\d\d)?Z?)?", re.ASCII)
 _COMPACT_DAY = re.compile(r"\b(20\d\d)(\d\d)(\d\d)\b", re.ASCII)
-_DAY_FIRST = re.compile(r"\bdd?[-/. ]mm?\b|日[-/]月", re.ASCII)
-_MONTH_FIRST = re.compile(r"(?<!y[-/. ])\bmm?[-/. ]dd?\b|月[-/]日", re.ASCII)
+_DAY_FIRST = re.compile(in_any_language("day_first"), re.ASCII)
+_MONTH_FIRST = re.compile(in_any_language("month_first"), re.ASCII)
 _MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)", re.ASCII)
 _ANY_DAY = date(2020, 1, 1)  # only settles the century of a two-digit year
 

@@ -25,6 +25,7 @@ _SENTENCE_END = re.compile(rf"[.!?;。\n](?:(?<=[。\n])|(?![a-z0-9/_]){_NO_ABBR
 _PAUSE = re.compile(rf",(?!\d)|，|—| (?:- |(?<=[{UNSPACED}] )(?=[{UNSPACED}]))")
 _REACH = 400  # characters; text without punctuation must not make each clause as long as the message
 _LONGEST_QUOTE = 100
+_LONGEST_WHOLE_QUOTE = 200
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -97,6 +98,10 @@ class Passage:
     def reply(self) -> "Reply":
         """How this message answers what the agent proposed."""
         return read_reply(self)
+
+    @property
+    def quote(self) -> str:
+        return self.text[:_LONGEST_WHOLE_QUOTE]
 
     def with_text(self, text: str) -> "Passage":
         return Passage(replace(self.message, text=text), self.index, self.today)

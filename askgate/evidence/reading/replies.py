@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 Reply = Literal["agrees", "rejects", "defers", "asks", "other"]
 
+_ASIDE_DISTANCE = 40  # characters after a yes, from which on a "later" is about something else
+
 
 def read_reply(passage: Passage) -> Reply:
     tags = passage.tags
@@ -26,7 +28,7 @@ def read_reply(passage: Passage) -> Reply:
         and "break" in passage.tags_in(doubts[-1].end, assents[-1].start)
     ):
         return "agrees"
-    if "defers" in tags and not (clear_yes and assents[0].start < doubts[0].start - 40):
+    if "defers" in tags and not (clear_yes and assents[0].start < doubts[0].start - _ASIDE_DISTANCE):
         return "defers"
     if passage.says_no() or (
         "complains" in tags and not (clear_yes and _is_another_matter(passage, assents[0], doubts[0]))
@@ -66,7 +68,7 @@ def _is_assent(passage: Passage, cue: Cue) -> bool:
 
 
 def _is_another_matter(passage: Passage, assent: Cue, complaint: Cue) -> bool:
-    """ "Yes, book it. The last one was too far" agrees; "Perfect, but too much" does not."""
+    """A later sentence may be about something else: "Yes, book it. The last one was too far" agrees."""
     start = passage.sentence(complaint.start, complaint.end)[0]
     return assent.end <= start and "break" not in passage.tags_in(start, complaint.start)
 

@@ -124,7 +124,7 @@ def count_words(folded: str) -> int:
 
 def unpack_name(identifier: str) -> str:
     """`checkInDate` or `check_in_date` as "check in date"."""
-    return fold(_CAMEL_HUMP.sub(" ", identifier)).replace("_", " ")
+    return fold(identifier if identifier.islower() else _CAMEL_HUMP.sub(" ", identifier)).replace("_", " ")
 
 
 @cache
