@@ -13,7 +13,7 @@ from askgate.evidence.matching.effort import Effort
 from askgate.evidence.matching.fit import anchor_start, measure_fit
 from askgate.evidence.matching.hearing import count_articles, drop_numbers_in_names, stance_in_reply
 from askgate.evidence.matching.mentions import find_mentions
-from askgate.evidence.matching.setting import Setting, asked_about, read_setting
+from askgate.evidence.matching.setting import Asked, Setting, asked_about
 from askgate.evidence.matching.stance import Stance, stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_act
@@ -44,7 +44,7 @@ class Call:
         self._unused: dict[tuple[Hashable, int], list[Mention]] = {}
         self._data: dict[int, Any] = {}
         self._leaves: dict[int, list[Leaf]] = {}
-        self._questions: dict[int, Setting] = {}
+        self._questions: dict[int, Asked] = {}
         for target in (*self.targets, *self.clocks.values()):
             self.families[target.family].append(target)
             self._items[target.family, target.item].append(target)
@@ -147,10 +147,10 @@ class Call:
         key = (mention.passage.index, mention.start, mention.end)
         if key not in self._settings:
             self.effort.weigh(mention)
-            self._settings[key] = read_setting(mention)
+            self._settings[key] = Setting(mention)
         return self._settings[key]
 
-    def question(self, reply: Passage) -> Setting:
+    def question(self, reply: Passage) -> Asked:
         if reply.index not in self._questions:
             prompt = self.conversation.prompt_for(reply) if reply.role == "user" else None
             self._questions[reply.index] = asked_about(prompt)

@@ -33,7 +33,7 @@ def measure_fit(call: Call, target: Target, mention: Mention) -> float:
             score += PLAIN if setting.role == topic.role else -PLAIN
         elif asked := call.question(mention.passage).role:
             score += HINT if asked == topic.role else -HINT
-    if setting.bound and topic.is_limit:
+    if topic.is_limit and setting.bound:
         score += HINT if topic.bound in (None, setting.bound) else -HINT
     if mention.quantity and mention.quantity.unit and topic.dimension == dimension(mention.quantity.unit):
         score += HINT

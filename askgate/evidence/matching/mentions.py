@@ -48,7 +48,7 @@ def find_mentions(target: Target, passage: Passage, dated: bool = True) -> list[
 
 
 def _with_figures(target: Target, passage: Passage) -> list[Mention]:
-    return find_name(target, passage) or _in_range(target, passage)
+    return find_name(target, passage) or (_in_range(target, passage) if target.has_digits else [])
 
 
 def _in_range(target: Target, passage: Passage) -> list[Mention]:

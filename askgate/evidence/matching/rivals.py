@@ -27,11 +27,14 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
     if not rivals:
         return None
     fit = max(call.fit(target, said) for said in (mention, *target.said[-_RECENT:]))
+    may_yield = fit < 0 or (fit == 0 and target.shape != "name")
+    if not may_yield and not target.act.changes_things:
+        return None
     for rival in rivals:
         rival_fit = call.fit(target, rival)
         if _is_corrected_by(rival, mention) or any(call.fit(peer, rival) > rival_fit for peer in call.peers(target)):
             continue
-        if fit <= 0 and rival_fit >= fit + PLAIN and (target.shape != "name" or fit < 0):
+        if may_yield and rival_fit >= fit + PLAIN:
             return rival
         if target.act.changes_things and (
             _is_changed_to(call, target, mention, rival) or _goes_with_the_rest(call, target, rival, mention)

@@ -3,11 +3,20 @@
 import re
 from dataclasses import dataclass
 
+from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.topic import Bound, Role
 from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.patterns import in_any_language
-from askgate.evidence.reading.terms import character_terms, count_words, group, is_unspaced, spaced_words, terms
+from askgate.evidence.reading.terms import (
+    STOP_WORDS,
+    character_terms,
+    count_words,
+    group,
+    is_unspaced,
+    spaced_words,
+    terms,
+)
 
 _SUBJECT_AND_VERB = re.compile(in_any_language("subject_and_verb"))
 # How far each sign is looked for, in characters.
@@ -21,57 +30,84 @@ _NEXT_VALUE_REACH = 6
 _LONGEST_QUESTION = 200
 
 
-@dataclass(slots=True)
 class Setting:
-    lead: set[str]  # the terms before it: "a budget of 50"
-    noun: set[str]  # those right after it: "2 double rooms"
+    """Most fields need only some of these signs, so each is read on first use."""
+
+    def __init__(self, mention: Mention) -> None:
+        self._mention = mention
+        passage = mention.passage
+        start, end = self._clause = passage.clause(mention.start, mention.end)
+        for cue in passage.cues_in(start, end) if "and" in passage.tags else ():
+            if "and" in cue.tags and cue.end <= mention.start:
+                start = max(start, cue.end)
+            if "and" in cue.tags and cue.start >= mention.end:
+                end = min(end, cue.start)
+        self.phrase: Span = start, end  # its clause, cut at "and"
+        left, right = max(start, mention.start - _LEAD), end
+        for other in passage.quantities_in(left, right) if mention.quantity else ():
+            if mention.quantity and other.kind == mention.quantity.kind:
+                left = max(left, other.end) if other.end <= mention.start else left
+                right = min(right, other.start) if other.start >= mention.end else right
+        self._left, self._right = left, right  # the phrase, cut at other values
+
+    @lazy
+    def lead(self) -> set[str]:
+        """The terms before it: "a budget of 50"."""
+        mention, passage = self._mention, self._mention.passage
+        subject = max(0, self._left - _SUBJECT_REACH)
+        if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, subject, mention.start):
+            return set()  # in "Lena manages Kofi" the verb tells what Lena is
+        lead = passage.folded[self._left : mention.start]
+        return terms(lead[-_UNSPACED_LEAD:] if is_unspaced(lead) else lead)
+
+    @lazy
+    def noun(self) -> set[str]:
+        """The terms right after it: "2 double rooms"."""
+        mention, passage = self._mention, self._mention.passage
+        after = passage.folded[mention.end : self._right].lstrip(" -\"'")
+        if is_unspaced(after[:1]):
+            noun = terms(after[:4]) | character_terms(after[:2])
+        else:
+            words = spaced_words(after[:_NOUN_REACH])[:2]
+            noun = terms(" ".join(words)) if words and words[0] not in STOP_WORDS else set()
+        if mention.quantity and mention.quantity.unit:
+            noun |= terms(passage.folded[mention.start : mention.end])
+        if mention.quantity and passage.has_tag("headcount", mention.end, mention.end + 2):
+            noun |= group("person")
+        return noun
+
+    @lazy
+    def role(self) -> Role | None:
+        return _role_before(self._mention, self._clause[0]) or _role_after(self._mention, self._clause[1])
+
+    @lazy
+    def bound(self) -> Bound | None:
+        """As in "at most 50"."""
+        mention, passage = self._mention, self._mention.passage
+        nearby = passage.tags_in(
+            max(self._left, mention.start - _BOUND_BEFORE), min(self._right, mention.end + _BOUND_AFTER)
+        )
+        upper, lower = not nearby.isdisjoint(("below", "at_most")), not nearby.isdisjoint(("above", "at_least"))
+        denied = not passage.tags_in(self.phrase[0], mention.start).isdisjoint(("prohibits", "excludes"))
+        return None if upper == lower else "upper" if upper != denied else "lower"
+
+
+@dataclass(slots=True)
+class Asked:
+    lead: set[str]  # the question's terms
     role: Role | None
-    bound: Bound | None = None  # "at most 50"
-    phrase: Span = (0, 0)  # its clause, cut at "and"
 
 
-def read_setting(mention: Mention) -> Setting:
-    passage, folded = mention.passage, mention.passage.folded
-    clause_start, clause_end = passage.clause(mention.start, mention.end)
-    joints = [cue for cue in passage.cues_in(clause_start, clause_end) if "and" in cue.tags]
-    start = max([clause_start, *(cue.end for cue in joints if cue.end <= mention.start)])
-    end = min([clause_end, *(cue.start for cue in joints if cue.start >= mention.end)])
-    left, right = max(start, mention.start - _LEAD), end
-    for other in passage.quantities_in(left, right) if mention.quantity else ():
-        if other.kind == mention.quantity.kind:  # type: ignore[union-attr]
-            left = max(left, other.end) if other.end <= mention.start else left
-            right = min(right, other.start) if other.start >= mention.end else right
-    after = folded[mention.end : right].lstrip(" -\"'")
-    if is_unspaced(after[:1]):
-        noun = terms(after[:4]) | character_terms(after[:2])
-    else:
-        words = spaced_words(after[:_NOUN_REACH])[:2]
-        noun = terms(" ".join(words)) if count_words("".join(words[:1])) else set()
-    if mention.quantity and mention.quantity.unit:
-        noun |= terms(folded[mention.start : mention.end])
-    nearby = passage.tags_in(max(left, mention.start - _BOUND_BEFORE), min(right, mention.end + _BOUND_AFTER))
-    upper, lower = not nearby.isdisjoint(("below", "at_most")), not nearby.isdisjoint(("above", "at_least"))
-    denied = not passage.tags_in(start, mention.start).isdisjoint(("prohibits", "excludes"))
-    bound: Bound | None = None if upper == lower else "upper" if upper != denied else "lower"
-    if mention.quantity and "headcount" in passage.tags_in(mention.end, mention.end + 2):
-        noun |= group("person")
-    lead = folded[left : mention.start]
-    if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, max(0, left - _SUBJECT_REACH), mention.start):
-        lead = ""  # in "Lena manages Kofi" the verb tells what Lena is
-    role = _role_before(mention, clause_start) or _role_after(mention, clause_end)
-    return Setting(terms(lead[-_UNSPACED_LEAD:] if is_unspaced(lead) else lead), noun, role, bound, (start, end))
-
-
-def asked_about(prompt: Passage | None) -> Setting:
+def asked_about(prompt: Passage | None) -> Asked:
     """What the agent's last question was about, which is what a bare answer is meant for."""
     if prompt is None:
-        return Setting(set(), set(), None)
+        return Asked(set(), None)
     start = max(0, len(prompt.folded) - _LONGEST_QUESTION)
     if prompt.folded.count("?") == 1:
         start = max(start, prompt.sentence(prompt.folded.index("?"), 0)[0])
     roles = prompt.tags_in(start, len(prompt.folded)) & {"from", "to"}
     role: Role | None = None if len(roles) != 1 else "from" if "from" in roles else "to"
-    return Setting(terms(prompt.folded[start:]), set(), role)
+    return Asked(terms(prompt.folded[start:]), role)
 
 
 def _role_before(mention: Mention, clause_start: int) -> Role | None:

@@ -22,7 +22,7 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
         fits = [
             (call.fit(target, rival), rival)
             for rival in call.rivals(target, passage)[-_MOST_RIVALS:]
-            if call.is_firm(target, rival)
+            if not (sure and target.shape == "name" and not _is_code(rival)) and call.is_firm(target, rival)
         ]
         fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
         if fits:
@@ -57,8 +57,11 @@ def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: boo
         return fit > 0 or (not sure and target.field.required)
     if target.is_address or target.names_a_place:
         return not sure and (target.field.required or fit > 0)
-    is_code = any(map(str.isdigit, mention.text)) and " " not in mention.text
-    return fit >= (NAMED if sure else HINT) and (not sure or (is_code and target.act.changes_things))
+    return fit >= (NAMED if sure else HINT) and (not sure or (_is_code(mention) and target.act.changes_things))
+
+
+def _is_code(mention: Mention) -> bool:
+    return " " not in mention.text and any(map(str.isdigit, mention.text))
 
 
 def _counts_people(target: Target, mention: Mention) -> bool:
