@@ -1,0 +1,202 @@
+"""What in a message could fill an open leaf."""
+
+import re
+from dataclasses import dataclass
+from datetime import time
+from typing import Any
+
+from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, trim
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.names import lies_in
+from askgate.evidence.reading.passage import Mention, Passage, Span
+from askgate.evidence.reading.patterns import find_codes, find_whole
+from askgate.evidence.reading.terms import count_words, group
+
+_DAY_AND_TIME = re.compile(r"y{2,4}.{0,12}hh|date.?time|timestamp", re.IGNORECASE)
+_DAY = re.compile(r"yyyy.?mm.?dd", re.IGNORECASE)
+_TYPED_FORMATS = ("date", "date-time", "time", "duration", "email", "uri")
+_MOST = 60  # candidates of one sort in one message; the last ones
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    mention: Mention
+    value: Any  # in the schema's type
+    origin: Origin
+    label: Span | None = None
+
+
+class Candidates:
+    """Finds them for the leaves of one call, leaving out what the call already uses."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self._phrases: dict[int, list[Phrase]] = {}
+
+    def find(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
+        phrases = (each for each in self.phrases(passage) if start <= each.start < end)
+        worded = self.worded(target, passage, list(phrases)) if takes_words(target) else []
+        typed = self.typed(target, passage, start, end)
+        worded += self._examples(target, passage, start, end) if takes_words(target) else []
+        found = {(each.mention.start, each.mention.end): each for each in (*worded, *typed)}
+        return list(found.values())
+
+    def phrases(self, passage: Passage) -> list[Phrase]:
+        if passage.index not in self._phrases:
+            self._phrases[passage.index] = find_phrases(passage)
+        return self._phrases[passage.index]
+
+    def typed(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
+        """Quantities, options, codes, addresses and places."""
+        if target.shape == "name" and not (target.is_address or "place" in target.topic.sorts or wants_day(target)):
+            return []
+        probe = as_day(target) if wants_day(target) else target
+        mentions = [each for each in self.call.rivals(probe, passage) if start <= each.start < end][-_MOST:]
+        mentions = [each for each in mentions if not is_region(each, mentions) and not _is_ordinal(target, each)]
+        if target.shape == "code" and "identifier" in target.topic.sorts:
+            spans = {(each.start, each.end) for each in mentions}
+            mentions += [each for each in self._plain_codes(passage, start, end) if (each.start, each.end) not in spans]
+        return [
+            Candidate(mention, value, "typed")
+            for mention in sorted(mentions, key=lambda each: each.start)
+            if stance(target, mention) != "negated" and (value := self.written(target, mention)) is not None
+        ]
+
+    def worded(self, target: Target, passage: Passage, phrases: list[Phrase]) -> list[Candidate]:
+        mentions = ((phrase, Mention(passage, phrase.start, _end(target, passage, phrase))) for phrase in phrases)
+        return [
+            Candidate(mention, mention.text, phrase.origin, phrase.label)
+            for phrase, mention in mentions
+            if _could_spell(target, mention, phrase.origin)
+            and not self.is_taken(mention)
+            and stance(target, mention) != "negated"
+        ]
+
+    def written(self, target: Target, mention: Mention) -> Any:
+        """The value in the schema's type, or None where it has none."""
+        if wants_moment(target):
+            clock = self._time_beside(target, mention)
+            return None if clock is None else f"{mention.value}T{clock}"
+        value = target.written(mention.value)
+        if target.field.options and value not in target.field.options:
+            return None
+        return None if target.field.type == "integer" and not isinstance(value, int) else value
+
+    def is_taken(self, mention: Mention) -> bool:
+        """Whether most of it is another field's value."""
+        shared = sum(
+            max(0, min(said.end, mention.end) - max(said.start, mention.start))
+            for other in self.call.heard
+            for said in self.call.mentions(other, mention.passage)[-5:]
+            if not said.loose
+        )
+        return shared * 2 > mention.end - mention.start
+
+    def _examples(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
+        """A description's sample values serve as options, where the user says one."""
+        samples = examples_in(fold(target.field.description)) if target.shape == "name" else []
+        spans = (span for each in samples for span in find_whole(passage.folded, each.replace("_", " "))[-_MOST:])
+        found = self.worded(target, passage, [Phrase(*span, "example") for span in spans if start <= span[0] < end])
+        for each in found:
+            code = fold(each.value).replace(" ", "_")
+            each.value = code if "_" in code and code in samples else each.value
+        return found
+
+    def _time_beside(self, target: Target, day: Mention) -> time | None:
+        passage = day.passage
+        times = [each for each in passage.quantities_in(*passage.sentence(day.start, day.end)) if each.kind == "time"]
+        if not times:
+            # A range of days runs from the start of the first to the end of the last.
+            whole = target.topic.role and not target.act.changes_things
+            return (time(0) if target.topic.role == "from" else time(23, 59, 59)) if whole else None
+        nearest = min(times, key=lambda each: max(each.start - day.end, day.start - each.end + 2))
+        clock: time = nearest.values[0]
+        return clock
+
+    def _plain_codes(self, passage: Passage, start: int, end: int) -> list[Mention]:
+        """An identifier may be a bare number."""
+        numbers = (
+            each for each in passage.quantities_in(start, end)[-_MOST:] if each.kind == "number" and not each.unit
+        )
+        mentions = (Mention(passage, each.start, each.end, passage.text[each.start : each.end]) for each in numbers)
+        return [each for each in mentions if each.text.isdigit() and _stands_whole(each) and not self.is_taken(each)]
+
+
+def takes_words(target: Target) -> bool:
+    field = target.field
+    return (
+        field.type in ("string", None)
+        and not field.options
+        and field.format not in _TYPED_FORMATS
+        and not wants_day(target)
+    )
+
+
+def wants_moment(target: Target) -> bool:
+    """Whether the field holds a day and a time together."""
+    field = target.field
+    if field.format or field.options or field.type != "string":
+        return field.format == "date-time"
+    return _DAY_AND_TIME.search(f"{field.name} {field.description}") is not None
+
+
+def wants_day(target: Target) -> bool:
+    is_text = target.field.type == "string" and not target.field.options
+    return wants_moment(target) or (is_text and _DAY.search(target.field.description) is not None)
+
+
+def as_day(target: Target) -> Target:
+    probe = Target(target.field, target.act, None)
+    probe.shape = probe.family = "date"
+    return probe
+
+
+def is_region(mention: Mention, places: list[Mention]) -> bool:
+    """The "France" of "Paris, France" only says which Paris."""
+    if mention.quantity or mention.passage.folded[mention.start - 2 : mention.start] != ", ":
+        return False
+    return any(each.end == mention.start - 2 and lies_in(fold(each.text), fold(mention.text)) for each in places)
+
+
+def _stands_whole(mention: Mention) -> bool:
+    start, end = max(0, mention.start - 2), mention.end + 2
+    around = find_whole(mention.passage.folded[start:end], fold(mention.text), code=True)
+    return (mention.start - start, mention.end - start) in around
+
+
+def _is_ordinal(target: Target, mention: Mention) -> bool:
+    """ "The second" counts the items of a list, and is no value in one."""
+    return mention.quantity is not None and mention.quantity.kind == "ordinal" and bool(target.item)
+
+
+def _end(target: Target, passage: Passage, phrase: Phrase) -> int:
+    """Dictated text runs to the end of its sentence."""
+    is_text = target.shape == "prose" or not target.topic.name_terms.isdisjoint(group("composed"))
+    if (
+        not is_text
+        or phrase.origin != "labelled"
+        or not passage.folded[phrase.start - 2 : phrase.start].strip().endswith(":")
+    ):
+        return phrase.end
+    return trim(passage, *passage.sentence(phrase.start, phrase.end))[1]
+
+
+def _could_spell(target: Target, mention: Mention, origin: Origin) -> bool:
+    """A field for a code or a quantity takes other words only where they are plainly meant as one."""
+    passage = mention.passage
+    folded = passage.folded[mention.start : mention.end]
+    if passage.folded.startswith('":', mention.end):
+        return False  # a key in pasted data
+    if target.shape in ("name", "prose"):
+        return count_words(folded) > 0 or origin in ("quoted", "labelled")
+    if target.shape == "code":
+        is_quoted = passage.folded[mention.end : mention.end + 1] in tuple("\"'`")
+        is_token = is_quoted or (folded.isascii() and " " not in folded and any(map(str.isdigit, folded)))
+        return find_codes(folded) == [(0, len(folded))] or is_token
+    kinds = {each.kind for each in passage.quantities_in(mention.start, mention.end)}
+    if target.shape == "date" and "date" in target.topic.named:
+        return False
+    return bool(kinds) and target.shape not in kinds

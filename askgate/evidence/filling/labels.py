@@ -1,0 +1,92 @@
+"""Values that the user names outright: "the colour is teal", "order 4471", "型号为X1"."""
+
+from functools import lru_cache
+
+from askgate.evidence.filling.candidates import Candidate, Candidates
+from askgate.evidence.filling.phrases import first_phrase, label_after, label_before, range_end
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.terms import group, is_unspaced, term_spans, unpack_name
+
+RECENT_MESSAGES = 20
+_LATEST = 5000  # characters of one message
+_NAMES_IT = 1.0  # the fit of a label that ends as the field is called
+
+
+def labelled_value(finder: Candidates, target: Target) -> Candidate | None:
+    """The value under this field's label, in the last message that has one."""
+    for passage in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
+        fits = [
+            (fit, each)
+            for each in finder.find(target, passage, len(passage.text) - _LATEST, len(passage.text))
+            if each.origin not in ("linked", "name") or (each.origin == "linked" and target.shape == "code")
+            if (fit := max(label_fit(target, each), _NAMES_IT * (each.origin == "example"))) >= _NAMES_IT
+            if stance(target, each.mention) == "firm" and finder.call.fit(target, each.mention) >= 0
+            if fit > best_other_fit(finder.call, target, each)
+        ]
+        if fits:
+            # Outside a list, the later of two is a correction.
+            return max(fits if target.item else reversed(fits), key=lambda pair: pair[0])[1]
+    return None
+
+
+def label_fit(target: Target, candidate: Candidate) -> float:
+    """From 1 up where the words next to the value end as the field is called; below that, where they share some."""
+    mention, field = candidate.mention, target.field
+    folded = mention.passage.folded
+    label = folded[slice(*(candidate.label or label_before(mention.passage, mention.start)))]
+    said = _in_order(label)[-6 if is_unspaced(label) else -3 :]
+    names = _names(field.name, field.description)
+    fits = [_fit(name, said, candidate) for name in names]
+    if candidate.label and not is_unspaced(label):  # the link may be the name: "a poll titled"
+        fits.append(_fit(names[0], _in_order(folded[candidate.label[0] : mention.start])[-3:], candidate))
+    if mention.quantity and target.shape == "number":  # "3 bedrooms", "2克脂肪"
+        counted = folded[slice(*label_after(mention.passage, mention.end))]
+        fits += [_fit(name, _in_order(counted)[: len(name)], candidate) for name in names]
+    if target.topic.bound and mention.quantity and (end := range_end(mention.passage, mention.quantity)):
+        fits.append(_NAMES_IT if end == target.topic.bound else -1)
+        return fits[-1] * (1 + max(fits[:-1], default=0) / 2)
+    return max(fits, default=0)
+
+
+def best_other_fit(call: Call, target: Target, candidate: Candidate) -> float:
+    is_quantity = candidate.origin == "typed" and target.shape in ("number", "date", "time")
+    others = (
+        other
+        for other in call.targets[:100]
+        if other.topic is not target.topic and (other.raw is None or other.item or not is_quantity)
+        if other.shape != "flag"
+    )
+    return max((label_fit(other, candidate) for other in others), default=0)
+
+
+def _fit(name: tuple[str, ...], said: list[str], candidate: Candidate) -> float:
+    if not name or not said:
+        return 0
+    telling = set(name) - group("generic") or set(name)
+    share = len(telling.intersection(said)) / len(telling)
+    # "The sensors: one in each room" gives no sensor_id, while "the sensor is called Attic" gives its name.
+    text, thing = candidate.mention.text, [term for term in name if term in telling][-1]
+    stands_out = candidate.origin in ("quoted", "typed") or text[:1].isupper() or is_unspaced(text)
+    is_named = said[-1] == name[-1] or {said[-1], name[-1]} <= group("identifier") or (stands_out and said[-1] == thing)
+    # A label may also have the name's words in another order, or be its short form.
+    is_within = candidate.origin in ("labelled", "typed") and is_unspaced(said[-1]) and telling.issuperset(said[-2:])
+    return share * 0.9 + _NAMES_IT * (
+        is_named or is_within or (share == 1 and len(telling) > 1 and said[-1] in telling)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _names(name: str, description: str) -> tuple[tuple[str, ...], ...]:
+    """The terms of what the field is called. Where words are not spaced, its description is its name."""
+    described = first_phrase(fold(description))
+    words = _in_order(described) if is_unspaced(described) else []
+    if len(words) > 2 and words[-1] in group("generic"):  # "...列表", with the pair that overlaps it
+        words = words[:-2]
+    return tuple(_in_order(unpack_name(name))), tuple(words)
+
+
+def _in_order(folded: str) -> list[str]:
+    return [term for _, term in sorted((span, term) for term, spans in term_spans(folded).items() for span in spans)]

@@ -1,0 +1,231 @@
+"""The stretches of a message that could be a value in words, and the lists that they form."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from askgate.evidence.quantities import Quantity
+from askgate.evidence.reading.passage import Passage, Span
+from askgate.evidence.reading.patterns import QUOTED
+from askgate.evidence.reading.terms import STOP_WORDS, count_words, is_unspaced
+from askgate.languages import load
+
+Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
+
+
+def _any_language(*entries: str) -> str:
+    return "|".join(f"(?:{words[entry]})" for words in load("filling").values() for entry in entries if entry in words)
+
+
+_LINK = re.compile(_any_language("link"))
+_WEAK_LINK = re.compile(_any_language("weak_link"))
+_JOIN = re.compile(f"(?P<last>{_any_language('last_join')})|{_any_language('join')}")
+_TRAILER = re.compile(_any_language("trailer"))
+_ARTICLE = re.compile(_any_language("article"))
+_NEW_STATEMENT = re.compile(_any_language("statement_mark", "link"))
+_ENDING_LINK = re.compile(f"(?:{_any_language('link', 'weak_link')})[ :\"'`]*$")
+_IN_TURN = re.compile(_any_language("in_turn"))
+_RANGE = re.compile(_any_language("range"))
+_EXAMPLES = re.compile(rf"(?:{_any_language('examples')})([^)。;]{{1,300}})")
+_EXAMPLE_JOIN = re.compile(f"[,，/]|{_any_language('last_join', 'join', 'alternative')}")
+_FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
+_NAME = re.compile(_any_language("name"))
+_SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
+_BOUNDARY = re.compile(
+    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_any_language("link", "weak_link", "boundary")}"""
+)
+_MARKUP = re.compile(r'["\[\]{}]')
+_EDGES = " \n\t,.;:!?，。、\"'`()「」《》"
+_LONGEST_LABEL = 40  # characters
+_LONGEST_ITEM = 5  # words
+_LONGEST_PHRASE = 200  # characters
+
+
+@dataclass(slots=True, frozen=True)
+class Phrase:
+    start: int
+    end: int
+    origin: Origin
+    label: Span | None = None  # the words that say what it is
+
+
+def find_phrases(passage: Passage) -> list[Phrase]:
+    """Those that quotation marks, a label or capitals set apart. Of two with one span, the better marked stays."""
+    quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(passage.folded)}
+    inside = {position for start, end in quoted.values() for position in range(start, end)}
+    unquoted = [
+        *_labelled(passage, _LINK, "labelled", quoted),
+        *_names(passage),
+        *_labelled(passage, _WEAK_LINK, "linked", quoted),
+    ]
+    spans = set(quoted.values())
+    found = [
+        *(each for each in unquoted if each.origin == "labelled" and (each.start, each.end) in spans),
+        *(Phrase(*span, "quoted") for span in quoted.values()),
+        *(
+            each
+            for each in unquoted
+            if inside.isdisjoint((each.start, each.end - 1))
+            and not _MARKUP.search(passage.folded, each.start, each.end)
+        ),
+    ]
+    return list({(each.start, each.end): each for each in reversed(found)}.values())[::-1]
+
+
+def find_chunks(passage: Passage, start: int, limit: int) -> Iterator[Phrase]:
+    """What is left between the small words: roughly, the noun phrases."""
+    while start < limit:
+        end = min(limit, passage.clause(start, start + 1)[1])
+        edges = [start, *(edge for match in _BOUNDARY.finditer(passage.folded, start, end) for edge in match.span())]
+        for left, right in zip(edges[::2], [*edges[1::2], end], strict=True):
+            left, right = trim(passage, left, right)
+            if right - left > 1:
+                yield Phrase(left, right, "chunk")
+        start = end
+
+
+def first_phrase(description: str) -> str:
+    phrase = _FIRST_PHRASE.search(description)
+    return phrase[0].strip() if phrase else ""
+
+
+def examples_in(description: str) -> list[str]:
+    """The sample values in a field's folded description."""
+    samples = (each for match in _EXAMPLES.finditer(description) for each in _EXAMPLE_JOIN.split(match[1]))
+    return [sample for each in samples if count_words(sample := each.strip(_EDGES))]
+
+
+def label_before(passage: Passage, start: int) -> Span:
+    """The words that lead up to a value, less any that link them to it."""
+    folded = passage.folded
+    if label := _label_in_turn(passage, start):
+        return label
+    opening = max(passage.clause(start, start + 1)[0], start - _LONGEST_LABEL)
+    earlier = (each.end for each in passage.quantities_in(opening, start) if each.end <= start)
+    opening = max([opening, *earlier, *(join.end() for join in _JOIN.finditer(folded, opening, start))])
+    link = _ENDING_LINK.search(folded, opening, start)
+    return opening, link.start() if link else start
+
+
+def label_after(passage: Passage, end: int) -> Span:
+    """The words that a number counts."""
+    limit = _before_trailer(passage, end + 1, min(passage.clause(end - 1, end)[1], end + _LONGEST_LABEL))
+    join = _JOIN.search(passage.folded, end, limit)
+    return end, join.start() if join else limit
+
+
+def range_end(passage: Passage, quantity: Quantity) -> Literal["lower", "upper"] | None:
+    """Which end of "between 5 and 9" a quantity is."""
+    for other in passage.quantities_in(quantity.start - 10, quantity.end + 10):
+        first, second = sorted((other, quantity), key=lambda each: each.start)
+        if other.kind == quantity.kind and first.values < second.values:
+            if _RANGE.fullmatch(passage.folded, first.end, second.start):
+                return "lower" if quantity is first else "upper"
+    return None
+
+
+def trim(passage: Passage, start: int, end: int) -> Span:
+    """The span without the marks at its edges, or an article that is no part of a name."""
+    text = passage.folded[start:end]
+    start, end = end - len(text.lstrip(_EDGES)), start + len(text.rstrip(_EDGES))
+    article = _ARTICLE.match(passage.folded, start, max(start, end))
+    return (article.end() if article and not passage.text[start].isupper() else start), max(start, end)
+
+
+def list_items(passage: Passage, start: int, end: int) -> list[Span]:
+    """The items of the list that begins with the span, which may hold several of them."""
+    folded = passage.folded
+    limit = passage.sentence(start, end)[1]
+    items: list[Span] = []
+    sure, left = 0, start
+    while left < limit:
+        join = _JOIN.search(folded, left, limit)
+        stop = join.start() if join else limit
+        right = min(stop, max(end, passage.clause(left, left + 1)[1]))
+        if left >= end:
+            right = _before_trailer(passage, left, right)
+            if _NEW_STATEMENT.search(folded, left, right) or not 0 < count_words(folded[left:right]) <= _LONGEST_ITEM:
+                break
+        elif right > end:
+            right = end
+        items.append(trim(passage, left, right))
+        # Commas alone may as well part clauses.
+        if left < end or is_unspaced(folded[left:right]) or _ends_list(passage, items):
+            sure = len(items)
+        if join is None or folded[right:stop].strip(_EDGES):
+            break
+        left = join.end()
+    return [(left, right) for left, right in items[:sure] if left < right]
+
+
+def are_joined(passage: Passage, end: int, start: int) -> bool:
+    """Whether only a comma or an "and" stands between two values."""
+    gap = passage.folded[end:start].strip("\"'`")
+    return 0 < start - end < 20 and (_JOIN.fullmatch(gap) is not None or gap.strip() == "，")
+
+
+def turning_point(passage: Passage, end: int, start: int) -> int:
+    """Where, between the last value of one record and the first of the next, the talk turns to the next."""
+    if (opening := passage.sentence(start, start + 1)[0]) >= end:
+        return opening
+    joins = list(_JOIN.finditer(passage.folded, end, start))
+    join = next((each for each in joins if each["last"]), joins[0] if joins else None)
+    return join.end() if join else max(end, passage.clause(start, start + 1)[0])
+
+
+def _label_in_turn(passage: Passage, start: int) -> Span | None:
+    """ "Width and height are 3 and 4 respectively"."""
+    opening, end = passage.sentence(start, start + 1)
+    values = passage.quantities_in(opening, end) if _IN_TURN.search(passage.folded, opening, end) else []
+    starts = [each.start for each in values]
+    if (
+        start not in starts
+        or len(values) < 2
+        or not all(are_joined(passage, a.end, b.start) for a, b in pairwise(values))
+    ):
+        return None
+    link = _ENDING_LINK.search(passage.folded, opening, starts[0])
+    end = link.start() if link else starts[0]
+    edges = [opening, *(edge for join in _JOIN.finditer(passage.folded, opening, end) for edge in join.span()), end]
+    labels = [span for span in zip(edges[::2], edges[1::2], strict=True) if count_words(passage.folded[slice(*span)])]
+    return labels[starts.index(start) - len(values)] if len(labels) >= len(values) else None
+
+
+def _ends_list(passage: Passage, items: list[Span]) -> bool:
+    return any(join["last"] for join in _JOIN.finditer(passage.folded, items[-2][1], items[-1][0]))
+
+
+def _labelled(passage: Passage, links: re.Pattern[str], origin: Origin, quoted: dict[int, Span]) -> Iterator[Phrase]:
+    folded = passage.folded
+    for link in links.finditer(folded):
+        label = label_before(passage, link.start())
+        start = link.end() + folded.startswith(" ", link.end())
+        if start in quoted:
+            yield Phrase(*quoted[start], origin, label)
+            continue
+        end = min(passage.clause(start, start + 1)[1], start + _LONGEST_PHRASE)
+        join = _JOIN.search(folded, start, end)
+        end = _before_trailer(passage, start, join.start() if join else end)
+        start, end = trim(passage, start, end)
+        if count_words(folded[start:end]) and not _NEW_STATEMENT.search(folded, start, end):
+            yield Phrase(start, end, origin, label)
+
+
+def _before_trailer(passage: Passage, start: int, end: int) -> int:
+    trailer = _TRAILER.search(passage.folded, max(0, start - 1), end)
+    return max(start, trailer.start()) if trailer else end
+
+
+def _names(passage: Passage) -> Iterator[Phrase]:
+    for match in _NAME.finditer(passage.text):
+        start, end = match.span()
+        first, _, rest = passage.folded[start:end].partition(" ")
+        is_small = first in STOP_WORDS or any(
+            cue.end == start + len(first) for cue in passage.cues_in(start, start + 1)
+        )
+        if is_small and not (rest and _ARTICLE.match(passage.folded, start)):
+            start += len(first) + 1
+        if start < end and count_words(passage.folded[start:end]):
+            yield Phrase(start, end, "name")

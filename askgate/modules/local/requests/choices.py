@@ -1,0 +1,145 @@
+"""Proposals that the user need not have spelled out: one of a field's options, or a yes or no."""
+
+from askgate.evidence.filling.candidates import Candidate
+from askgate.evidence.filling.phrases import find_chunks
+from askgate.evidence.matching.flags import read_flag
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import terms, unpack_name
+from askgate.modules.local.phrasing import has_value, subject_of, wants_switch
+from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+
+OPTION, FLAG = "option", "flag"
+
+_MOST_OPTIONS = 60  # a longer list is left to code, which finds an option that is spelled out
+_MOST_PAIRS = 8  # for the entailment model, which is the slow one
+_SHORTLIST = 2
+_FAINT = 0.45  # an optional field is not worth the entailment model below this likeness
+
+
+def propose_choices(reading: Reading, targets: list[Target]) -> list[Proposal]:
+    targets = [
+        target
+        for target in targets
+        if len(target.field.options) <= _MOST_OPTIONS and (target.shape != "flag" or _is_worth_reading(reading, target))
+    ]
+    if not targets or not reading.excerpt.by_user:
+        return []
+    phrases = _phrases(reading)
+    reading.embed(
+        [
+            *(each.text for each in (*phrases, *reading.excerpt.by_user)),
+            *(text for target in targets for text in (subject_of(target.field), *_labels(target))),
+        ]
+    )
+    shortlists = [
+        _flag(reading, target) if target.shape == "flag" else _options(reading, target, phrases) for target in targets
+    ]
+    shortlisted = [entry for shortlist in shortlists for entry in shortlist][:_MOST_PAIRS]
+    scores = reading.models.entail([(_premise(reading, each.candidate.mention), claim) for each, claim in shortlisted])
+    proposals = []
+    for (proposal, _), (follows, neutral, contradicts) in zip(shortlisted, scores.tolist(), strict=True):
+        if proposal.head == FLAG:
+            proposals += _yes_and_no(reading, proposal, follows - neutral, contradicts - neutral)
+        else:
+            proposal.features |= {"follows": follows - neutral, "contradicts": contradicts - follows}
+            proposals.append(proposal)
+    for proposal in proposals:
+        rivals = (
+            other.features["follows"]
+            for other in proposals
+            if other.target is proposal.target and other is not proposal
+        )
+        proposal.features["follows_lead"] = lead_over(proposal.features["follows"], rivals)
+    return proposals
+
+
+def _is_worth_reading(reading: Reading, target: Target) -> bool:
+    return target in reading.needed or read_flag(reading.call, target) is not None
+
+
+def _phrases(reading: Reading) -> list[Mention]:
+    """The user's noun phrases, less those that already are another field's value."""
+    found = []
+    for sentence in reading.excerpt.by_user:
+        passage = sentence.passage
+        marked = [each for each in reading.finder.phrases(passage) if sentence.start <= each.start < sentence.end]
+        found += [
+            Mention(passage, each.start, each.end)
+            for each in (*marked, *find_chunks(passage, sentence.start, sentence.end))
+        ]
+    return [each for each in found if not reading.finder.is_taken(each)]
+
+
+def _labels(target: Target) -> list[str]:
+    if target.shape == "flag":
+        return []
+    return [unpack_name(str(option)) for option in target.field.labels or target.field.options]
+
+
+def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[tuple[Proposal, str]]:
+    field = subject_of(target.field)
+    spelled = {
+        each.value: each.mention
+        for sentence in reading.excerpt.by_user
+        for each in reading.finder.typed(target, sentence.passage, sentence.start, sentence.end)
+    }
+    ranked = []
+    for option, label in zip(target.field.options, _labels(target), strict=True):
+        nearest = max(phrases or reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, label))
+        mention = spelled.get(option, nearest) if isinstance(option, str) else nearest
+        is_spelled = mention is not nearest
+        ranked.append((reading.likeness(nearest.text, label), is_spelled, option, label, mention))
+    ranked.sort(key=lambda entry: -entry[0] - entry[1])
+    shortlist = []
+    for entry in ranked[:_SHORTLIST]:
+        like, is_spelled, option, label, mention = entry
+        sentence = next(each for each in reading.excerpt.by_user if each.overlaps(mention))
+        features = {
+            "required": target in reading.needed,
+            "like": like,
+            "like_lead": lead_over(like, (other[0] for other in ranked if other is not entry)),
+            "spelled": is_spelled,
+            "another_spelled": not is_spelled and bool(spelled),
+            "sentence_like": reading.likeness(sentence.text, field),
+            "echoes_schema": terms(mention.text.lower()) <= target.topic.terms | reading.call.act.terms,
+            "fit": reading.call.fit(target, mention),
+        }
+        if features["required"] or is_spelled or (like >= _FAINT and entry is ranked[0]):
+            proposal = Proposal(target, Candidate(mention, option, "typed"), OPTION, features)
+            shortlist.append((proposal, has_value(target.field, label)))
+    return shortlist
+
+
+def _flag(reading: Reading, target: Target) -> list[tuple[Proposal, str]]:
+    field = subject_of(target.field)
+    said = read_flag(reading.call, target)
+    sentence = max(reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, field))
+    features = {"required": target in reading.needed, "sentence_like": reading.likeness(sentence.text, field)}
+    claim = wants_switch(target.field)
+    return [(Proposal(target, Candidate(said or sentence, None, "typed"), FLAG, features), claim)]
+
+
+def _yes_and_no(reading: Reading, proposal: Proposal, yes: float, no: float) -> list[Proposal]:
+    target, mention = proposal.target, proposal.candidate.mention
+    return [
+        Proposal(
+            target,
+            Candidate(mention, target.written(value), "typed"),
+            FLAG,
+            proposal.features
+            | {
+                "follows": score,
+                "code_agrees": mention.value is value,
+                "code_differs": mention.value is (not value),
+                "is_yes": value,
+            },
+        )
+        for value, score in ((True, yes), (False, no))
+    ]
+
+
+def _premise(reading: Reading, mention: Mention) -> str:
+    start, end = mention.passage.sentence(mention.start, mention.end)
+    sentence = mention.passage.text[start:end].strip()
+    return f"{reading.question_before(mention)} {sentence}".strip() if start == 0 else sentence

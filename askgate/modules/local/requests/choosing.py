@@ -1,0 +1,126 @@
+"""From proposals to facts: the likeliest first, one to a field, and only what code then lets stand."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from askgate.evidence.filling.candidates import Candidate
+from askgate.evidence.filling.draft import Keys, Values, assemble, holding, is_under, leaves_of, open_call
+from askgate.evidence.filling.lists import spread
+from askgate.evidence.filling.rows import rows_in_call, stretches
+from askgate.evidence.finding import Finding
+from askgate.evidence.matching.target import Target
+from askgate.evidence.quotes import verify
+from askgate.evidence.reading.passage import Mention
+from askgate.modules.briefing import can_settle
+from askgate.modules.case import Case
+from askgate.modules.local.heads import Head
+from askgate.modules.local.models import Models
+from askgate.modules.local.requests.choices import propose_choices
+from askgate.modules.local.requests.reading import Proposal, Reading
+from askgate.modules.local.requests.spans import propose_spans
+from askgate.signatures import Fact
+
+_MOST_FIELDS = 20  # required ones first; the rest are asked for
+
+
+def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str, Head]) -> list[Fact]:
+    assert case.tool is not None
+    asked = [finding.field for finding in case.findings if finding.field.path in paths]
+    whole, *records = open_readings(case, [field.keys for field in asked], models)
+    placed = spread(whole.finder, _choose(propose(whole), heads))
+    for reading in records:
+        placed |= {target.field.keys: pick for target, pick in _choose(propose(reading), heads).items()}
+
+    def is_vouched(finding: Finding) -> bool:
+        pick = placed.get(finding.field.keys)
+        return bool(pick and can_settle(finding) and verify(case.conversation, finding, pick.value, _quote(pick)))
+
+    values = _known(case) | {keys: pick.value for keys, pick in placed.items()}
+    held = holding(case.conversation, case.tool, values, is_vouched) if placed else {}
+    facts = []
+    for field in asked:
+        if picks := {keys: pick for keys, pick in placed.items() if keys in held and is_under(keys, field.keys)}:
+            value = assemble({("value", *keys[len(field.keys) :]): pick.value for keys, pick in picks.items()})["value"]
+            facts.append(Fact(path=field.path, quote=_quote(*picks.values()), value=_as_text(value)))
+    return facts
+
+
+def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Reading]:
+    """For the open leaves under `roots`: a reading of the conversation, and one of each record that lacks a value."""
+    assert case.tool is not None
+    call = open_call(case.conversation, case.tool, _known(case))
+    targets = [
+        target
+        for target in call.targets
+        if target.raw is None
+        and target.shape != "structure"
+        and any(is_under(target.field.keys, root) for root in roots)
+        if target.field.hints.sources is None or "user" in target.field.hints.sources
+    ]
+    # A required object whose properties are all optional needs any one of them.
+    hollow = [
+        each.field.keys for each in case.findings if each.doubt == "missing" and "properties" in each.field.schema
+    ]
+    needed = {
+        target
+        for target in targets
+        if (target.field.required and not target.field.optional_root)
+        or any(is_under(target.field.keys, root) for root in hollow)
+    }
+    targets.sort(key=lambda target: (target not in needed, not target.field.required, len(target.field.keys)))
+    general: list[Target] = []
+    by_record: dict[Keys, tuple[Mention, list[Target]]] = {}
+    for target in targets[:_MOST_FIELDS]:
+        records = stretches(rows_in_call(call, target.item[:-1])) if target.item and not target.in_list else []
+        if not records:
+            general.append(target)
+        elif target in needed and (row := int(target.item[-1])) < len(records):
+            by_record.setdefault(target.item, (records[row], []))[1].append(target)
+    spoken = [
+        Mention(each, 0, len(each.text)) for each in case.conversation.passages if each.role in ("user", "assistant")
+    ]
+    return [
+        Reading(call, general, needed, spoken, models),
+        *(Reading(call, own, needed, [stretch], models) for stretch, own in by_record.values()),
+    ]
+
+
+def propose(reading: Reading) -> list[Proposal]:
+    choices = [target for target in reading.targets if target.shape in ("label", "flag")]
+    spans = [target for target in reading.targets if target not in choices]
+    return propose_spans(reading, spans) + propose_choices(reading, choices)
+
+
+def _choose(proposals: list[Proposal], heads: Mapping[str, Head]) -> dict[Target, Candidate]:
+    accepted = [each for each in proposals if each.head in heads and heads[each.head].accepts(each.features)]
+    picks: dict[Target, Candidate] = {}
+    for proposal in sorted(accepted, key=lambda each: -heads[each.head].chance(each.features)):
+        target, candidate = proposal.target, proposal.candidate
+        if target not in picks and not any(_clash(target, candidate, other, pick) for other, pick in picks.items()):
+            picks[target] = candidate
+    return picks
+
+
+def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate) -> bool:
+    if {target.shape, other.shape} & {"label", "flag"}:
+        return False
+    quantity = candidate.mention.quantity
+    if quantity and quantity.kind == "period" and candidate.value != pick.value:
+        return False
+    return candidate.mention.overlaps(pick.mention) or (target.shape == "name" and candidate.value == pick.value)
+
+
+def _known(case: Case) -> Values:
+    return {keys: value for keys, value in leaves_of(case.arguments).items() if value is not None}
+
+
+def _quote(*picks: Candidate) -> str:
+    """The words around the first pick, up to the last one in the same message."""
+    first = picks[0].mention
+    mentions = [pick.mention for pick in picks if pick.mention.passage is first.passage]
+    return Mention(first.passage, min(each.start for each in mentions), max(each.end for each in mentions)).quote
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

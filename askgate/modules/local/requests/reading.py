@@ -1,0 +1,52 @@
+"""What the proposals for one call share: the excerpt, the wording of each field, and the vectors of both."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from askgate.evidence.filling.candidates import Candidate, Candidates
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.target import Target
+from askgate.evidence.reading.passage import Mention
+from askgate.modules.local.models import Models, Scores
+from askgate.modules.local.requests.excerpt import Excerpt
+
+_LONGEST_PROMPT = 160  # characters
+
+
+@dataclass(slots=True, eq=False)
+class Proposal:
+    target: Target
+    candidate: Candidate
+    head: str
+    features: dict[str, float]
+
+
+class Reading:
+    def __init__(
+        self, call: Call, targets: list[Target], needed: set[Target], stretches: list[Mention], models: Models
+    ) -> None:
+        self.call = call
+        self.targets = targets
+        self.needed = needed  # the call cannot run until these, or some of them, are filled
+        self.models = models
+        self.finder = Candidates(call)
+        self.excerpt = Excerpt(stretches, frozenset().union(*(target.topic.terms for target in targets)))
+        self._vectors: dict[str, Scores] = {}
+
+    def embed(self, texts: Iterable[str]) -> None:
+        """All at once, ahead of `likeness`."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
+            self._vectors.update(zip(new, self.models.embed(new), strict=True))
+
+    def likeness(self, first: str, second: str) -> float:
+        return float(self._vectors[first] @ self._vectors[second])
+
+    def question_before(self, mention: Mention) -> str:
+        """The end of the agent's message, which a bare answer depends on."""
+        passage = mention.passage
+        prompt = self.call.conversation.prompt_for(passage) if passage.role == "user" else None
+        return prompt.text[-_LONGEST_PROMPT:] if prompt and "?" in prompt.folded[-_LONGEST_PROMPT:] else ""
+
+
+def lead_over(score: float, others: Iterable[float]) -> float:
+    return score - max(others, default=score)

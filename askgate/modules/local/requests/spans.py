@@ -1,0 +1,222 @@
+"""Proposals that are the conversation's own words: names, phrases, quantities, codes."""
+
+from dataclasses import replace
+from math import log
+
+from askgate.evidence.filling.candidates import Candidate, takes_words
+from askgate.evidence.filling.labels import best_other_fit, label_fit
+from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
+from askgate.evidence.matching.offers import find_offer
+from askgate.evidence.matching.stance import stance
+from askgate.evidence.matching.target import Target
+from askgate.evidence.names import is_place
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.patterns import STREET_ADDRESS
+from askgate.evidence.reading.terms import count_words, is_unspaced, terms
+from askgate.languages import DEFAULT_LANGUAGE
+from askgate.modules.local.phrasing import question_for, subject_of
+from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+
+ANSWERED, UNANSWERED = "span", "span_without_answers"
+
+_MOST_QUESTIONS = 8
+_ANSWERS = 4  # for each question
+_NO_ANSWER = -12.0  # the score of a span that is not among them
+
+Answers = list[tuple[Mention, float]]
+
+
+def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
+    found = {target: _candidates(reading, target) for target in targets}
+    answers = _answers(reading, [target for target in targets if found[target] or takes_words(target)])
+    for target, answered in answers.items():
+        found[target] += _from_answers(reading, target, answered, found[target])
+    # An answering model has already chosen among the plain noun phrases.
+    found = {
+        target: [
+            each
+            for each in candidates
+            if not (target in answers and each.origin in ("chunk", "linked"))
+            or _overlap(each, answers[target]) > _NO_ANSWER
+        ]
+        for target, candidates in found.items()
+    }
+    every = [each for candidates in found.values() for each in candidates]
+    if not every:
+        return []
+    fields = list(dict.fromkeys(subject_of(target.field) for target in reading.call.targets[:40] + targets))
+    reading.embed([*fields, *(text for each in every for text in _views(reading, each) if text)])
+    proposals = []
+    for target, candidates in found.items():
+        own = [
+            Proposal(
+                target,
+                each,
+                ANSWERED if target in answers else UNANSWERED,
+                _by_code(reading, target, each)
+                | _by_likeness(reading, target, each, fields)
+                | _by_answers(target, each, answers),
+            )
+            for each in candidates
+        ]
+        for proposal in own:
+            proposal.features["rivals"] = log(len(own))
+            for name in ("value_like", "setting_like"):
+                proposal.features[f"{name}_behind"] = lead_over(
+                    proposal.features[name], (other.features[name] for other in own)
+                )
+        proposals += own
+    return proposals
+
+
+def _candidates(reading: Reading, target: Target) -> list[Candidate]:
+    found: dict[tuple[int, int, int], Candidate] = {}
+    for sentence in reading.excerpt.sentences:
+        passage = sentence.passage
+        here = reading.finder.find(target, passage, sentence.start, sentence.end)
+        if passage.role == "user" and takes_words(target):
+            here += reading.finder.worded(target, passage, list(find_chunks(passage, sentence.start, sentence.end)))
+        if passage.role == "user" and target.shape == "number":
+            here += _one(reading, target, sentence)
+        for each in here:
+            if passage.role == "user" or (each.origin != "linked" and _is_accepted(reading, target, each)):
+                found.setdefault((*each.mention.position, each.mention.end), each)
+    return [each for each in found.values() if target.shape != "number" or _may_count(reading, target, each)]
+
+
+def _may_count(reading: Reading, target: Target, candidate: Candidate) -> bool:
+    """No model's hunch alone puts a number into an optional field."""
+    return (
+        target in reading.needed or reading.call.fit(target, candidate.mention) > 1 or label_fit(target, candidate) > 0
+    )
+
+
+def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]:
+    """ "A ticket" and "just me"."""
+    mentions = reading.call.mentions(Target(target.field, target.act, 1), sentence.passage)
+    return [
+        Candidate(each, value, "typed")
+        for each in mentions
+        if each.loose and each.overlaps(sentence) and (value := reading.finder.written(target, each)) is not None
+    ]
+
+
+def _is_accepted(reading: Reading, target: Target, offered: Candidate) -> bool:
+    probe = Target(replace(target.field, value=offered.value, present=True), target.act, offered.value)
+    offer = find_offer(reading.call, probe) if probe.shape not in ("prose", "flag", "blank") else None
+    return bool(offer and offer.reply)
+
+
+def _answers(reading: Reading, targets: list[Target]) -> dict[Target, Answers]:
+    if reading.call.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
+        return {}
+    questions = {target: question_for(target.field) for target in targets}
+    asked = list(dict.fromkeys(questions.values()))[:_MOST_QUESTIONS]
+    located = {
+        question: [(mention, each.score) for each in found if (mention := reading.excerpt.locate(each.start, each.end))]
+        for question, found in zip(asked, reading.models.answer(asked, reading.excerpt.text, _ANSWERS), strict=True)
+    }
+    return {target: located[question] for target, question in questions.items() if question in located}
+
+
+def _from_answers(reading: Reading, target: Target, answers: Answers, known: list[Candidate]) -> list[Candidate]:
+    new: list[Candidate] = []
+    for mention, score in answers if takes_words(target) else ():
+        start, end = trim(mention.passage, mention.start, mention.end)
+        is_known = any(
+            (each.mention.position, each.mention.end) == ((mention.passage.index, start), end) for each in known + new
+        )
+        if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.passage.text, start, end):
+            worded = reading.finder.worded(target, mention.passage, [Phrase(start, end, "answer")])
+            new += [each for each in worded if mention.passage.role == "user" or _is_accepted(reading, target, each)]
+    return new
+
+
+def _cuts_word(text: str, start: int, end: int) -> bool:
+    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end))
+
+
+def _views(reading: Reading, candidate: Candidate) -> tuple[str, str, str]:
+    """The value, the words that set it in its place, and the question that it may answer."""
+    mention = candidate.mention
+    start, end = candidate.label or mention.passage.clause(mention.start, mention.end)
+    if not candidate.label:
+        before, after = (8, 5) if is_unspaced(mention.passage.text[start:end]) else (30, 16)
+        start, end = max(start, mention.start - before), min(end, mention.end + after)
+    return mention.text, mention.passage.text[start:end].strip() or mention.text, reading.question_before(mention)
+
+
+def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str, float]:
+    call, mention = reading.call, candidate.mention
+    passage = mention.passage
+    folded = passage.folded[mention.start : mention.end]
+    said, fit = terms(folded), call.fit(target, mention)
+    is_text = target.shape in ("name", "prose")
+    is_town, wants_place = is_text and is_place(folded.partition(",")[0]), "place" in target.topic.sorts
+    counted = sum(each.end - each.start for each in passage.quantities_in(mention.start, mention.end))
+    peers = [peer for peer in call.peers(target) if peer.raw is None and peer.takes_same_sort(target)]
+    label = label_fit(target, candidate)
+    return {
+        "required": target in reading.needed,
+        f"origin_{candidate.origin}": 1,
+        f"shape_{target.shape}": 1,
+        "offered": passage.role != "user",
+        "offered_name": passage.role != "user" and candidate.origin == "name",
+        "firm": passage.role == "user" and stance(target, mention) == "firm",
+        "fit": max(0, fit),
+        "misfit": fit < 0,
+        "fit_behind": min(0, lead_over(fit, (call.fit(peer, mention) for peer in peers[:20]))),
+        "label": label,
+        "unit_unasked": bool(mention.quantity and mention.quantity.unit) and fit <= 0,
+        "counts_another": target.shape == "number" and bool(call.setting(mention).noun) and fit <= 0,
+        "label_of_another": best_other_fit(call, target, candidate) > max(label, 0.99),
+        "place_for_place": is_town and wants_place,
+        "place_for_other": is_town and not wants_place,
+        "other_for_town": is_text and not is_town and "town" in target.topic.sorts,
+        "street_for_other": is_text and not wants_place and STREET_ADDRESS.search(folded) is not None,
+        "quantity_for_text": is_text and counted * 2 > len(folded),
+        "echoes_field": len(said & target.topic.terms) / max(1, len(said)),
+        "echoes_tool": len(said & call.act.terms) / max(1, len(said)),
+        "words": log(max(1, count_words(folded))) if is_text else 0,
+        "long": is_text and count_words(folded) > 5,
+        "opens_sentence": not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip(),
+        "has_cue": is_text and bool(passage.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
+        "turns_ago": log(1 + len(call.conversation.passages) - 1 - passage.index),
+    }
+
+
+def _by_likeness(reading: Reading, target: Target, candidate: Candidate, fields: list[str]) -> dict[str, float]:
+    field, features = subject_of(target.field), {}
+    for name, text in zip(("value_like", "setting_like", "question_like"), _views(reading, candidate), strict=True):
+        features[name] = reading.likeness(text, field) if text else 0
+        others = (reading.likeness(text, other) for other in fields if text and other != field)
+        features[f"{name}_lead"] = lead_over(features[name], others)
+    return features
+
+
+def _by_answers(target: Target, candidate: Candidate, answers: dict[Target, Answers]) -> dict[str, float]:
+    if target not in answers:
+        return {}
+    mention, score = candidate.mention, _overlap(candidate, answers[target])
+    same = (
+        each
+        for found, each in answers[target]
+        if found.passage is mention.passage
+        and trim(found.passage, found.start, found.end) == (mention.start, mention.end)
+    )
+    others = (_overlap(candidate, found) for other, found in answers.items() if other is not target)
+    return {
+        "answer": min(score, 8),
+        "answer_found": score > _NO_ANSWER,
+        "answer_exact": max([_NO_ANSWER, *same]) - score if candidate.origin != "typed" else 0,
+        "answer_behind": min(0, lead_over(score, (max(each, _NO_ANSWER) for _, each in answers[target]))),
+        "answer_elsewhere": min(0, lead_over(score, others)),
+    }
+
+
+def _overlap(candidate: Candidate, answers: Answers) -> float:
+    """The best score of an answer that overlaps the candidate, or that says the same in another message."""
+    mention = candidate.mention
+    return max(
+        [_NO_ANSWER, *(score for found, score in answers if found.overlaps(mention) or found.text == mention.text)]
+    )
