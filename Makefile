@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)-dev
 	$(BIN)/pytest
 
-test-all: $(INSTALLED)-dev
+test-all: $(INSTALLED)-real
 	$(BIN)/pytest -m "real or not real"
 
 lint: $(INSTALLED)-dev

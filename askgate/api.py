@@ -17,7 +17,7 @@ class Gate:
     """Checks an agent's tool calls against what was really said. One gate is safe to share between threads.
 
     Args:
-        reader: what reads the slots that code cannot settle: "none", a LiteLLM model name or a `dspy.LM`.
+        reader: what reads the slots that code cannot settle: "none", "local", "local:FOLDER", a LiteLLM model name or a `dspy.LM`.
         settings: the weights and thresholds, or the path of a file that holds them.
         trusted_tools: the names of tools whose prose counts as evidence.
         timeout: the seconds that one model call may take. By default the `dspy.LM`'s own time-out, or else 60.

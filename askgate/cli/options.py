@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 ReaderOption = Annotated[
-    str, typer.Option("--reader", metavar="NAME", help='"none" for code alone, or a LiteLLM model name.')
+    str, typer.Option("--reader", metavar="NAME", help='"none", "local", "local:FOLDER" or a LiteLLM model name.')
 ]
 SettingsOption = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="A JSON file of weights and thresholds.")

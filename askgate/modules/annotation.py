@@ -6,7 +6,6 @@ from typing import Any
 from askgate.evidence.finding import Doubt, Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.gate import ACTION_PATH
-from askgate.modules.briefing import can_settle
 from askgate.modules.case import Case
 from askgate.modules.extraction import ignored_claims
 from askgate.modules.reader import ReaderFailed
@@ -62,7 +61,7 @@ def _judged(case: Case, finding: Finding, note: Annotation) -> Finding | None:
     if not finding.field.present or (finding.source == "default" and note.support != "stated"):
         return _left_out(case, finding, note)
     if note.support == "stated":
-        if not can_settle(finding):
+        if not finding.can_be_settled:
             return finding
         # "Stated", beside another value, vouches for that value and not for the call's.
         if note.value.strip() and coerce(note.value, finding.field) != finding.field.value:

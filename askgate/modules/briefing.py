@@ -9,27 +9,15 @@ from askgate.signatures import SlotBrief, Turn
 
 
 def can_settle(finding: Finding) -> bool:
-    """Whether a verified quote may clear this doubt: only where code found nothing, never against what it found.
-
-    Beside a value, a `suggested` one is evidence for something else. Composed text is in doubt for an identifier or
-    amount inside it, which no quote about the whole can vouch for.
-    """
-    if finding.doubt == "unsupported":
-        return finding.suggested is None and not finding.composed
-    return finding.doubt == "missing"
+    return finding.can_be_settled
 
 
 def to_extract(case: Case) -> list[Finding]:
     """The slots for ExtractFacts. Unset optional ones come along, but are no reason to call a model."""
     if not case.filling:
         return []
-    wanted = [f for f in case.findings if can_settle(f)]
+    wanted = [f for f in case.findings if f.can_be_settled]
     return wanted and wanted + [f for f in case.findings if f.doubt is None and not f.field.present]
-
-
-def to_annotate(case: Case, review: bool) -> list[Finding]:
-    """The slots for AnnotateSlots: the unsupported and the contested, or in a review all that code passed too."""
-    return [f for f in case.findings if can_settle(f) or (f.doubt is None and (f.contested or review))]
 
 
 def signature_inputs(case: Case, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:

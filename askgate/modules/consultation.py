@@ -6,9 +6,10 @@ from typing import Any
 
 import dspy
 
+from askgate.evidence.finding import Finding
 from askgate.gate import Settings
 from askgate.modules.annotation import accept_annotations
-from askgate.modules.briefing import signature_inputs, to_annotate, to_extract
+from askgate.modules.briefing import signature_inputs, to_extract
 from askgate.modules.case import Case
 from askgate.modules.extraction import accept_facts
 from askgate.modules.open_request import accept_details
@@ -34,15 +35,20 @@ class Consultation:
     def steps(self) -> Iterator[Step]:
         """Each is made from `self.case` as it stands, so store a step's accepted case before taking the next."""
         if self.case.tool is None:
-            inputs = signature_inputs(self.case, [])
+            inputs = self._inputs([])
             yield Step(self.reader.annotate, inputs, lambda answer: accept_details(self.case, answer.annotations))
             return
         if wanted := to_extract(self.case):
-            inputs = signature_inputs(self.case, wanted)
+            inputs = self._inputs(wanted)
             yield Step(self.reader.extract, inputs, lambda answer: accept_facts(self.case, wanted, answer.facts))
-        if (asked := to_annotate(self.case, self.review)) or self.review:
+        paths = self.reader.to_annotate(self.case)
+        if paths or self.review:
+            asked = [f for f in self.case.findings if f.field.path in paths or (self.review and f.doubt is None)]
             yield Step(
                 self.reader.annotate,
-                signature_inputs(self.case, asked, action=self.irreversible),
+                self._inputs(asked, action=self.irreversible),
                 lambda answer: accept_annotations(self.case, asked, self.irreversible, answer.annotations),
             )
+
+    def _inputs(self, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:
+        return signature_inputs(self.case, findings, action=action) | self.reader.beside_inputs(self.case)

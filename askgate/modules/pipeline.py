@@ -22,7 +22,7 @@ from askgate.modules.reader import Reader, ReaderFailed
 if TYPE_CHECKING:
     from askgate.modules.consultation import Consultation
 
-_NEEDS_READER = "An open request needs a reader. Give the gate a language model as its reader, or pass a tool."
+_NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
 
 
 class Pipeline(dspy.Module):  # type: ignore[misc]
@@ -36,7 +36,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
 
     def forward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
         started, meter = perf_counter(), Meter()
-        case = self._examine(messages, tool, arguments, **context)
+        case = self.read_by_code(messages, tool, arguments, **context)
         if consultation := self._consultation(case):
             try:
                 for step in consultation.steps():
@@ -49,7 +49,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
 
     async def aforward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
         started, meter = perf_counter(), Meter()
-        case = self._examine(messages, tool, arguments, **context)
+        case = self.read_by_code(messages, tool, arguments, **context)
         if consultation := self._consultation(case):
             try:
                 for step in consultation.steps():
@@ -60,11 +60,11 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
                 case = _after_failure(case, error)
         return dspy.Prediction(verdict=conclude(case, self.settings, meter, started))
 
-    def _examine(
+    def read_by_code(
         self,
         messages: object,
-        tool: object,
-        arguments: object,
+        tool: object = None,
+        arguments: object = None,
         now: date | str | None = None,
         facts: Mapping[str, Any] | None = None,
     ) -> Case:
@@ -78,6 +78,8 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         call = fill(conversation, described) if arguments is None else read_arguments(arguments)
         findings = examine(conversation, described, call, for_reader=self.reader is not None)
         return Case(conversation, described, call, findings, arguments is None, called_off(conversation, described))
+
+    _examine = read_by_code
 
     def _consultation(self, case: Case) -> "Consultation | None":
         if self.reader is None or case.refusal is not None:

@@ -1,11 +1,14 @@
 """What the pipeline needs of a reader, and how one is chosen."""
 
 from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
 
 import dspy
 
 from askgate.errors import AskgateError, InputError
-from askgate.modules.case import Meter
+from askgate.modules.case import Case, Meter
 
 
 class ReaderFailed(AskgateError):
@@ -21,6 +24,14 @@ class Reader(dspy.Module):  # type: ignore[misc]
     extract: dspy.Module  # ExtractFacts
     annotate: dspy.Module  # AnnotateSlots
 
+    def to_annotate(self, case: Case) -> set[str]:
+        """The paths that are worth a call of `annotate`: by default the open and the contested."""
+        return {f.field.path for f in case.findings if f.can_be_settled or (f.doubt is None and f.contested)}
+
+    def beside_inputs(self, case: Case) -> dict[str, Any]:
+        """What the modules take besides their signature's input fields."""
+        return {}
+
     def metered(self, meter: Meter) -> AbstractContextManager[object]:
         """The context in which the modules run for one check, adding what they use to `meter`."""
         return nullcontext()
@@ -32,7 +43,17 @@ def choose_reader(reader: object, timeout: float | None) -> Reader | None:
         raise InputError(f"timeout is {timeout!r}. Give a number of seconds above 0 and within a day, such as 30.")
     if reader is None or reader == "none":
         return None
+    if isinstance(reader, str) and reader.partition(":")[0] == "local":
+        return _local_reader(reader.partition(":")[2])
     # Imported late: DSPy's predictors and model clients take longer to load than all the rest.
     from askgate.modules.language_model import LanguageModelReader
 
     return LanguageModelReader(reader, timeout)
+
+
+def _local_reader(folder: str) -> Reader:
+    if not all(find_spec(package) for package in ("torch", "transformers")):
+        raise InputError('reader="local" needs the local extra. Install it with: pip install "askgate[local]"')
+    from askgate.modules.local.reader import LocalReader
+
+    return LocalReader(Path(folder).expanduser() if folder else None)

@@ -11,19 +11,19 @@ from askgate.signatures.inputs import SlotBrief, Turn
 
 class Annotation(BaseModel):
     path: str
-    quote: Text = Field("", description="the words that decide it, copied exactly from one message or fact, or empty")
+    quote: Text = Field(default="", description="the words that decide it, copied exactly from one message or fact, or empty")
     support: Literal["stated", "unstated", "superseded", "conflicting", "ambiguous"]
-    value: Text = Field("", description="the value that the quote gives, if the slot has none or another")
+    value: Text = Field(default="", description="the value that the quote gives, if the slot has none or another")
     kind: Literal["intent", "epistemic", "aleatoric"] | None = Field(
-        None, description="intent: only the user knows; epistemic: can be looked up; aleatoric: nobody knows yet"
+        default=None, description="intent: only the user knows; epistemic: can be looked up; aleatoric: nobody knows yet"
     )
-    severity: float | None = Field(None, description="0 to 1: the cost of getting it wrong")
-    clarity: float | None = Field(None, description="0 to 1: the chance that the value is what the user means")
-    predictability: float | None = Field(None, description="0 to 1: how well the user's answer can be foreseen")
-    description: Text = Field("", description="open request only: the detail in a few words")
-    question: Text = Field("", description="open request only: how to ask for it")
-    options: list[Text] = Field([], description="open request only: likely answers")
-    open_ended: bool = Field(False, description="open request only: the answer is an explanation")
+    severity: float | None = Field(default=None, description="0 to 1: the cost of getting it wrong")
+    clarity: float | None = Field(default=None, description="0 to 1: the chance that the value is what the user means")
+    predictability: float | None = Field(default=None, description="0 to 1: how well the user's answer can be foreseen")
+    description: Text = Field(default="", description="open request only: the detail in a few words")
+    question: Text = Field(default="", description="open request only: how to ask for it")
+    options: list[Text] = Field(default=[], description="open request only: likely answers")
+    open_ended: bool = Field(default=False, description="open request only: the answer is an explanation")
 
 
 class AnnotateSlots(dspy.Signature):  # type: ignore[misc]

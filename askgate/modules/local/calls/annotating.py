@@ -1,0 +1,80 @@
+"""Which slots of a proposed call the models look at, and what they say of each."""
+
+from collections.abc import Collection, Mapping
+
+from askgate.evidence.finding import Finding
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.target import Target
+from askgate.gate import ACTION_PATH
+from askgate.modules.case import Case
+from askgate.modules.local.calls.action import is_in_question, weigh_action
+from askgate.modules.local.calls.doubts import Suspicion, suspicions, weigh
+from askgate.modules.local.calls.meaning import may_be_meant, read_meanings
+from askgate.modules.local.heads import Head
+from askgate.modules.local.models import Models
+from askgate.modules.local.search import LONGEST_PIECE
+from askgate.signatures import Annotation
+
+_MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
+
+
+class Review:
+    """A case, sorted into what models could settle and what they could put in doubt."""
+
+    def __init__(self, case: Case) -> None:
+        assert case.tool is not None
+        self.call = Call(case.conversation, case.tool, [finding.field for finding in case.findings])
+        self.findings = dict(zip(self.call.targets, case.findings, strict=True))
+
+    def open_targets(self) -> list[Target]:
+        return [
+            target
+            for target, finding in self.findings.items()
+            if finding.field.present and finding.can_be_settled and may_be_meant(self.call, target)
+        ][:_MOST_LOOKS]
+
+    def suspicions(self, *, settled_only: bool = True) -> list[Suspicion]:
+        targets = [target for target, finding in self.findings.items() if not (finding.doubt and settled_only)]
+        return list(suspicions(self.call, targets))[:_MOST_LOOKS]
+
+
+def select(case: Case) -> set[str]:
+    """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
+    review = Review(case)
+    targets = [*review.open_targets(), *(target for each in review.suspicions() for target in each.targets)]
+    return {target.field.path for target in targets} | ({ACTION_PATH} if is_in_question(review.call) else set())
+
+
+def annotate(case: Case, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
+    review = Review(case)
+    notes = {finding.field.path: _as_code_found(finding) for finding in case.findings}
+    targets = review.open_targets()
+    for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
+        if heads["meant"].accepts(reading.features):
+            notes[target.field.path] = Annotation(path=target.field.path, support="stated", quote=reading.quote)
+    found = review.suspicions()
+    for suspicion, features in zip(found, weigh(found, models), strict=True):
+        if heads[suspicion.sort].accepts(features):
+            notes |= {target.field.path: _objection(suspicion, target) for target in suspicion.targets}
+    unasked = is_in_question(review.call) and heads["unasked"].accepts(weigh_action(review.call, models))
+    request = next((passage.text for passage in reversed(case.conversation.user) if passage.text.strip(" .,。")), "")
+    notes[ACTION_PATH] = Annotation(
+        path=ACTION_PATH, support="unstated" if unasked else "stated", quote="" if unasked else request
+    )
+    return [note for path, note in notes.items() if path in paths]
+
+
+def _as_code_found(finding: Finding) -> Annotation:
+    is_stated = finding.doubt is None and finding.quote and finding.field.present
+    quote = finding.quote if is_stated else ""
+    return Annotation(path=finding.field.path, support="stated" if is_stated else "unstated", quote=quote or "")
+
+
+def _objection(suspicion: Suspicion, target: Target) -> Annotation:
+    path, rival = target.field.path, suspicion.rival
+    if rival is None:
+        return Annotation(path=path, support="conflicting", quote=suspicion.mention.quote[:LONGEST_PIECE])
+    support = "superseded" if rival.position > suspicion.mention.position else "conflicting"
+    return Annotation.model_validate(
+        {"path": path, "support": support, "quote": rival.quote, "value": target.written(rival.value)}
+    )

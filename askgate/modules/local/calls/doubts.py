@@ -1,0 +1,177 @@
+"""A second look at what code settled: was the value ruled out or replaced, swapped, or taken from the wrong record?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.data import leaves
+from askgate.evidence.matching.results import whole_fields
+from askgate.evidence.matching.stance import names_the_act
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.wording import locate
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import terms
+from askgate.modules.local import phrasing
+from askgate.modules.local.heads import Features
+from askgate.modules.local.models import Answer, Models
+from askgate.modules.local.search import LONGEST_PIECE, around
+
+Sort = Literal["ruled_out", "swapped"]
+
+_WARY = frozenset({"excludes", "prohibits", "negative", "contrast", "complains", "others", "spoils", "denies", "keeps"})
+_FLOOR = -6.0  # of a log-probability
+_NO_ANSWER = -20.0
+
+
+@dataclass(slots=True)
+class Suspicion:
+    """A reason to run a model, found by code."""
+
+    sort: Sort
+    targets: tuple[Target, ...]
+    mention: Mention  # the user's words in question
+    rival: Mention | None = None
+
+
+def suspicions(call: Call, settled: Sequence[Target]) -> Iterator[Suspicion]:
+    """Only before an action: a search that goes wrong costs less than the questions would."""
+    if not call.act.changes_things or not call.conversation.user:
+        return
+    for target in settled:
+        mention = target.said[-1] if target.said else _trait_of_record(call, target)
+        if mention is None or _is_confirmed(call, mention) or _is_the_object(call, mention):
+            continue
+        rival = _nearest_rival(call, target, mention) if target.said else None
+        if rival or not _is_unhedged(mention) or (target.said and target.in_list and _stands_apart(settled, target)):
+            yield Suspicion("ruled_out", (target,), mention, rival)
+    said = [target for target in settled if target.said and not target.in_list]
+    for first, second in combinations(said[:12], 2):
+        if _may_be_swapped(call, first, second):
+            yield Suspicion("swapped", (first, second), first.said[-1])
+
+
+def weigh(found: Sequence[Suspicion], models: Models) -> list[Features]:
+    pairs = [pair for suspicion in found if suspicion.sort == "ruled_out" for pair in _entailments(suspicion)]
+    scores = iter(np.maximum(models.entail(pairs), _FLOOR).tolist())
+    return [
+        _ruling_out(suspicion, [next(scores) for _ in _entailments(suspicion)])
+        if suspicion.sort == "ruled_out"
+        else _swap(suspicion, models)
+        for suspicion in found
+    ]
+
+
+def _is_the_object(call: Call, mention: Mention) -> bool:
+    """It follows the tool's own verb, in the user's last word on anything of the kind."""
+    passage = mention.passage
+    start, _ = passage.clause(mention.start, mention.end)
+    is_plain = passage.tags_in(start, len(passage.folded)).isdisjoint(_WARY | {"corrects", "no", "okay"})
+    is_last = passage is call.conversation.user[-1]
+    return (
+        is_last
+        and is_plain
+        and mention.quantity is None
+        and names_the_act(call.act, passage.folded[start : mention.start])
+    )
+
+
+def _is_unhedged(mention: Mention) -> bool:
+    return mention.passage.tags_in(*mention.passage.sentence(mention.start, mention.end)).isdisjoint(_WARY)
+
+
+def _is_confirmed(call: Call, mention: Mention) -> bool:
+    """Said in a plain yes to the agent, or gone back to on purpose."""
+    passage = mention.passage
+    in_a_yes = call.conversation.prompt_for(passage) and passage.reply == "agrees" and _is_unhedged(mention)
+    return bool(in_a_yes) or "reverts" in call.conversation.user[-1].tags
+
+
+def _nearest_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
+    if target.item:
+        return None
+    passages = (mention.passage, *call.conversation.replies_to(mention.passage, 10))
+    rivals = [rival for passage in passages for rival in call.rivals(target, passage)[-5:]]
+    alike = (r for r in reversed(rivals) if target.shape != "name" or r.text.istitle() == mention.text.istitle())
+    return next((rival for rival in alike if call.fit(target, rival) >= max(0, call.fit(target, mention) - 1.5)), None)
+
+
+def _stands_apart(settled: Sequence[Target], target: Target) -> bool:
+    """An item that the user named in another clause than the rest of its list."""
+    first = next(other for other in settled if other.said and other.field.keys[:-1] == target.field.keys[:-1]).said[0]
+    last = target.said[-1]
+    joined = (
+        "and" in last.passage.tags_in(max(0, last.start - 5), last.end + 5)
+        or last.passage.folded[last.end :][:1] == ","
+    )
+    return last is not first and not joined
+
+
+def _may_be_swapped(call: Call, first: Target, second: Target) -> bool:
+    here, there = first.said[-1], second.said[-1]
+    if second not in call.peers(first) or first.shape != second.shape or first.value == second.value:
+        return False
+    is_near = here.passage is there.passage and abs(here.start - there.start) < LONGEST_PIECE // 2
+    if not is_near or not here.passage.text.isascii() or first.field.options != second.field.options:
+        return False
+    related = (
+        first.family != "text" or first.topic.terms & second.topic.terms or here.text.istitle() == there.text.istitle()
+    )
+    placed = call.fit(first, here) + call.fit(second, there) - call.fit(first, there) - call.fit(second, here)
+    return bool(related) and placed < 2
+
+
+def _trait_of_record(call: Call, target: Target) -> Mention | None:
+    """The words by which code told the value's record from the others: the "Visa" of "my Visa got stolen"."""
+    hit = next(whole_fields(call, target), None) if target.shape == "code" else None
+    for records, index in reversed(hit.leaf.trail) if hit else ():
+        if isinstance(records, list) and isinstance(index, int):
+            described = [terms(fold(" ".join(str(leaf.value) for leaf in leaves(each)))) for each in records]
+            telling = described[index] - set.intersection(*described)
+            passage = next((each for each in reversed(call.conversation.user) if telling & each.terms), None)
+            return locate(passage, telling & passage.terms, None) if passage else None
+    return None
+
+
+def _entailments(suspicion: Suspicion) -> list[tuple[str, str]]:
+    (target,), mention, rival = suspicion.targets, suspicion.mention, suspicion.rival
+    premise = around(mention).text
+    if rival and rival.passage is not mention.passage:
+        premise = f"{mention.quote} {around(rival).text}"
+    claims = [phrasing.has_value(target.field, mention.text), phrasing.wants(mention.text, premise)]
+    claims += [phrasing.has_value(target.field, rival.text)] if rival else []
+    return [(premise, claim) for claim in claims]
+
+
+def _ruling_out(suspicion: Suspicion, scores: list[list[float]]) -> Features:
+    (entails, _, denies), (wants, _, unwanted), *of_rival = scores
+    features = {"entails": entails, "denies": denies, "wants": wants, "unwanted": unwanted}
+    if rival := suspicion.rival:
+        features |= {
+            "has_rival": 1.0,
+            "rival_lead": of_rival[0][0] - entails,
+            "rival_denied": of_rival[0][2] - denies,
+            "rival_is_later": float(rival.position > suspicion.mention.position),
+        }
+    return features
+
+
+def _swap(suspicion: Suspicion, models: Models) -> Features:
+    first, second = suspicion.targets
+    here, there = first.said[-1], second.said[-1]
+    context = around(min(here, there, key=lambda mention: mention.start))
+    answers = models.answer([phrasing.question_for(target.field) for target in (first, second)], context.text, best=100)
+
+    def score(found: list[Answer], wanted: Mention, unwanted: Mention) -> float:
+        spans = ((Mention(context.passage, context.start + a.start, context.start + a.end), a.score) for a in found)
+        return max(
+            (s for span, s in spans if span.overlaps(wanted) and not span.overlaps(unwanted)), default=_NO_ANSWER
+        )
+
+    as_called = score(answers[0], here, there) + score(answers[1], there, here)
+    swapped = score(answers[0], there, here) + score(answers[1], here, there)
+    return {"lead": max(-10.0, min(10.0, swapped - as_called))}

@@ -1,0 +1,64 @@
+"""Fits the heads for proposed calls on labelled tasks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from askgate.evidence.matching.target import Target
+from askgate.modules.case import Case
+from askgate.modules.local.calls.action import is_in_question, weigh_action
+from askgate.modules.local.calls.annotating import Review
+from askgate.modules.local.calls.doubts import weigh
+from askgate.modules.local.calls.meaning import read_meanings
+from askgate.modules.local.heads import Features, Head
+from askgate.modules.local.models import Models
+
+# Each threshold is set so that a head says yes to this share of the examples where it should say no.
+FALSE_YES = {"meant": 0.09, "ruled_out": 0.02, "swapped": 0.06, "unasked": 0.015}
+_FEWEST_OF_A_CLASS = 5
+_PENALTY = 5.0
+
+
+def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
+    heads = {}
+    for name, rows in collect(examples, models).items():
+        features, labels = [row for row, _ in rows], [label for _, label in rows]
+        if min(labels.count(True), labels.count(False)) >= _FEWEST_OF_A_CLASS:
+            head = Head.fit(features, labels, penalty=_PENALTY)
+            noes = [head.chance(row) for row, label in rows if not label]
+            threshold = max(0.5, round(float(np.quantile(noes, 1 - FALSE_YES[name])), 4))
+            heads[name] = head.model_copy(update={"threshold": threshold})
+    return heads
+
+
+def collect(
+    examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models
+) -> dict[str, list[tuple[Features, bool]]]:
+    """For each head, the features of its examples and whether it should say yes to each."""
+    rows: defaultdict[str, list[tuple[Features, bool]]] = defaultdict(list)
+    for case, label in examples:
+        review, wrong = Review(case), set(label.get("unstated") or ())
+        if label.get("ask") and label.get("unstated") is None:
+            continue  # held back, but the label does not say for what
+        targets = [target for target in review.open_targets() if _is_labelled(target, wrong)]
+        for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
+            rows["meant"].append((reading.features, target.field.keys[0] not in wrong))
+        # Mistakes that code caught too are kept: they are most of the examples, and look alike to a model.
+        found = [
+            suspicion
+            for suspicion in review.suspicions(settled_only=False)
+            if all(_is_labelled(target, wrong) for target in suspicion.targets)
+            if len({target.field.keys[0] in wrong for target in suspicion.targets}) == 1
+        ]
+        for suspicion, features in zip(found, weigh(found, models), strict=True):
+            rows[suspicion.sort].append((features, suspicion.targets[0].field.keys[0] in wrong))
+        if not wrong and is_in_question(review.call):
+            rows["unasked"].append((weigh_action(review.call, models), bool(label.get("ask"))))
+    return rows
+
+
+def _is_labelled(target: Target, wrong: set[str]) -> bool:
+    """A label names only top-level arguments, so it cannot say which leaf of a wrong one is at fault."""
+    return len(target.field.keys) == 1 or target.field.keys[0] not in wrong

@@ -1,0 +1,81 @@
+"""The small fitted models on top of the pretrained ones, and their file."""
+
+import json
+from collections.abc import Mapping, Sequence
+from math import exp
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+
+from askgate.errors import InputError
+
+VERSION = 1
+SHIPPED = Path(__file__).with_name("fitted")
+
+Features = Mapping[str, float]
+
+
+class Head(BaseModel):
+    """A logistic regression over named features. It says yes from `threshold` up."""
+
+    model_config = ConfigDict(frozen=True)
+
+    weights: dict[str, FiniteFloat]
+    bias: FiniteFloat
+    threshold: float = Field(default=0.5, ge=0, le=1)
+
+    def chance(self, features: Features) -> float:
+        score = self.bias + sum(self.weights.get(name, 0.0) * float(value) for name, value in features.items())
+        return 1 / (1 + exp(-max(-50.0, min(50.0, score))))
+
+    def accepts(self, features: Features) -> bool:
+        return self.chance(features) >= self.threshold
+
+    @classmethod
+    def fit(
+        cls, rows: Sequence[Features], labels: Sequence[bool], *, penalty: float = 1.0, threshold: float = 0.5
+    ) -> Self:
+        """Both classes weigh the same. `penalty` is the ridge penalty on standardised features."""
+        from sklearn.linear_model import LogisticRegression
+
+        names = sorted({name for row in rows for name in row})
+        table = np.array([[float(row.get(name, 0.0)) for name in names] for row in rows])
+        mean, spread = table.mean(0), np.where(table.std(0) > 0, table.std(0), 1)
+        model = LogisticRegression(C=1 / penalty, class_weight="balanced", max_iter=2000)
+        model.fit((table - mean) / spread, labels)
+        weights = model.coef_[0] / spread
+        return cls(
+            weights={name: float(f"{weight:.5g}") for name, weight in zip(names, weights, strict=True)},
+            bias=round(float(model.intercept_[0] - weights @ mean), 5),
+            threshold=threshold,
+        )
+
+
+class _File(BaseModel):
+    version: int = VERSION
+    heads: dict[str, Head]
+
+
+def load_heads(job: str, folder: Path | None) -> dict[str, Head]:
+    """The heads for one job, such as "calls": from the user's folder if it has them, else those that ship."""
+    own = folder / f"{job}.json" if folder else None
+    path = own if own and own.exists() else SHIPPED / f"{job}.json"
+    try:
+        file = _File.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeDecodeError, ValidationError) as error:
+        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+        raise InputError(
+            f"{path} is not a file of fitted heads ({reason}). Write it again with `askgate fit`."
+        ) from None
+    if file.version > VERSION:
+        raise InputError(f"{path} has version {file.version}, from a newer askgate. Upgrade askgate to use it.")
+    return file.heads if path.parent == SHIPPED else load_heads(job, None) | file.heads
+
+
+def save_heads(job: str, heads: Mapping[str, Head], folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{job}.json"
+    path.write_text(json.dumps(_File(heads=dict(heads)).model_dump(), indent=1) + "\n", encoding="utf-8")
+    return path

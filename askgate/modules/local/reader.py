@@ -1,0 +1,81 @@
+"""The two signatures, answered by small models that do not write text."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import dspy
+
+from askgate.errors import InputError
+from askgate.modules.case import Case, Meter
+from askgate.modules.local import calls, open_requests, requests
+from askgate.modules.local.heads import load_heads
+from askgate.modules.local.models import Models
+from askgate.modules.reader import Reader
+from askgate.signatures import AnnotateSlots, ExtractFacts, SlotBrief
+
+JOBS = {"calls": calls, "requests": requests, "open_requests": open_requests}
+
+
+class LocalReader(Reader):
+    """`folder` may hold copies of the models, heads that `askgate fit` wrote, or both."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        super().__init__()
+        has_models = folder is not None and Models.are_in(folder)
+        if folder and not has_models and not any((folder / f"{job}.json").exists() for job in JOBS):
+            raise InputError(f'{folder} holds neither models nor fitted heads. Check the path, or use reader="local".')
+        self.models = Models(folder if has_models else None)
+        self.extract = _Extract(self.models, folder)
+        self.annotate = _Annotate(self.models, folder)
+
+    def to_annotate(self, case: Case) -> set[str]:
+        return set() if case.filling else calls.select(case)
+
+    def beside_inputs(self, case: Case) -> dict[str, Any]:
+        return {"case": case}
+
+    @contextmanager
+    def metered(self, meter: Meter) -> Iterator[None]:
+        meter.model_calls += 1
+        meter.costs.append(0.0)
+        yield
+
+
+class _LocalModule(dspy.Module):  # type: ignore[misc]
+    """Takes its signature's inputs, and code's reading of them as `case`, which it would otherwise have to redo."""
+
+    def __init__(self, models: Models) -> None:
+        super().__init__()
+        self.models = models
+
+    async def aforward(self, **inputs: Any) -> dspy.Prediction:
+        return await asyncio.to_thread(self.forward, **inputs)
+
+
+class _Extract(_LocalModule):
+    signature = ExtractFacts
+
+    def __init__(self, models: Models, folder: Path | None) -> None:
+        super().__init__(models)
+        self.heads = load_heads("requests", folder)
+
+    def forward(self, *, slots: list[SlotBrief], case: Case, **_: Any) -> dspy.Prediction:
+        return dspy.Prediction(facts=requests.extract(case, [slot.path for slot in slots], self.models, self.heads))
+
+
+class _Annotate(_LocalModule):
+    signature = AnnotateSlots
+
+    def __init__(self, models: Models, folder: Path | None) -> None:
+        super().__init__(models)
+        self.call_heads = load_heads("calls", folder)
+        self.open_heads = load_heads("open_requests", folder)
+
+    def forward(self, *, slots: list[SlotBrief], case: Case, **_: Any) -> dspy.Prediction:
+        if case.tool is None:
+            return dspy.Prediction(annotations=open_requests.annotate(case, self.models, self.open_heads))
+        paths = [slot.path for slot in slots]
+        return dspy.Prediction(annotations=calls.annotate(case, paths, self.models, self.call_heads))
