@@ -26,12 +26,12 @@ def text(description, *options):
     return {"type": "string", "description": description} | ({"enum": list(options)} if options else {})
 
 
-VISIT = tool("book_visit", "Book a worker's visit.", trade=text("Kind of worker", "plumber", "electrician", "painter"))
+CLASS = tool("book_class", "Book an evening class.", subject=text("Subject of the class", "music", "cooking", "sport"))
 RENT = tool("rent_vehicle", "租一辆车。", vehicle=text("车辆类型", "bicycle", "truck", "motorboat"))
 PAY = tool(
     "pay", "Pay a contact.", to=text("Who is paid"), amount={"type": "number", "description": "Amount in dollars"}
 )
-LEAK = "Book someone, water is pouring out of the pipe under my sink."
+GUITAR = "Book me a class, I would love to learn the guitar."
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +40,13 @@ def gate():
 
 
 def test_a_paraphrase_settles_a_choice_with_its_quote(gate):
-    assert not Gate().check(LEAK, VISIT, {"trade": "plumber"}).cleared
-    verdict = gate.check(LEAK, VISIT, {"trade": "plumber"})
-    assert (verdict.action, verdict.slots[0].quote, verdict.usage.model_calls) == ("execute", LEAK, 1)
+    assert not Gate().check(GUITAR, CLASS, {"subject": "music"}).cleared
+    verdict = gate.check(GUITAR, CLASS, {"subject": "music"})
+    assert (verdict.action, verdict.slots[0].quote, verdict.usage.model_calls) == ("execute", GUITAR, 1)
 
 
 def test_the_same_words_do_not_settle_another_choice(gate):
-    assert gate.check(LEAK, VISIT, {"trade": "painter"}).unresolved == ["trade"]
+    assert gate.check(GUITAR, CLASS, {"subject": "cooking"}).unresolved == ["subject"]
 
 
 def test_a_translation_settles_a_choice(gate):
@@ -102,18 +102,18 @@ def test_an_action_that_nobody_asked_for_is_caught(gate):
 
 def test_the_words_that_matter_are_found_in_a_long_conversation(gate):
     chatter = [{"role": "user", "content": f"Unrelated note {n}: the weather was mild on day {n}."} for n in range(150)]
-    messages = [*chatter[:20], {"role": "user", "content": LEAK}, *chatter[20:]]
-    verdict = gate.check(messages, VISIT, {"trade": "plumber"})
-    assert (verdict.action, verdict.slots[0].quote) == ("execute", LEAK)
+    messages = [*chatter[:20], {"role": "user", "content": GUITAR}, *chatter[20:]]
+    verdict = gate.check(messages, CLASS, {"subject": "music"})
+    assert (verdict.action, verdict.slots[0].quote) == ("execute", GUITAR)
 
 
 def test_threads_coroutines_and_copies_agree(gate):
-    def check(trade):
-        return gate.check(LEAK, VISIT, {"trade": trade}).action
+    def check(subject):
+        return gate.check(GUITAR, CLASS, {"subject": subject}).action
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(check, ["plumber", "painter"] * 2)) == ["execute", "ask"] * 2
-    assert asyncio.run(gate.acheck(LEAK, VISIT, {"trade": "plumber"})).action == "execute"
+        assert list(pool.map(check, ["music", "cooking"] * 2)) == ["execute", "ask"] * 2
+    assert asyncio.run(gate.acheck(GUITAR, CLASS, {"subject": "music"})).action == "execute"
     assert copy.deepcopy(gate.pipeline).reader.models is gate.pipeline.reader.models
 
 
@@ -128,11 +128,11 @@ def test_models_load_from_a_folder(tmp_path):
 
     place(ENCODER)
     gate = Gate(f"local:{tmp_path}")
-    lacking = gate.check(LEAK, VISIT, {"trade": "plumber"})
+    lacking = gate.check(GUITAR, CLASS, {"subject": "music"})
     assert lacking.action == "ask"
     assert "could not load" in lacking.warnings[0]
     place(ENTAILER)
-    assert gate.check(LEAK, VISIT, {"trade": "plumber"}).action == "execute"
+    assert gate.check(GUITAR, CLASS, {"subject": "music"}).action == "execute"
 
 
 def test_a_folder_with_nothing_in_it_is_an_error(tmp_path):
@@ -148,4 +148,4 @@ def test_heads_fitted_on_contrary_labels_give_contrary_verdicts(tmp_path):
     result = CliRunner().invoke(app, ["fit", str(tmp_path / "tasks.json"), "--out", str(tmp_path / "heads")])
     assert result.exit_code == 0, result.output
     assert "fitted meant" in result.output
-    assert not Gate(f"local:{tmp_path / 'heads'}").check(LEAK, VISIT, {"trade": "plumber"}).cleared
+    assert not Gate(f"local:{tmp_path / 'heads'}").check(GUITAR, CLASS, {"subject": "music"}).cleared
