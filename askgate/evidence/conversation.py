@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
+from itertools import pairwise
 from typing import Any, Self
 
 from askgate.errors import InputError
@@ -33,6 +34,8 @@ class Conversation:
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
         self.passages = [Passage(message, index, now) for index, message in enumerate(self.messages)]
+        for earlier, later in pairwise(self.passages):
+            later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
 
     @classmethod

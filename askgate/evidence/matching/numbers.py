@@ -1,6 +1,7 @@
 """Which numbers, dates and times in a text could be a field's value, and as what."""
 
 import re
+from calendar import monthrange
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -14,6 +15,7 @@ from askgate.evidence.reading.terms import group, term_list, unpack_name
 
 _PADDED = re.compile(r"0\d")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
+_MESSAGES_BACK = 4
 _LONGEST_LABEL = 12  # characters
 
 
@@ -33,11 +35,34 @@ def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any,
         if quantity.kind == "number":
             return _as_number(target, passage, quantity)
         return _as_part(target, passage, quantity)
+    if target.shape == "date" and (day := _in_month_under_discussion(passage, quantity)):
+        return (day, *(quantity.values if quantity.kind == "date" else ()))
     if quantity.kind == target.shape:
         return quantity.values
     if quantity.kind == "period" and target.shape == "date" and target.topic.role:
         return tuple(period[target.topic.role == "to"] for period in quantity.values)
     return ()
+
+
+def _in_month_under_discussion(passage: Passage, quantity: Quantity) -> date | None:
+    """After "May 10 to 14", "until the 12th" is in May, whatever month it is now."""
+    ordinal = quantity if quantity.kind == "ordinal" else quantity.number if quantity.kind == "date" else None
+    if ordinal is None or ordinal.kind != "ordinal" or not passage.folded[ordinal.start].isdigit():
+        return None
+    after = term_list(passage.folded[quantity.end : quantity.end + _LONGEST_LABEL])[:1]
+    if quantity.kind == "ordinal" and not group("fillers").issuperset(after):
+        return None  # "the 12th floor"
+    earlier = passage.previous
+    for _ in range(_MESSAGES_BACK):
+        if earlier is None:
+            break
+        dates = earlier.quantities if earlier.role in ("user", "assistant") else ()
+        if named := next((each for each in reversed(dates) if each.kind == "date" and not each.number), None):
+            last: date = named.values[0]
+            day = int(ordinal.values[0])
+            return last.replace(day=day) if 1 <= day <= monthrange(last.year, last.month)[1] else None
+        earlier = earlier.previous
+    return None
 
 
 def agrees(target: Target, quantity: Quantity, options: tuple[Any, ...], dated: bool) -> bool:

@@ -49,7 +49,7 @@ def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention
     for passage in reversed(call.conversation.assistant):
         if passage.index < mention.passage.index or not call.effort.take(1):
             break
-        if "unavailable" not in passage.tags:
+        if "unavailable" not in passage.tags and not (passage.tags & {"negative", "free"} and call.act.changes_things):
             continue
         reply = next(iter(call.conversation.replies_to(passage, 1)), None)
         rivals = call.rivals(target, passage)

@@ -51,9 +51,16 @@ def _is_bare(rival: Mention) -> bool:
     )
 
 
+def _concludes(passage: Passage) -> bool:
+    """A closing "then" draws a new conclusion: "eu-west-1 then"."""
+    return "concludes" in passage.tags and any(
+        "concludes" in cue.tags and not passage.folded[cue.end :].strip(" .!。") for cue in passage.cues[-1:]
+    )
+
+
 def _corrects(passage: Passage, start: int) -> bool:
     if not start:
-        return "corrects" in passage.tags or "change" in passage.tags or passage.says_no()
+        return "corrects" in passage.tags or _concludes(passage) or "change" in passage.tags or passage.says_no()
     return passage.has_tag("corrects", start) or passage.says_no(start)
 
 

@@ -31,7 +31,7 @@ def find_name(target: Target, passage: Passage) -> list[Mention]:
         spans = [
             (start, end)
             for start, end in spans
-            if passage.text[start:end].isupper() or len(passage.text) <= _BARE_ANSWER
+            if _is_marked(target, passage.text[start:end]) or len(passage.text) <= _BARE_ANSWER
         ]
     if spans:
         return [Mention(passage, *span, target.raw) for span in spans if not _is_cut_short(target, passage, *span)]
@@ -189,4 +189,10 @@ def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> boo
         passage.text[previous].isupper()
         and folded[previous : start - 1] not in STOP_WORDS
         and is_place(folded[previous:end])
+        and not lies_in(folded[previous:end], target.text)
     )
+
+
+def _is_marked(target: Target, written: str) -> bool:
+    """Capitals tell the state "IN" and the month "May" from the words."""
+    return written.isupper() or (written.istitle() and written == target.raw)

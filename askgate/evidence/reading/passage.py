@@ -36,6 +36,7 @@ class Passage:
         self.text = message.text
         self.index = index
         self.today = today
+        self.previous: Passage | None = None
         # By sort of field: the items of a list share one search.
         self.candidates: dict[Hashable, list[Mention]] = {}
         self.readings: dict[Hashable, list[tuple[Quantity, tuple[Any, ...]]]] = {}
