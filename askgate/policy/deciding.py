@@ -1,0 +1,69 @@
+"""Decides by the declared rules, and finds the unknown facts that could change the decision."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from askgate.policy.conditions import Condition, Days, Rule
+from askgate.policy.diagram import FALSE, TRUE, Work
+from askgate.policy.knowledge import Knowledge
+from askgate.policy.pack import Clause, FactSpec
+from askgate.policy.possibilities import Possibilities, Unknown
+from askgate.policy.situation import Situation
+
+Kind = Literal["eligible", "ineligible", "open", "no_rule", "conflict"]
+
+
+@dataclass(slots=True)
+class Ruling:
+    """`rules` are those that may apply, and `unknowns` what could change the decision, in the order to ask."""
+
+    kind: Kind
+    possibilities: Possibilities
+    rules: list[tuple[Clause, Rule]]
+    unknowns: list[Unknown] = field(default_factory=list)
+
+
+def apply_rules(clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work) -> Ruling:
+    """Unsettles in `knowledge` the dates that are out of order and the facts to be cured. Raises TooTangled."""
+    definitions = {clause.id: clause.defines for clause in clauses if clause.defines is not None}
+    rules = [rule for clause in clauses for rule in clause.rules]
+    for name in _dates_out_of_order(rules, Situation(knowledge.values, definitions)):
+        knowledge.unsettle(name, "out_of_order")
+
+    def explore() -> Possibilities:
+        return Possibilities(rules, Situation(dict(knowledge.values), definitions), facts, work)
+
+    possible = explore()
+    curable = {name: value for name, value in knowledge.values.items() if facts[name].curable}
+    if curable and possible.eligible != TRUE:
+        lasting = {name: value for name, value in knowledge.values.items() if name not in curable}
+        if cures := Possibilities(rules, Situation(lasting, definitions), facts, work, given=curable).cures():
+            for name in cures:
+                knowledge.unsettle(name, "curable")
+            possible = explore()
+
+    live = [(clause, rule) for clause in clauses for rule in clause.rules if possible.build(rule.when) != FALSE]
+    if TRUE in (possible.eligible, possible.ineligible):
+        return Ruling("eligible" if possible.eligible == TRUE else "ineligible", possible, live)
+    if possible.eligible == possible.ineligible == FALSE:
+        return Ruling("conflict" if live else "no_rule", possible, live)
+    choosers = set(possible.that_matter(*(possible.build(rule.when) for _, rule in live)))
+    unknowns = possible.that_matter(possible.eligible, possible.ineligible)
+    return Ruling("open", possible, live, sorted(unknowns, key=lambda unknown: unknown not in choosers))
+
+
+def _dates_out_of_order(rules: Sequence[Rule], situation: Situation) -> set[str]:
+    """The dates from which a rule counts a negative number of days, unless other facts rule that rule out."""
+
+    def counted_backwards(conditions: list[Condition]) -> set[str]:
+        counts = (part for part in situation.reach(conditions, only_open=False) if isinstance(part, Days))
+        return {days.start for days in counts if (situation.day_count(days) or 0) < 0}
+
+    suspects = counted_backwards([part for rule in rules for part in (rule.when, rule.require)])
+    if not suspects:
+        return suspects
+    others = {name: value for name, value in situation.values.items() if name not in suspects}
+    without = Situation(others, situation.definitions)
+    live = [rule for rule in rules if without.truth(rule.when) is not False]
+    return counted_backwards([part for rule in live for part in (rule.when, rule.require)])

@@ -1,0 +1,70 @@
+"""Judges a request by a pack's declared rules. No model, no I/O and no clock."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from askgate.languages import DEFAULT_LANGUAGE
+from askgate.policy.deciding import apply_rules
+from askgate.policy.diagram import TooTangled, Work
+from askgate.policy.filtering import Access, Scope, in_force, is_dated, visible_to
+from askgate.policy.grounds import find_grounds
+from askgate.policy.judgement import Judgement, KnownFact
+from askgate.policy.knowledge import weigh_facts
+from askgate.policy.pack import Pack
+from askgate.policy.reasons import Explainer
+
+_TOO_TANGLED = (
+    "The rules are too tangled to decide within the limit on work, so a person must. "
+    "Supply more of the facts, or split the pack by scope."
+)
+
+
+def judge_rules(
+    pack: Pack,
+    facts: Sequence[KnownFact],
+    *,
+    today: date,
+    scope: Scope = None,
+    access: Access = None,
+    language: str = DEFAULT_LANGUAGE,
+) -> Judgement:
+    """Eligible or ineligible only if every value of the unknown facts would give the same."""
+    knowledge = weigh_facts(pack, facts, today)
+    on = knowledge.values.get(pack.version_by) if pack.version_by else today
+    clauses = list(filter(in_force(pack, on, scope, access), pack.declared))
+    words = Explainer(language, pack.facts, clauses, knowledge)
+
+    def insufficient(*reason: str, missing: Sequence[str] = (), evidence: Sequence[str] = ()) -> Judgement:
+        return Judgement(
+            decision="insufficient",
+            reason=words.sentences([*reason, words.missing(missing)]),
+            evidence=list(evidence),
+            missing_fields=list(missing),
+            next_step=words.next_step(missing),
+            facts=knowledge.facts,
+            needs_person=not any(pack.facts[name].is_askable for name in missing),
+        )
+
+    if pack.version_by and on is None and any(map(is_dated, filter(visible_to(scope, access), pack.clauses))):
+        return insufficient(words.say("reason", "no_version"), missing=[pack.version_by])
+    try:
+        ruling = apply_rules(clauses, pack.facts, knowledge, Work())
+        grounds = find_grounds(ruling)
+    except TooTangled:
+        return insufficient(words.say("reason", "tangled")).model_copy(update={"warnings": [_TOO_TANGLED]})
+
+    cited = {clause for rule in grounds for clause in (rule.clause, *rule.references)}
+    evidence = [clause.id for clause in clauses if clause.id in cited]
+    reason = [words.say("reason", ruling.kind), words.rules(grounds)]
+    if ruling.kind == "eligible" or ruling.kind == "ineligible":
+        return Judgement(
+            decision=ruling.kind,
+            reason=words.sentences(reason),
+            evidence=evidence,
+            next_step=words.say("next", ruling.kind),
+            facts=knowledge.facts,
+        )
+    missing = [unknown for unknown in ruling.unknowns if isinstance(unknown, str)]
+    if len(missing) < len(ruling.unknowns):
+        reason.append(words.say("reason", "hidden"))
+    return insufficient(*reason, missing=missing, evidence=evidence)
