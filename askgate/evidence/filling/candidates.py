@@ -1,23 +1,27 @@
 """What in a message could fill an open leaf."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any
 
-from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, trim
+from askgate.evidence.filling.draft import names_in
+from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.candidates import find_candidates
+from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import lies_in
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.patterns import find_codes, find_whole
-from askgate.evidence.reading.terms import count_words, group
+from askgate.evidence.reading.terms import count_words, group, terms
 
 _DAY_AND_TIME = re.compile(r"y{2,4}.{0,12}hh|date.?time|timestamp", re.IGNORECASE)
 _DAY = re.compile(r"yyyy.?mm.?dd", re.IGNORECASE)
 _TYPED_FORMATS = ("date", "date-time", "time", "duration", "email", "uri")
+_MOMENT_LENGTH = len("2027-03-09T08:30:00")
 _MOST = 60  # candidates of one sort in one message; the last ones
 
 
@@ -27,6 +31,7 @@ class Candidate:
     value: Any  # in the schema's type
     origin: Origin
     label: Span | None = None
+    reply: Passage | None = None  # the user's message that took it, where the agent offered it
 
 
 class Candidates:
@@ -34,27 +39,28 @@ class Candidates:
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self._phrases: dict[int, list[Phrase]] = {}
+        self._phrases: dict[tuple[int, int, int], list[Phrase]] = {}
 
     def find(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
-        phrases = (each for each in self.phrases(passage) if start <= each.start < end)
-        worded = self.worded(target, passage, list(phrases)) if takes_words(target) else []
+        worded = self.worded(target, passage, self.phrases(passage, start, end)) if takes_words(target) else []
         typed = self.typed(target, passage, start, end)
         worded += self._examples(target, passage, start, end) if takes_words(target) else []
         found = {(each.mention.start, each.mention.end): each for each in (*worded, *typed)}
         return list(found.values())
 
-    def phrases(self, passage: Passage) -> list[Phrase]:
-        if passage.index not in self._phrases:
-            self._phrases[passage.index] = find_phrases(passage)
-        return self._phrases[passage.index]
+    def phrases(self, passage: Passage, start: int, end: int) -> list[Phrase]:
+        key = (passage.index, max(0, start), min(end, len(passage.text)))
+        if key not in self._phrases:
+            self._phrases[key] = find_phrases(passage, *key[1:])
+        return self._phrases[key]
 
     def typed(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
         """Quantities, options, codes, addresses and places."""
         if target.shape == "name" and not (target.is_address or "place" in target.topic.sorts or wants_day(target)):
             return []
-        probe = as_day(target) if wants_day(target) else target
-        mentions = [each for each in self.call.rivals(probe, passage) if start <= each.start < end][-_MOST:]
+        if is_misread(target):
+            return []
+        mentions = [each for each in self._free(target, passage) if start <= each.start < end][-_MOST:]
         mentions = [each for each in mentions if not is_region(each, mentions) and not _is_ordinal(target, each)]
         if target.shape == "code" and "identifier" in target.topic.sorts:
             spans = {(each.start, each.end) for each in mentions}
@@ -62,6 +68,7 @@ class Candidates:
         return [
             Candidate(mention, value, "typed")
             for mention in sorted(mentions, key=lambda each: each.start)
+            if not echoes_tool(target, mention)
             if stance(target, mention) != "negated" and (value := self.written(target, mention)) is not None
         ]
 
@@ -95,9 +102,26 @@ class Candidates:
         )
         return shared * 2 > mention.end - mention.start
 
+    def _free(self, target: Target, passage: Passage) -> list[Mention]:
+        if wants_moment(target):  # two moments may share a day
+            used = {
+                str(other.raw)[:_MOMENT_LENGTH]
+                for other in self.call.targets
+                if names_in(other.field.keys)[:-1] == names_in(target.field.keys)[:-1]
+            }
+            days = find_candidates(as_day(target), passage)[-_MOST:]
+            return [each for each in days if self.written(target, each) not in used]
+        found = self.call.rivals(as_day(target) if wants_day(target) else target, passage)
+        # An option that is a time or a date has many spellings.
+        for option in target.field.options[:_MOST] if target.shape == "label" else ():
+            if (probe := Target(target.field, target.act, option)).shape in ("date", "time"):
+                said = find_mentions(probe, passage, self.call.conversation.dated)
+                found += [replace(each, value=option) for each in said if not any(map(each.overlaps, found[-_MOST:]))]
+        return found
+
     def _examples(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
         """A description's sample values serve as options, where the user says one."""
-        samples = examples_in(fold(target.field.description)) if target.shape == "name" else []
+        samples = examples_in(fold(target.field.description)) if is_worded(target) else []
         spans = (span for each in samples for span in find_whole(passage.folded, each.replace("_", " "))[-_MOST:])
         found = self.worded(target, passage, [Phrase(*span, "example") for span in spans if start <= span[0] < end])
         for each in found:
@@ -135,6 +159,19 @@ def takes_words(target: Target) -> bool:
     )
 
 
+def is_worded(target: Target) -> bool:
+    """Whether the value is plain words, and no code or quantity."""
+    return target.shape in ("name", "prose") or is_misread(target)
+
+
+def is_misread(target: Target) -> bool:
+    """`fee_type` and `file_format` only mention an amount and a path."""
+    is_typed = target.shape in ("number", "date", "time") or (
+        target.shape == "code" and not target.topic.named & {"identifier"}
+    )
+    return is_typed and takes_words(target) and names_a_sort(target.field.name)
+
+
 def wants_moment(target: Target) -> bool:
     """Whether the field holds a day and a time together."""
     field = target.field
@@ -152,6 +189,12 @@ def as_day(target: Target) -> Target:
     probe = Target(target.field, target.act, None)
     probe.shape = probe.family = "date"
     return probe
+
+
+def echoes_tool(target: Target, mention: Mention) -> bool:
+    """ "Check my balance" shares a stem with the option "checking", and is only the tool's own verb."""
+    folded = fold(mention.text)
+    return target.shape == "label" and folded != fold(str(mention.value)) and terms(folded) <= target.act.verbs
 
 
 def is_region(mention: Mention, places: list[Mention]) -> bool:
@@ -188,15 +231,15 @@ def _could_spell(target: Target, mention: Mention, origin: Origin) -> bool:
     """A field for a code or a quantity takes other words only where they are plainly meant as one."""
     passage = mention.passage
     folded = passage.folded[mention.start : mention.end]
-    if passage.folded.startswith('":', mention.end):
-        return False  # a key in pasted data
-    if target.shape in ("name", "prose"):
+    if passage.folded.startswith('":', mention.end) or is_label(passage, mention.end):
+        return False  # a key in pasted data, or its like
+    if is_worded(target):
         return count_words(folded) > 0 or origin in ("quoted", "labelled")
     if target.shape == "code":
         is_quoted = passage.folded[mention.end : mention.end + 1] in tuple("\"'`")
         is_token = is_quoted or (folded.isascii() and " " not in folded and any(map(str.isdigit, folded)))
         return find_codes(folded) == [(0, len(folded))] or is_token
-    kinds = {each.kind for each in passage.quantities_in(mention.start, mention.end)}
-    if target.shape == "date" and "date" in target.topic.named:
-        return False
-    return bool(kinds) and target.shape not in kinds
+    # "Last year" or "six months", for a field whose name says only "time" or "length".
+    spans = [each for each in passage.quantities_in(mention.start, mention.end) if each.kind == "period" or each.unit]
+    is_span = sum(each.end - each.start for each in spans) * 2 > len(folded)
+    return is_span and target.shape != "number" and target.topic.head not in group("date") | group("time")

@@ -52,7 +52,7 @@ def leaves_of(value: Any, keys: Keys = ()) -> Values:
 def holding(
     conversation: Conversation, tool: Tool, values: Values, vouched: Callable[[Finding], bool] = lambda finding: False
 ) -> Values:
-    """The values that would pass in a proposed call. A list's item that fails stays as a gap, to be asked for."""
+    """The values that would pass in a proposed call. A list that would lose a whole item is left out whole."""
     while values:
         findings = examine(conversation, tool, assemble(values))
         failed = {each.field.keys for each in findings if each.doubt and each.field.present and not vouched(each)}
@@ -65,7 +65,8 @@ def holding(
         kept = {keys: value for keys, value in values.items() if not any(is_under(keys, root) for root in failed)}
         if len(kept) == len(values):
             break
-        values = kept
+        shortened = {item[:-1] for item in _items(values) - _items(kept)}
+        values = {keys: value for keys, value in kept.items() if not any(is_under(keys, root) for root in shortened)}
     return values
 
 
@@ -76,6 +77,10 @@ def names_in(keys: Keys) -> tuple[str, ...]:
 
 def is_under(keys: Keys, root: Keys) -> bool:
     return keys[: len(root)] == root
+
+
+def _items(values: Values) -> set[Keys]:
+    return {keys[: length + 1] for keys in values for length, key in enumerate(keys) if isinstance(key, int)}
 
 
 def _can_open(field: Field) -> bool:

@@ -40,6 +40,8 @@ def label_fit(target: Target, candidate: Candidate) -> float:
     said = _in_order(label)[-6 if is_unspaced(label) else -3 :]
     names = _names(field.name, field.description)
     fits = [_fit(name, said, candidate) for name in names]
+    if _is_named_after_its_list(target):
+        fits.append(_fit(_names(str(target.item[-2]), "")[0], said, candidate))
     if candidate.label and not is_unspaced(label):  # the link may be the name: "a poll titled"
         fits.append(_fit(names[0], _in_order(folded[candidate.label[0] : mention.start])[-3:], candidate))
     if mention.quantity and target.shape == "number":  # "3 bedrooms", "2克脂肪"
@@ -62,6 +64,13 @@ def best_other_fit(call: Call, target: Target, candidate: Candidate) -> float:
     return max((label_fit(other, candidate) for other in others), default=0)
 
 
+def _is_named_after_its_list(target: Target) -> bool:
+    """ "The steps are ..." gives each `steps[].step_name`."""
+    if len(target.item) < 2 or target.in_list or target.topic.head not in group("names") | group("composed"):
+        return False
+    return _names(str(target.item[-2]), "")[0][-1:] == _names(target.field.name, "")[0][:1]
+
+
 def _fit(name: tuple[str, ...], said: list[str], candidate: Candidate) -> float:
     if not name or not said:
         return 0
@@ -72,7 +81,8 @@ def _fit(name: tuple[str, ...], said: list[str], candidate: Candidate) -> float:
     stands_out = candidate.origin in ("quoted", "typed") or text[:1].isupper() or is_unspaced(text)
     is_named = said[-1] == name[-1] or {said[-1], name[-1]} <= group("identifier") or (stands_out and said[-1] == thing)
     # A label may also have the name's words in another order, or be its short form.
-    is_within = candidate.origin in ("labelled", "typed") and is_unspaced(said[-1]) and telling.issuperset(said[-2:])
+    ending = said[-1:] if candidate.origin == "labelled" else said[-2:]
+    is_within = candidate.origin != "chunk" and is_unspaced(said[-1]) and telling.issuperset(ending)
     return share * 0.9 + _NAMES_IT * (
         is_named or is_within or (share == 1 and len(telling) > 1 and said[-1] in telling)
     )

@@ -57,7 +57,11 @@ def _listed(head: Candidate, free: list[Candidate]) -> list[Candidate]:
     mention, passage = head.mention, head.mention.passage
     is_quoted = passage.folded[mention.end : mention.end + 1] in tuple("\"'`」》")
     if head.origin != "typed" and not is_quoted and head.value == mention.text:
-        items = (Mention(passage, *span) for span in list_items(passage, mention.start, mention.end))
+        start = mention.start
+        for each in sorted(free, key=lambda each: -each.mention.start):
+            if each.origin == head.origin and are_joined(passage, each.mention.end, start, surely=True):
+                start = each.mention.start
+        items = (Mention(passage, *span) for span in list_items(passage, start, mention.end))
         return [Candidate(each, each.text, head.origin, head.label) for each in items]
     run = [head]
     for each in sorted(free, key=lambda each: abs(each.mention.start - mention.start)):

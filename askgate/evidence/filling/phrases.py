@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from askgate.evidence.quantities import Quantity
 from askgate.evidence.reading.passage import Passage, Span
 from askgate.evidence.reading.patterns import QUOTED
-from askgate.evidence.reading.terms import STOP_WORDS, count_words, is_unspaced
+from askgate.evidence.reading.terms import STOP_WORDS, count_words, is_unspaced, unpack_name
 from askgate.languages import load
 
 Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
@@ -27,6 +26,7 @@ _ARTICLE = re.compile(_any_language("article"))
 _NEW_STATEMENT = re.compile(_any_language("statement_mark", "link"))
 _ENDING_LINK = re.compile(f"(?:{_any_language('link', 'weak_link')})[ :\"'`]*$")
 _IN_TURN = re.compile(_any_language("in_turn"))
+_SORT_WORD = re.compile(_any_language("sort_word"))
 _RANGE = re.compile(_any_language("range"))
 _EXAMPLES = re.compile(rf"(?:{_any_language('examples')})([^)。;]{{1,300}})")
 _EXAMPLE_JOIN = re.compile(f"[,，/]|{_any_language('last_join', 'join', 'alternative')}")
@@ -51,14 +51,15 @@ class Phrase:
     label: Span | None = None  # the words that say what it is
 
 
-def find_phrases(passage: Passage) -> list[Phrase]:
+def find_phrases(passage: Passage, start: int, end: int) -> list[Phrase]:
     """Those that quotation marks, a label or capitals set apart. Of two with one span, the better marked stays."""
-    quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(passage.folded)}
-    inside = {position for start, end in quoted.values() for position in range(start, end)}
+    window = (max(0, start - _LONGEST_PHRASE), end + _LONGEST_PHRASE)
+    quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(passage.folded, *window)}
+    inside = {position for span in quoted.values() for position in range(*span)}
     unquoted = [
-        *_labelled(passage, _LINK, "labelled", quoted),
-        *_names(passage),
-        *_labelled(passage, _WEAK_LINK, "linked", quoted),
+        *_labelled(passage, _LINK.finditer(passage.folded, *window), "labelled", quoted),
+        *_names(passage, window),
+        *_labelled(passage, _WEAK_LINK.finditer(passage.folded, *window), "linked", quoted),
     ]
     spans = set(quoted.values())
     found = [
@@ -71,7 +72,7 @@ def find_phrases(passage: Passage) -> list[Phrase]:
             and not _MARKUP.search(passage.folded, each.start, each.end)
         ),
     ]
-    return list({(each.start, each.end): each for each in reversed(found)}.values())[::-1]
+    return list({(each.start, each.end): each for each in reversed(found) if start <= each.start < end}.values())[::-1]
 
 
 def find_chunks(passage: Passage, start: int, limit: int) -> Iterator[Phrase]:
@@ -91,6 +92,15 @@ def first_phrase(description: str) -> str:
     return phrase[0].strip() if phrase else ""
 
 
+def names_a_sort(field_name: str) -> bool:
+    return _SORT_WORD.search(unpack_name(field_name)) is not None
+
+
+def is_label(passage: Passage, end: int) -> bool:
+    """The "ID" of "学生ID是7" says what the value is, and is not one."""
+    return is_unspaced(passage.folded[end : end + 1]) and _LINK.match(passage.folded, end) is not None
+
+
 def examples_in(description: str) -> list[str]:
     """The sample values in a field's folded description."""
     samples = (each for match in _EXAMPLES.finditer(description) for each in _EXAMPLE_JOIN.split(match[1]))
@@ -103,8 +113,9 @@ def label_before(passage: Passage, start: int) -> Span:
     if label := _label_in_turn(passage, start):
         return label
     opening = max(passage.clause(start, start + 1)[0], start - _LONGEST_LABEL)
+    joins = (join.end() for join in _JOIN.finditer(folded, opening, start + 1))
     earlier = (each.end for each in passage.quantities_in(opening, start) if each.end <= start)
-    opening = max([opening, *earlier, *(join.end() for join in _JOIN.finditer(folded, opening, start))])
+    opening = max([opening, *earlier, *(each for each in joins if each <= start)])
     link = _ENDING_LINK.search(folded, opening, start)
     return opening, link.start() if link else start
 
@@ -120,9 +131,9 @@ def range_end(passage: Passage, quantity: Quantity) -> Literal["lower", "upper"]
     """Which end of "between 5 and 9" a quantity is."""
     for other in passage.quantities_in(quantity.start - 10, quantity.end + 10):
         first, second = sorted((other, quantity), key=lambda each: each.start)
-        if other.kind == quantity.kind and first.values < second.values:
-            if _RANGE.fullmatch(passage.folded, first.end, second.start):
-                return "lower" if quantity is first else "upper"
+        rises = other.kind == quantity.kind and first.values < second.values
+        if rises and _RANGE.fullmatch(passage.folded, first.end, second.start):
+            return "lower" if quantity is first else "upper"
     return None
 
 
@@ -160,10 +171,12 @@ def list_items(passage: Passage, start: int, end: int) -> list[Span]:
     return [(left, right) for left, right in items[:sure] if left < right]
 
 
-def are_joined(passage: Passage, end: int, start: int) -> bool:
-    """Whether only a comma or an "and" stands between two values."""
-    gap = passage.folded[end:start].strip("\"'`")
-    return 0 < start - end < 20 and (_JOIN.fullmatch(gap) is not None or gap.strip() == "，")
+def are_joined(passage: Passage, end: int, start: int, *, surely: bool = False) -> bool:
+    """Whether only a comma or an "and" stands between two values. A comma that could part clauses is not sure."""
+    gap = passage.folded[end : min(start, end + 20)].strip("\"'`")
+    if not 0 < start - end < 20 or (surely and gap.strip() in (",", "，")):
+        return False
+    return _JOIN.fullmatch(gap) is not None or gap.strip() == "，"
 
 
 def turning_point(passage: Passage, end: int, start: int) -> int:
@@ -178,13 +191,14 @@ def turning_point(passage: Passage, end: int, start: int) -> int:
 def _label_in_turn(passage: Passage, start: int) -> Span | None:
     """ "Width and height are 3 and 4 respectively"."""
     opening, end = passage.sentence(start, start + 1)
-    values = passage.quantities_in(opening, end) if _IN_TURN.search(passage.folded, opening, end) else []
+    values: list[Quantity] = []
+    for each in passage.quantities_in(opening, end) if _IN_TURN.search(passage.folded, opening, end) else ():
+        if values and are_joined(passage, values[-1].end, each.start):
+            values.append(each)
+        elif each.start <= start:
+            values = [each]
     starts = [each.start for each in values]
-    if (
-        start not in starts
-        or len(values) < 2
-        or not all(are_joined(passage, a.end, b.start) for a, b in pairwise(values))
-    ):
+    if start not in starts or len(values) < 2:
         return None
     link = _ENDING_LINK.search(passage.folded, opening, starts[0])
     end = link.start() if link else starts[0]
@@ -197,9 +211,11 @@ def _ends_list(passage: Passage, items: list[Span]) -> bool:
     return any(join["last"] for join in _JOIN.finditer(passage.folded, items[-2][1], items[-1][0]))
 
 
-def _labelled(passage: Passage, links: re.Pattern[str], origin: Origin, quoted: dict[int, Span]) -> Iterator[Phrase]:
+def _labelled(
+    passage: Passage, links: Iterator[re.Match[str]], origin: Origin, quoted: dict[int, Span]
+) -> Iterator[Phrase]:
     folded = passage.folded
-    for link in links.finditer(folded):
+    for link in links:
         label = label_before(passage, link.start())
         start = link.end() + folded.startswith(" ", link.end())
         if start in quoted:
@@ -218,8 +234,8 @@ def _before_trailer(passage: Passage, start: int, end: int) -> int:
     return max(start, trailer.start()) if trailer else end
 
 
-def _names(passage: Passage) -> Iterator[Phrase]:
-    for match in _NAME.finditer(passage.text):
+def _names(passage: Passage, window: Span) -> Iterator[Phrase]:
+    for match in _NAME.finditer(passage.text, *window):
         start, end = match.span()
         first, _, rest = passage.folded[start:end].partition(" ")
         is_small = first in STOP_WORDS or any(

@@ -3,7 +3,7 @@
 from typing import Any
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.filling.candidates import Candidate, Candidates, is_region, wants_day
+from askgate.evidence.filling.candidates import Candidate, Candidates, echoes_tool, is_misread, is_region, wants_day
 from askgate.evidence.filling.draft import Values, assemble, holding, open_call
 from askgate.evidence.filling.labels import RECENT_MESSAGES, best_other_fit, label_fit, labelled_value
 from askgate.evidence.filling.lists import spread
@@ -16,7 +16,10 @@ from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place
 from askgate.evidence.reading.terms import terms
+from askgate.evidence.support import examine
 from askgate.evidence.tools import Tool
+
+_OFFER_LENGTH = 1000  # characters
 
 
 def fill(conversation: Conversation, tool: Tool) -> dict[str, Any]:
@@ -39,7 +42,13 @@ def fill(conversation: Conversation, tool: Tool) -> dict[str, Any]:
     for target in call.targets:
         if target.raw is None and target.field.keys not in values and target.shape != "flag" and not target.item:
             values |= {target.field.keys: fact.value} if (fact := fact_for(call, target)) else {}
-    return assemble(holding(conversation, tool, values))
+    held = holding(conversation, tool, values)
+    if len(held) < len(values):
+        # Where a value was taken back, code's check names the one that replaced it.
+        findings = examine(conversation, tool, assemble(values))
+        newer = {each.field.keys: each.suggested for each in findings if each.doubt == "superseded" and each.suggested}
+        held = holding(conversation, tool, values | newer) if newer else held
+    return assemble(held)
 
 
 def _clash(target: Target, pick: Candidate, other: Target, taken: Candidate) -> bool:
@@ -55,22 +64,24 @@ def _read(finder: Candidates, target: Target, sure: bool) -> Candidate | None:
         return Candidate(said, target.written(said.value), "typed") if said and not said.loose else None
     if wants_day(target):
         return None if sure else _day(finder, target)
-    is_worded = target.shape in ("name", "prose", "code") and not target.is_address
-    if (is_worded or target.item) and (labelled := labelled_value(finder, target)):
+    takes_label = target.shape in ("name", "prose", "code") and not target.is_address
+    if (takes_label or target.item) and (labelled := labelled_value(finder, target)):
         return labelled
     # Deep in a list or an optional object, a value must be tied to its field.
     tied = sure or (target.shape != "label" and bool(target.item or target.field.optional_root))
-    stated = stated_values(call, target, sure=tied)
+    stated = [] if is_misread(target) else stated_values(call, target, sure=tied)
     for mention in stated:
         pick = Candidate(mention, finder.written(target, mention), "name" if target.shape == "name" else "typed")
         if pick.value is not None and not is_region(mention, stated) and not _is_doubtful(finder, target, pick):
             return pick
-    return None if sure or is_worded else labelled_value(finder, target)
+    return None if sure or takes_label else labelled_value(finder, target)
 
 
 def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     """Better left open than filled wrongly, since a reader can add a value but not take one back."""
     if best_other_fit(finder.call, target, pick) > max(label_fit(target, pick), 0.99):
+        return True
+    if echoes_tool(target, pick.mention):
         return True
     if target.shape != "name" or "place" in target.topic.sorts or target.is_address:
         return False
@@ -80,7 +91,7 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
         phrase.origin == "name" and " " in later.text[phrase.start : phrase.end]
         for later in finder.call.conversation.assistant[-RECENT_MESSAGES:]
         if later.index > passage.index
-        for phrase in finder.phrases(later)
+        for phrase in finder.phrases(later, 0, _OFFER_LENGTH)
     )
     return is_town or offered_since or terms(folded) <= target.topic.terms
 

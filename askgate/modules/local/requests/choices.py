@@ -28,7 +28,7 @@ def propose_choices(reading: Reading, targets: list[Target]) -> list[Proposal]:
     phrases = _phrases(reading)
     reading.embed(
         [
-            *(each.text for each in (*phrases, *reading.excerpt.by_user)),
+            *(each.text for each in (*phrases, *reading.excerpt.sentences)),
             *(text for target in targets for text in (subject_of(target.field), *_labels(target))),
         ]
     )
@@ -59,16 +59,20 @@ def _is_worth_reading(reading: Reading, target: Target) -> bool:
 
 
 def _phrases(reading: Reading) -> list[Mention]:
-    """The user's noun phrases, less those that already are another field's value."""
+    """The user's noun phrases, less another field's values and the tool's own words."""
     found = []
     for sentence in reading.excerpt.by_user:
         passage = sentence.passage
-        marked = [each for each in reading.finder.phrases(passage) if sentence.start <= each.start < sentence.end]
+        marked = reading.finder.phrases(passage, sentence.start, sentence.end)
         found += [
             Mention(passage, each.start, each.end)
             for each in (*marked, *find_chunks(passage, sentence.start, sentence.end))
         ]
-    return [each for each in found if not reading.finder.is_taken(each)]
+    return [
+        each
+        for each in found
+        if not reading.finder.is_taken(each) and not terms(each.text.lower()) <= reading.call.act.terms
+    ]
 
 
 def _labels(target: Target) -> list[str]:
@@ -80,21 +84,24 @@ def _labels(target: Target) -> list[str]:
 def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[tuple[Proposal, str]]:
     field = subject_of(target.field)
     spelled = {
-        each.value: each.mention
-        for sentence in reading.excerpt.by_user
+        str(each.value): each
+        for sentence in reading.excerpt.sentences
         for each in reading.finder.typed(target, sentence.passage, sentence.start, sentence.end)
+        if sentence.passage.role == "user" or (target in reading.needed and reading.is_accepted(target, each))
     }
     ranked = []
     for option, label in zip(target.field.options, _labels(target), strict=True):
         nearest = max(phrases or reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, label))
-        mention = spelled.get(option, nearest) if isinstance(option, str) else nearest
-        is_spelled = mention is not nearest
-        ranked.append((reading.likeness(nearest.text, label), is_spelled, option, label, mention))
+        candidate = spelled.get(str(option)) or Candidate(nearest, option, "typed")
+        like = 1.0 if candidate.reply else reading.likeness(nearest.text, label)
+        ranked.append((like, str(option) in spelled, label, candidate))
+    ranked = [entry for entry in ranked if phrases or entry[1]]  # the tool's own words choose no option
     ranked.sort(key=lambda entry: -entry[0] - entry[1])
     shortlist = []
     for entry in ranked[:_SHORTLIST]:
-        like, is_spelled, option, label, mention = entry
-        sentence = next(each for each in reading.excerpt.by_user if each.overlaps(mention))
+        like, is_spelled, label, candidate = entry
+        mention = candidate.mention
+        sentence = next(each for each in reading.excerpt.sentences if each.overlaps(mention))
         features = {
             "required": target in reading.needed,
             "like": like,
@@ -106,7 +113,7 @@ def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[t
             "fit": reading.call.fit(target, mention),
         }
         if features["required"] or is_spelled or (like >= _FAINT and entry is ranked[0]):
-            proposal = Proposal(target, Candidate(mention, option, "typed"), OPTION, features)
+            proposal = Proposal(target, candidate, OPTION, features)
             shortlist.append((proposal, has_value(target.field, label)))
     return shortlist
 

@@ -12,7 +12,6 @@ from askgate.evidence.finding import Finding
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quotes import verify
 from askgate.evidence.reading.passage import Mention
-from askgate.modules.briefing import can_settle
 from askgate.modules.case import Case
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
@@ -21,6 +20,7 @@ from askgate.modules.local.requests.reading import Proposal, Reading
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.signatures import Fact
 
+_LIKELY, _SURE = 0.5, 0.75
 _MOST_FIELDS = 20  # required ones first; the rest are asked for
 
 
@@ -34,7 +34,7 @@ def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str
 
     def is_vouched(finding: Finding) -> bool:
         pick = placed.get(finding.field.keys)
-        return bool(pick and can_settle(finding) and verify(case.conversation, finding, pick.value, _quote(pick)))
+        return bool(pick and finding.can_be_settled and verify(case.conversation, finding, pick.value, _quote(pick)))
 
     values = _known(case) | {keys: pick.value for keys, pick in placed.items()}
     held = holding(case.conversation, case.tool, values, is_vouched) if placed else {}
@@ -93,13 +93,20 @@ def propose(reading: Reading) -> list[Proposal]:
 
 
 def _choose(proposals: list[Proposal], heads: Mapping[str, Head]) -> dict[Target, Candidate]:
-    accepted = [each for each in proposals if each.head in heads and heads[each.head].accepts(each.features)]
+    accepted = [each for each in proposals if each.head in heads and _is_likely(each, heads[each.head])]
     picks: dict[Target, Candidate] = {}
     for proposal in sorted(accepted, key=lambda each: -heads[each.head].chance(each.features)):
         target, candidate = proposal.target, proposal.candidate
         if target not in picks and not any(_clash(target, candidate, other, pick) for other, pick in picks.items()):
             picks[target] = candidate
     return picks
+
+
+def _is_likely(proposal: Proposal, head: Head) -> bool:
+    """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
+    target = proposal.target
+    floor = _LIKELY if target.act.changes_things or target.is_exact else 0
+    return head.chance(proposal.features) >= max(head.threshold, floor if proposal.features["required"] else _SURE)
 
 
 def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate) -> bool:
@@ -118,6 +125,8 @@ def _known(case: Case) -> Values:
 def _quote(*picks: Candidate) -> str:
     """The words around the first pick, up to the last one in the same message."""
     first = picks[0].mention
+    if picks[0].reply:
+        return picks[0].reply.text
     mentions = [pick.mention for pick in picks if pick.mention.passage is first.passage]
     return Mention(first.passage, min(each.start for each in mentions), max(each.end for each in mentions)).quote
 

@@ -48,9 +48,11 @@ def _search(sentences: list[Mention], wanted: frozenset[str]) -> list[Mention]:
         is_recent = index >= len(sentences) - _RECENT
         return max(hits[index], asked) + 1.5 * is_recent + 0.5 * (sentences[index].passage.role == "user"), index
 
-    chosen, room = [], _ROOM
+    chosen: dict[str, int] = {}
+    room = _ROOM
     for index in sorted(range(len(sentences)), key=worth, reverse=True):
-        if (size := sentences[index].end - sentences[index].start) <= room:
-            chosen.append(index)
-            room -= size
-    return [sentences[index] for index in sorted(chosen)]
+        text = sentences[index].text
+        if len(text) <= room and text not in chosen:
+            chosen[text] = index
+            room -= len(text)
+    return [sentences[index] for index in sorted(chosen.values())]

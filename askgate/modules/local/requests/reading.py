@@ -1,15 +1,19 @@
 """What the proposals for one call share: the excerpt, the wording of each field, and the vectors of both."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from askgate.evidence.filling.candidates import Candidate, Candidates
+from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.offers import find_offer
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.terms import terms
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.requests.excerpt import Excerpt
 
+_MOST_OPTIONS = 20
 _LONGEST_PROMPT = 160  # characters
 
 
@@ -31,6 +35,11 @@ class Reading:
         self.models = models
         self.finder = Candidates(call)
         self.excerpt = Excerpt(stretches, frozenset().union(*(target.topic.terms for target in targets)))
+        options = (str(option) for target in call.targets for option in target.field.options[:_MOST_OPTIONS])
+        # Words that only repeat the schema are no value.
+        self.schema_terms = call.act.terms.union(
+            terms(fold(" ".join(options))), *(each.topic.name_terms for each in call.targets)
+        )
         self._vectors: dict[str, Scores] = {}
 
     def embed(self, texts: Iterable[str]) -> None:
@@ -40,6 +49,13 @@ class Reading:
 
     def likeness(self, first: str, second: str) -> float:
         return float(self._vectors[first] @ self._vectors[second])
+
+    def is_accepted(self, target: Target, offered: Candidate) -> bool:
+        """Whether the user took the agent's offer. Fills in `offered.reply`."""
+        probe = Target(replace(target.field, value=offered.value, present=True), target.act, offered.value)
+        offer = find_offer(self.call, probe) if probe.shape not in ("prose", "flag", "blank") else None
+        offered.reply = offer.reply if offer else None
+        return offered.reply is not None
 
     def question_before(self, mention: Mention) -> str:
         """The end of the agent's message, which a bare answer depends on."""

@@ -1,15 +1,13 @@
 """Proposals that are the conversation's own words: names, phrases, quantities, codes."""
 
-from dataclasses import replace
 from math import log
 
-from askgate.evidence.filling.candidates import Candidate, takes_words
+from askgate.evidence.filling.candidates import Candidate, is_worded, takes_words
 from askgate.evidence.filling.labels import best_other_fit, label_fit
 from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
-from askgate.evidence.matching.offers import find_offer
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place
+from askgate.evidence.names import is_place, lies_in
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import STREET_ADDRESS
 from askgate.evidence.reading.terms import count_words, is_unspaced, terms
@@ -21,6 +19,7 @@ ANSWERED, UNANSWERED = "span", "span_without_answers"
 
 _MOST_QUESTIONS = 8
 _ANSWERS = 4  # for each question
+_FAINT_ANSWER = -4.0
 _NO_ANSWER = -12.0  # the score of a span that is not among them
 
 Answers = list[tuple[Mention, float]]
@@ -41,6 +40,8 @@ def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
         ]
         for target, candidates in found.items()
     }
+    for target in targets:
+        found[target] = [each for each in found[target] if _is_fit(reading, target, each, answers.get(target, []))]
     every = [each for candidates in found.values() for each in candidates]
     if not every:
         return []
@@ -79,16 +80,49 @@ def _candidates(reading: Reading, target: Target) -> list[Candidate]:
         if passage.role == "user" and target.shape == "number":
             here += _one(reading, target, sentence)
         for each in here:
-            if passage.role == "user" or (each.origin != "linked" and _is_accepted(reading, target, each)):
+            if passage.role == "user" or (each.origin != "linked" and reading.is_accepted(target, each)):
                 found.setdefault((*each.mention.position, each.mention.end), each)
-    return [each for each in found.values() if target.shape != "number" or _may_count(reading, target, each)]
+    return list(found.values())
 
 
-def _may_count(reading: Reading, target: Target, candidate: Candidate) -> bool:
-    """No model's hunch alone puts a number into an optional field."""
-    return (
-        target in reading.needed or reading.call.fit(target, candidate.mention) > 1 or label_fit(target, candidate) > 0
+def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
+    """What code rules out, however the models would score it."""
+    mention = candidate.mention
+    if target.shape == "number":
+        return _may_count(reading, target, candidate, answers)
+    if mention.quantity:
+        return not candidate.reply or reading.call.fit(target, mention) > 0
+    if candidate.origin in ("quoted", "example") or not is_worded(target):
+        return True
+    passage, folded = mention.passage, mention.passage.folded[mention.start : mention.end]
+    if terms(folded) <= target.topic.terms | reading.schema_terms or _follows_town(mention):
+        return False
+    if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(target, candidate) >= 1):
+        return True
+    figures = (each for each in passage.quantities_in(mention.start, mention.end) if each.kind != "period")
+    is_figure = sum(each.end - each.start for each in figures) * 2 > len(folded) or (
+        folded[0].isdigit() and mention.text == folded
     )
+    # The capital of a first word makes no name, unless the word answers a question.
+    is_opener = mention.start == 0 and folded.isascii() and folded.isalpha() and len(passage.text) > 2 * len(folded)
+    return not is_figure and not (is_opener and passage.role == "user" and not reading.question_before(mention))
+
+
+def _follows_town(mention: Mention) -> bool:
+    """The "CA" of "Fresno, CA"."""
+    before = mention.passage.folded[max(0, mention.start - 40) : mention.start]
+    words = before.removesuffix(", ").split() if before.endswith(", ") else []
+    return any(lies_in(" ".join(words[-n:]), mention.text.lower()) for n in (1, 2, 3) if words)
+
+
+def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
+    """A number must be tied to its field. For an optional field or the agent's figure, no model's hunch will do."""
+    fit = reading.call.fit(target, candidate.mention)
+    if fit > 1 or label_fit(target, candidate) > 0:
+        return True
+    if target not in reading.needed or candidate.reply:
+        return False
+    return fit > 0 or candidate.mention.loose or not answers or _overlap(candidate, answers) > _FAINT_ANSWER
 
 
 def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]:
@@ -99,12 +133,6 @@ def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]
         for each in mentions
         if each.loose and each.overlaps(sentence) and (value := reading.finder.written(target, each)) is not None
     ]
-
-
-def _is_accepted(reading: Reading, target: Target, offered: Candidate) -> bool:
-    probe = Target(replace(target.field, value=offered.value, present=True), target.act, offered.value)
-    offer = find_offer(reading.call, probe) if probe.shape not in ("prose", "flag", "blank") else None
-    return bool(offer and offer.reply)
 
 
 def _answers(reading: Reading, targets: list[Target]) -> dict[Target, Answers]:
@@ -128,7 +156,7 @@ def _from_answers(reading: Reading, target: Target, answers: Answers, known: lis
         )
         if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.passage.text, start, end):
             worded = reading.finder.worded(target, mention.passage, [Phrase(start, end, "answer")])
-            new += [each for each in worded if mention.passage.role == "user" or _is_accepted(reading, target, each)]
+            new += [each for each in worded if mention.passage.role == "user" or reading.is_accepted(target, each)]
     return new
 
 
@@ -167,6 +195,12 @@ def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str
         "misfit": fit < 0,
         "fit_behind": min(0, lead_over(fit, (call.fit(peer, mention) for peer in peers[:20]))),
         "label": label,
+        "lone_first_word": is_text and " " not in folded and not is_unspaced(folded) and mention.start == 0,
+        "other_for_place": is_text and wants_place and not is_town and mention.text == folded,
+        "said_again": candidate.origin == "name"
+        and sum(folded in each.folded for each in call.conversation.passages[-20:]) > 1,
+        "described": is_text and not call.setting(mention).noun.isdisjoint(target.topic.terms),
+        "ends_like_field": is_text and candidate.origin == "name" and 0 < len(said & target.topic.terms) < len(said),
         "unit_unasked": bool(mention.quantity and mention.quantity.unit) and fit <= 0,
         "counts_another": target.shape == "number" and bool(call.setting(mention).noun) and fit <= 0,
         "label_of_another": best_other_fit(call, target, candidate) > max(label, 0.99),
@@ -180,7 +214,9 @@ def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str
         "words": log(max(1, count_words(folded))) if is_text else 0,
         "long": is_text and count_words(folded) > 5,
         "opens_sentence": not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip(),
-        "has_cue": is_text and bool(passage.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
+        "has_cue": is_text
+        and candidate.origin != "name"
+        and bool(passage.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
         "turns_ago": log(1 + len(call.conversation.passages) - 1 - passage.index),
     }
 
@@ -208,6 +244,8 @@ def _by_answers(target: Target, candidate: Candidate, answers: dict[Target, Answ
     return {
         "answer": min(score, 8),
         "answer_found": score > _NO_ANSWER,
+        "answer_sure": score > 0,
+        "answer_for_plain_words": min(score, 8) if candidate.origin != "typed" and not candidate.reply else 0,
         "answer_exact": max([_NO_ANSWER, *same]) - score if candidate.origin != "typed" else 0,
         "answer_behind": min(0, lead_over(score, (max(each, _NO_ANSWER) for _, each in answers[target]))),
         "answer_elsewhere": min(0, lead_over(score, others)),

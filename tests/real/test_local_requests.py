@@ -1,0 +1,49 @@
+"""The real models fill what code leaves open."""
+
+import pytest
+
+from askgate import Gate
+
+pytestmark = pytest.mark.real
+
+TABLE = {"restaurant_name": {"type": "string", "description": "Name of the restaurant"}}
+GENRE = {"genre": {"type": "string", "description": "Genre of the film"}}
+OFFER = ["Find me somewhere to eat in Leeds.", "How about Copper Kettle? It is well liked."]
+
+
+def check(turns, properties, name="find"):
+    messages = [{"role": ("user", "assistant")[index % 2], "content": turn} for index, turn in enumerate(turns)]
+    schema = {"type": "object", "properties": properties, "required": list(properties)}
+    return Gate("local").check(messages, {"name": name, "inputSchema": schema})
+
+
+def test_an_offer_that_the_user_took_is_filled():
+    verdict = check([*OFFER, "Yes, book it."], TABLE, "book_table")
+    assert (verdict.cleared, verdict.arguments) == (True, {"restaurant_name": "Copper Kettle"})
+
+
+def test_an_offer_that_the_user_turned_down_is_not():
+    assert check([*OFFER, "No, not that one."], TABLE, "book_table").unresolved == ["restaurant_name"]
+
+
+def test_a_plain_word_is_filled_with_its_quote():
+    verdict = check(["I feel like a horror film tonight."], GENRE)
+    assert verdict.arguments == {"genre": "horror"}
+    assert "horror" in verdict.slots[0].quote
+
+
+def test_what_nobody_said_is_asked_for():
+    assert check(["Find me a film for tonight."], GENRE).unresolved == ["genre"]
+
+
+def test_an_option_is_found_in_another_language():
+    season = {
+        "season": {"type": "string", "description": "出行的季节", "enum": ["spring", "summer", "autumn", "winter"]}
+    }
+    assert check(["我想冬天去旅行"], season).arguments == {"season": "winter"}
+
+
+def test_a_long_conversation_is_searched():
+    chatter = ["The weather has been mild and the garden is doing well.", "That is good to hear."] * 60
+    verdict = check(["I feel like a horror film tonight.", "Noted.", *chatter, "Go on."], GENRE)
+    assert verdict.arguments == {"genre": "horror"}
