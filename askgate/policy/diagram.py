@@ -7,7 +7,8 @@ variables that its diagram tests. Unlike the usual libraries, this one counts it
 from collections.abc import Iterable, Mapping, Sequence
 
 FALSE, TRUE = 0, 1
-WORK_LIMIT = 150_000
+WORK_LIMIT = 200_000
+_STEPS_PER_NODE = 6  # a node costs about as much as six of its runs
 _LONGEST_PATH = 300  # keeps recursion inside Python's own limit
 _BELOW_ALL = 1 << 60
 
@@ -42,7 +43,7 @@ class Diagrams:
 
     def node(self, level: int, runs: Iterable[tuple[int, int]]) -> int:
         merged: list[tuple[int, int]] = []
-        start, steps = 0, 1
+        start, steps = 0, _STEPS_PER_NODE
         for end, child in runs:
             steps += 1
             if end > start:

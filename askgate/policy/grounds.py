@@ -1,37 +1,55 @@
 """Finds the conditions that carry a ruling, and so the clauses to cite."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from askgate.policy.conditions import AnyOf, Comparison, Condition, Not, Reference
 from askgate.policy.deciding import Ruling
 from askgate.policy.diagram import FALSE, TRUE
 
+_MOST_EXPLAINED = 4
+
 
 @dataclass(slots=True)
-class Grounds:
-    """What one rule contributes. `tests` are the settled comparisons that decide its `require`."""
+class Working:
+    """How one rule comes out: the settled comparisons that choose it, and those that decide its `require`."""
 
     clause: str
     is_certain: bool
     is_met: bool | None
-    choosers: list[Comparison] = field(default_factory=list)
-    tests: list[Comparison] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
+    choosers: list[Comparison]
+    tests: list[Comparison]
 
 
-def find_grounds(ruling: Ruling) -> list[Grounds]:
+@dataclass(slots=True)
+class Grounds:
+    cited: set[str]
+    workings: list[Working]
+    unexplained: int
+
+
+def find_grounds(ruling: Ruling) -> Grounds:
     """Every rule that may apply is cited. A definition is cited when the decision, or the doubt, turns on it."""
     search = _Search(ruling)
-    found = []
-    for clause, rule in ruling.rules:
-        applies, is_met = search.truth(rule.when), search.truth(rule.require)
-        if ruling.kind in ("eligible", "ineligible"):
-            is_met = ruling.kind == "eligible"  # wherever the rule applies
-        grounds = Grounds(clause.id, is_certain=applies is True, is_met=is_met)
-        search.follow(rule.when, True, grounds.choosers, grounds.references)
-        search.follow(rule.require, is_met, grounds.tests, grounds.references)
-        found.append(grounds)
-    return found
+    # A decision holds wherever a rule applies, even if its `require` is open elsewhere.
+    decided = {"eligible": True, "ineligible": False}.get(ruling.kind)
+    outcomes = [search.truth(rule.require) if decided is None else decided for _, rule in ruling.rules]
+    roots = [((rule.when, True), (rule.require, met)) for (_, rule), met in zip(ruling.rules, outcomes, strict=True)]
+    carrying = search.follow(*(root for pair in roots for root in pair))
+    cited = {clause.id for clause, _ in ruling.rules} | {
+        part.clause for part in carrying if isinstance(part, Reference)
+    }
+
+    # The first of each outcome is always explained, so that both sides of a conflict are shown.
+    firsts = [outcomes.index(outcome) for outcome in dict.fromkeys(outcomes)]
+    workings = []
+    for index in sorted(list(dict.fromkeys([*firsts, *range(len(outcomes))]))[:_MOST_EXPLAINED]):
+        clause, rule = ruling.rules[index]
+        choosers, tests = (search.settled_tests(root) for root in roots[index])
+        is_certain = search.truth(rule.when) is True
+        is_met = outcomes[index] if is_certain or tests or ruling.kind != "open" else None
+        workings.append(Working(clause.id, is_certain, is_met, choosers, tests))
+    return Grounds(cited, workings, len(outcomes) - len(workings))
 
 
 class _Search:
@@ -45,24 +63,24 @@ class _Search:
         diagram = self.possible.build(condition)
         return diagram == TRUE if diagram in (TRUE, FALSE) else None
 
-    def follow(self, root: Condition, outcome: bool | None, tests: list[Comparison], references: list[str]) -> None:
-        """Collects what gives `root` its outcome. A part that points the other way carries nothing."""
-        situation = self.possible.situation
-        waiting, seen = [(root, outcome)], set()
+    def settled_tests(self, root: tuple[Condition, bool | None]) -> list[Comparison]:
+        tests = (part for part in self.follow(root) if isinstance(part, Comparison))
+        return [test for test in tests if self.possible.situation.truth(test) is not None]
+
+    def follow(self, *roots: tuple[Condition, bool | None]) -> Iterator[Condition]:
+        """What gives each root its outcome. A part that points the other way carries nothing."""
+        waiting, seen = list(roots), set()
         while waiting:
             condition, outcome = waiting.pop()
-            self.possible.diagrams.work.spend(1)
-            if (id(condition), outcome) in seen:
+            if (id(condition), outcome) in seen or self.possible.situation.is_hidden(condition):
                 continue
             seen.add((id(condition), outcome))
-            if self.truth(condition) is None and self.is_open and not self.is_doubtful(condition):
+            if self.is_open and self.truth(condition) is None and not self.is_doubtful(condition):
                 continue
-            if isinstance(condition, Comparison):
-                tests += [condition] if situation.truth(condition) is not None else []
-            elif isinstance(condition, Not):
+            yield condition
+            if isinstance(condition, Not):
                 waiting.append((condition.part, None if outcome is None else not outcome))
-            elif not situation.is_hidden(condition):
-                references += [condition.clause] if isinstance(condition, Reference) else []
+            else:
                 waiting += [(part, outcome) for part in reversed(self.carrying_parts(condition, outcome))]
 
     def carrying_parts(self, whole: Condition, outcome: bool | None) -> list[Condition]:

@@ -45,7 +45,11 @@ def judge_rules(
             needs_person=not any(pack.facts[name].is_askable for name in missing),
         )
 
-    if pack.version_by and on is None and any(map(is_dated, filter(visible_to(scope, access), pack.clauses))):
+    def lacks_version() -> bool:
+        visible = filter(visible_to(scope, access), pack.clauses)
+        return pack.version_by not in knowledge.values and any(map(is_dated, visible))
+
+    if pack.version_by and lacks_version():
         return insufficient(words.say("reason", "no_version"), missing=[pack.version_by])
     try:
         ruling = apply_rules(clauses, pack.facts, knowledge, Work())
@@ -53,8 +57,10 @@ def judge_rules(
     except TooTangled:
         return insufficient(words.say("reason", "tangled")).model_copy(update={"warnings": [_TOO_TANGLED]})
 
-    cited = {clause for rule in grounds for clause in (rule.clause, *rule.references)}
-    evidence = [clause.id for clause in clauses if clause.id in cited]
+    # The date that picked these clauses may itself have turned out to be contradicted.
+    if pack.version_by and pack.version_by not in ruling.unknowns and lacks_version():
+        return insufficient(words.say("reason", "no_version"), missing=[pack.version_by])
+    evidence = [clause.id for clause in clauses if clause.id in grounds.cited]
     reason = [words.say("reason", ruling.kind), words.rules(grounds)]
     if ruling.kind == "eligible" or ruling.kind == "ineligible":
         return Judgement(

@@ -6,11 +6,10 @@ from typing import Any
 from askgate.gate.wording import printable, shorten, wording_for
 from askgate.languages import DEFAULT_LANGUAGE, load
 from askgate.policy.conditions import Comparison, Days, OneOf, is_within
-from askgate.policy.grounds import Grounds
+from askgate.policy.grounds import Grounds, Working
 from askgate.policy.knowledge import Knowledge
 from askgate.policy.pack import Clause, FactSpec
 
-_MOST_RULES = 4
 _MOST_ITEMS = 10
 
 
@@ -40,13 +39,9 @@ class Explainer:
             shown[_MOST_ITEMS:] = [self.say("words", "more", count=len(shown) - _MOST_ITEMS)]
         return self.say("words", separator).join(shown)
 
-    def rules(self, grounds: Sequence[Grounds]) -> str:
-        # The first of each outcome leads, so that both sides of a conflict are shown.
-        leading = {rule.is_met: index for index, rule in reversed(list(enumerate(grounds)))}.values()
-        shown = sorted(list(dict.fromkeys([*leading, *range(len(grounds))]))[:_MOST_RULES])
-        left_out = len(grounds) - len(shown)
-        more = self.say("rule", "more", count=left_out) if left_out else ""
-        return self.sentences([*dict.fromkeys(self._rule(grounds[index]) for index in shown), more])
+    def rules(self, grounds: Grounds) -> str:
+        more = self.say("rule", "more", count=grounds.unexplained) if grounds.unexplained else ""
+        return self.sentences([*dict.fromkeys(map(self._rule, grounds.workings)), more])
 
     def missing(self, names: Sequence[str]) -> str:
         return self.say("reason", "missing", facts=self.listed(map(self._doubt, names))) if names else ""
@@ -62,15 +57,15 @@ class Explainer:
         steps = (("tell", to_tell), ("cure", to_cure))
         return self.sentences(self.say("next", step, facts=self.listed(items)) for step, items in steps if items)
 
-    def _rule(self, grounds: Grounds) -> str:
-        clause, title = printable(grounds.clause), printable(shorten(self.titles[grounds.clause]))
+    def _rule(self, rule: Working) -> str:
+        clause, title = printable(rule.clause), printable(shorten(self.titles[rule.clause]))
         label = self.say("words", "titled", id=clause, title=title) if title else clause
-        subject = self.say("rule", "certain" if grounds.is_certain else "possible", clause=label)
-        if grounds.choosers and grounds.is_certain:
-            subject += self.say("words", "aside", text=self.listed(map(self._test, grounds.choosers)))
-        outcome = {True: "met", False: "unmet", None: "open"}[grounds.is_met]
-        if grounds.is_met is not None and grounds.tests:
-            working = self.listed(map(self._test, grounds.tests))
+        subject = self.say("rule", "certain" if rule.is_certain else "possible", clause=label)
+        if rule.choosers and rule.is_certain:
+            subject += self.say("words", "aside", text=self.listed(map(self._test, rule.choosers)))
+        outcome = {True: "met", False: "unmet", None: "open"}[rule.is_met]
+        if rule.is_met is not None and rule.tests:
+            working = self.listed(map(self._test, rule.tests))
             return self.say("rule", f"{outcome}_because", subject=subject, working=working)
         return self.say("rule", outcome, subject=subject)
 
