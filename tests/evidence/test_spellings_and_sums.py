@@ -14,6 +14,8 @@ from evidence_stories import (
     assert_clears,
     assert_held,
     check,
+    field,
+    tool,
 )
 
 
@@ -130,3 +132,9 @@ def test_the_whole_is_not_half():
 def test_a_total_is_worked_out():
     verdict = check("Send Mia $30 for lunch plus $12 for the taxi.", PAY, to="Mia", amount=42)
     assert_clears(verdict, amount="user")
+
+
+def test_the_digits_of_a_code_are_not_the_code():
+    close = tool("close_account", "Close an account", {"account_id": field("string", "Account")})
+    assert_held(check("Close account 234Axyz", close, account_id="234"), "account_id")
+    assert_held(check("Pay Mia for 234Axyz", PAY, to="Mia", amount=234), "amount")

@@ -14,6 +14,7 @@ from askgate.evidence.reading.patterns import COUNTED
 from askgate.evidence.reading.terms import group, term_list, unpack_name
 
 _PADDED = re.compile(r"0\d")
+_GLUED = re.compile(r"\d+[a-z]")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
 _MESSAGES_BACK = 4
 _LONGEST_LABEL = 12  # characters
@@ -32,6 +33,8 @@ def read_quantities(target: Target, passage: Passage) -> list[tuple[Quantity, tu
 def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any, ...]:
     """What `quantity` would mean in this field, likeliest first; nothing where it is another sort of thing."""
     if target.shape == "number":
+        if _is_part_of_a_code(target, passage, quantity):
+            return ()
         if quantity.kind == "number":
             return _as_number(target, passage, quantity)
         return _as_part(target, passage, quantity)
@@ -42,6 +45,15 @@ def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any,
     if quantity.kind == "period" and target.shape == "date" and target.topic.role:
         return tuple(period[target.topic.role == "to"] for period in quantity.values)
     return ()
+
+
+def _is_part_of_a_code(target: Target, passage: Passage, quantity: Quantity) -> bool:
+    """Letters after digits may be a unit that is not known, but 234 is not the identifier 234Axyz, nor an amount."""
+    if quantity.kind != "number":
+        return False
+    if "identifier" in target.topic.named:
+        return _GLUED.match(passage.folded, quantity.start) is not None
+    return target.topic.dimension == "money" and passage.folded[quantity.end : quantity.end + 1].islower()
 
 
 def _in_month_under_discussion(passage: Passage, quantity: Quantity) -> date | None:
