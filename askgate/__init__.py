@@ -3,16 +3,21 @@
 from askgate.api import Gate
 from askgate.errors import AskgateError, InputError, LimitExceeded
 from askgate.evidence.hints import hints
-from askgate.gate import Card, Question, Settings, Slot, Usage, Verdict, decide
+from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
 from askgate.metrics import Evaluation, evaluate
+from askgate.modules.lookups.lookup import Lookup
+from askgate.policy import Judgement
 
 __all__ = [
     "AskgateError",
     "Card",
     "Evaluation",
     "Gate",
+    "Handoff",
     "InputError",
+    "Judgement",
     "LimitExceeded",
+    "Lookup",
     "Question",
     "Settings",
     "Slot",

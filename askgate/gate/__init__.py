@@ -3,7 +3,7 @@
 from askgate.gate.decision import build_verdict, decide
 from askgate.gate.settings import Settings
 from askgate.gate.slots import ACTION_PATH, Doubt, Kind, Slot, Source
-from askgate.gate.verdict import Action, Card, CardLine, Handoff, Question, Usage, Verdict
+from askgate.gate.verdict import Action, Card, CardLine, Handoff, Objection, Question, Usage, Verdict
 
 __all__ = [
     "ACTION_PATH",
@@ -13,6 +13,7 @@ __all__ = [
     "Doubt",
     "Handoff",
     "Kind",
+    "Objection",
     "Question",
     "Settings",
     "Slot",

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from askgate.gate.labels import Label
+from askgate.gate.labels import Label, label_slots
 from askgate.gate.questions import why_open
 from askgate.gate.slots import ACTION_PATH, Slot
-from askgate.gate.verdict import Card, CardLine, Handoff
-from askgate.gate.wording import Wording
+from askgate.gate.verdict import Card, CardLine, Handoff, Objection
+from askgate.gate.wording import Wording, printable
 
 _FALLBACKS = ("default", "preference")
 
@@ -35,11 +35,25 @@ def write_card(
 
 
 def write_handoff(
-    card: Card, blocking: Sequence[Slot], labels: Mapping[str, Label], goal: str, wording: Wording
+    slots: Sequence[Slot],
+    blocking: Sequence[Slot],
+    labels: Mapping[str, Label],
+    goal: str,
+    wording: Wording,
+    objection: Objection | None,
 ) -> Handoff:
-    phrases = wording.handoff
+    phrases, card = wording.handoff, write_card(slots, blocking, labels, goal, wording)
     checks = [phrases[slot.kind].format(label=_title(slot, labels[slot.path], wording)) for slot in blocking]
-    return Handoff(goal=goal, reason=phrases["reason"], known=card.read, open=card.unsure + card.guessed, checks=checks)
+    reason, known = phrases["reason"], card.read
+    if objection:
+        reason = objection.reason
+        shown = [(line.slot, line.value, line.source) for line in known]
+        facts = [fact for fact in objection.known if (fact.path, fact.value, fact.source) not in shown]
+        known = known + [_read(fact, label_slots([fact], wording)[fact.path], wording) for fact in facts]
+        if objection.action == "handoff" and all(slot.kind != "epistemic" for slot in blocking):
+            cited = printable(wording.words["comma"].join(objection.clauses))
+            checks.append(phrases["clauses"].format(clauses=cited) if cited else phrases["uncovered"])
+    return Handoff(goal=goal, reason=reason, known=known, open=card.unsure + card.guessed, checks=checks)
 
 
 def _read(slot: Slot, label: Label, wording: Wording) -> CardLine:

@@ -12,7 +12,7 @@ from askgate.gate.questions import ask_about, ask_consent
 from askgate.gate.rules import BUDGET, gain, next_round, rule
 from askgate.gate.settings import Settings
 from askgate.gate.slots import ACTION_PATH, Slot, read_slots
-from askgate.gate.verdict import Action, Usage, Verdict
+from askgate.gate.verdict import Action, Objection, Usage, Verdict
 from askgate.gate.wording import Wording, humanise, wording_for
 from askgate.languages import detect_language
 
@@ -63,16 +63,20 @@ def build_verdict(
     warnings: Iterable[str] = (),
     usage: Usage = _NO_USAGE,
     refusal: str | None = None,
+    objection: Objection | None = None,
     budget: int = BUDGET,
     id: str,
 ) -> Verdict:
     """The verdict on a call. `plan` is the tool's description or name; `refusal` is the user's words to stop."""
     wording = wording_for(language)
     ruling = rule(slots, irreversible, settings, budget)
-    action = ruling.action if refusal is None else "refuse"
+    action = _overruled(ruling.action, objection) if refusal is None else "refuse"
     labels = label_slots(slots, wording)
     goal = _goal(plan or next((slot.description for slot in slots if slot.path == ACTION_PATH), ""))
-    card = write_card(slots, ruling.blocking, labels, _plan(action, goal, refusal, wording), wording)
+    plan = _plan(action, goal, refusal, wording)
+    if objection and objection.action != "ask":
+        plan = wording.plans["with_reason"].format(plan=plan, reason=objection.reason)
+    card = write_card(slots, ruling.blocking, labels, plan, wording)
     asked, round_cost = next_round(ruling.blocking) if action == "ask" else ([], 0)
     return Verdict(
         id=id,
@@ -90,10 +94,19 @@ def build_verdict(
         red_line=ruling.red_line,
         card=card,
         round_cost=round_cost,
-        handoff=write_handoff(card, ruling.blocking, labels, goal, wording) if action == "handoff" else None,
+        handoff=write_handoff(slots, ruling.blocking, labels, goal, wording, objection)
+        if action == "handoff"
+        else None,
         warnings=list(warnings),
         usage=usage,
     )
+
+
+def _overruled(action: Action, objection: Objection | None) -> Action:
+    """An objection never lets the call run: with no question left to ask, a person takes over."""
+    if objection is None:
+        return action
+    return "handoff" if objection.action == "ask" != action else objection.action
 
 
 def _expect(name: str, value: object, wanted: type, advice: str) -> None:

@@ -28,6 +28,19 @@ def ask_consent(slot: Slot, goal: str, arguments: Mapping[str, Any], gain: float
     return Question(slot=slot.path, text=text, options=options, why=why_open(slot, wording), gain=gain)
 
 
+def ask_for_fact(description: str, choices: list[str] | None, wording: Wording) -> str:
+    """The question for a policy's fact. Without `choices` it is a yes-or-no, which its description states."""
+    phrases = wording.questions
+    subject, form = _subject(printable(description).rstrip(".。"), wording) if description.strip() else ("", "quoted")
+    if form == "question":
+        text = printable(description)
+    elif choices is None and form != "clause":
+        text = phrases["whether"].format(statement=printable(description).rstrip(".。"))
+    else:
+        text = (phrases.get(f"missing_{form}") or phrases["missing"]).format(subject=subject)
+    return phrases["with_choices"].format(question=text, choices=_choices(choices, wording)) if choices else text
+
+
 def why_open(slot: Slot, wording: Wording) -> str:
     if slot.kind == "aleatoric":
         return wording.why["aleatoric"]

@@ -1,5 +1,7 @@
 """What the gate answers: a verdict, with its questions and its card."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -68,6 +70,16 @@ class Handoff(_Record):
     checks: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """Why a policy does not let a call run. `known` are its facts, and `clauses` the ids that it cites."""
+
+    action: Literal["ask", "refuse", "handoff"]
+    reason: str
+    known: Sequence[Slot] = ()
+    clauses: Sequence[str] = ()
+
+
 class Usage(_Record):
     """What a check cost. `cost` is in US dollars, and None where the model's price is unknown."""
 
@@ -93,7 +105,8 @@ class Verdict(_Record):
     card: Card
     round_cost: int = 0
     """What asking `questions` takes from the request's budget."""
-    judgement: None = None
+    judgement: Any = None
+    """The policy's `Judgement`, for a tool that the pack names."""
     handoff: Handoff | None = None
     warnings: list[str]
     usage: Usage

@@ -8,10 +8,6 @@ from askgate.modules.case import Case
 from askgate.signatures import SlotBrief, Turn
 
 
-def can_settle(finding: Finding) -> bool:
-    return finding.can_be_settled
-
-
 def to_extract(case: Case) -> list[Finding]:
     """The slots for ExtractFacts. Unset optional ones come along, but are no reason to call a model."""
     if not case.filling:

@@ -1,13 +1,14 @@
 """What one check knows as it moves through the pipeline. Nothing here is shared between checks."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import Any, Self
 
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.tools import Tool
-from askgate.gate import Slot
+from askgate.gate import Slot, Usage
 
 
 @dataclass(slots=True, frozen=True)
@@ -20,19 +21,24 @@ class Case:
     findings: list[Finding] = field(default_factory=list)
     filling: bool = False  # there is no call yet, so the arguments are ours to write
     refusal: str | None = None
+    was_extracted: bool = False  # ExtractFacts has run, which it does once in a check
     never_asked_for: bool = False  # a reader found no request for this irreversible action
     estimates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a reader's kind and numbers, by path
     details: list[Slot] | None = None  # an open request's slots, once a reader has named them
     warnings: tuple[str, ...] = ()
 
+    def warned(self, warnings: Sequence[str]) -> Self:
+        return replace(self, warnings=(*self.warnings, *warnings)) if warnings else self
+
 
 @dataclass(slots=True)
 class Meter:
-    """What a reader has used. It is kept apart from the case, because a failed call is paid for too."""
+    """What a check has used. It is kept apart from the case, because a failed call is paid for too."""
 
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    lookups: int = 0
     costs: list[float | None] = field(default_factory=list)
 
     @property
@@ -40,3 +46,13 @@ class Meter:
         """In US dollars, if the price of every call is known."""
         known = [cost for cost in self.costs if cost is not None]
         return sum(known) if known and len(known) == self.model_calls else None
+
+    def usage(self, started: float) -> Usage:
+        return Usage(
+            model_calls=self.model_calls,
+            input_tokens=self.input_tokens,
+            output_tokens=self.output_tokens,
+            cost=self.cost,
+            lookups=self.lookups,
+            seconds=perf_counter() - started,
+        )

@@ -1,17 +1,29 @@
 """The pipeline's last step: a case becomes slots, and the gate gives its verdict."""
 
 from secrets import token_hex
-from time import perf_counter
 from typing import Any
 
 from askgate.evidence.fields import with_value
-from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
-from askgate.modules.case import Case, Meter
+from askgate.gate import Objection, Settings, Slot, Usage, Verdict, build_verdict
+from askgate.modules.case import Case
+from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.slots import action_slot, argument_slot, unread_request
+from askgate.policy import Judgement, Pack
 
 
-def conclude(case: Case, settings: Settings, meter: Meter, started: float) -> Verdict:
-    tool, slots = case.tool, _slots(case)
+def conclude(case: Case, settings: Settings, usage: Usage) -> Verdict:
+    return _verdict(case, _slots(case), settings, usage, None)
+
+
+def conclude_judged(case: Case, settings: Settings, judgement: Judgement, pack: Pack) -> Verdict:
+    language = case.conversation.language
+    slots = with_open_facts(_slots(case), judgement, pack, language)
+    verdict = _verdict(case, slots, settings, judgement.usage, object_to(judgement, pack, language))
+    return verdict.model_copy(update={"judgement": judgement.model_copy(update={"handoff": verdict.handoff})})
+
+
+def _verdict(case: Case, slots: list[Slot], settings: Settings, usage: Usage, objection: Objection | None) -> Verdict:
+    tool = case.tool
     call: dict[str, Any] = {
         "id": token_hex(16),
         "irreversible": tool is not None and tool.irreversible,
@@ -21,13 +33,8 @@ def conclude(case: Case, settings: Settings, meter: Meter, started: float) -> Ve
         "plan": tool.description or tool.name if tool else "",
         "refusal": case.refusal,
         "warnings": case.warnings,
-        "usage": Usage(
-            model_calls=meter.model_calls,
-            input_tokens=meter.input_tokens,
-            output_tokens=meter.output_tokens,
-            cost=meter.cost,
-            seconds=perf_counter() - started,
-        ),
+        "usage": usage,
+        "objection": objection,
     }
     verdict = build_verdict(slots, **call)
     if not case.estimates:

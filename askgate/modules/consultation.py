@@ -1,7 +1,7 @@
 """The two questions that a check may put to a reader, each with code's check of the answer."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import dspy
@@ -40,6 +40,7 @@ class Consultation:
             return
         if wanted := to_extract(self.case):
             inputs = self._inputs(wanted)
+            self.case = replace(self.case, was_extracted=True)
             yield Step(self.reader.extract, inputs, lambda answer: accept_facts(self.case, wanted, answer.facts))
         paths = self.reader.to_annotate(self.case)
         if paths or self.review:

@@ -7,7 +7,6 @@ from askgate.evidence.fields import Field, with_value
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.support import examine
-from askgate.modules.briefing import can_settle
 from askgate.modules.case import Case
 from askgate.modules.values import coerce
 from askgate.signatures import Fact
@@ -65,7 +64,7 @@ def _try(case: Case, claims: dict[tuple[str | int, ...], _Claim]) -> tuple[Case,
         # A list or an object has become several leaves, and each must hold.
         claim = next((claims[path[:n]] for n in range(1, len(path) + 1) if path[:n] in claims), None)
         if claim and finding.field.present and (finding.doubt or finding.source in (None, "default")):
-            may_settle = can_settle(finding) or finding.doubt is None
+            may_settle = finding.can_be_settled or finding.doubt is None
             if may_settle and (source := verify(case.conversation, finding, finding.field.value, claim.quote)):
                 finding = replace(finding, source=source, quote=claim.quote, doubt=None)
             else:

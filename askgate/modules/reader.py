@@ -15,6 +15,12 @@ class ReaderFailed(AskgateError):
     """A reader gave no usable answer. The message finishes "The reader ..." and holds none of the users' text."""
 
 
+def describe_failure(error: Exception) -> str:
+    """Finishes "The reader ...". A server's message may repeat the prompt or the key, so only its kind is given."""
+    status = f", HTTP {code}" if isinstance(code := getattr(error, "status", None), int) else ""
+    return str(error) if isinstance(error, ReaderFailed) else f"failed ({type(error).__name__}{status})"
+
+
 class Reader(dspy.Module):  # type: ignore[misc]
     """One module for each signature. They are called with its input fields and predict its output fields.
 

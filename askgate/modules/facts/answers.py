@@ -1,0 +1,85 @@
+"""Which facts the agent asked about, and what a bare yes or no makes of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from askgate.evidence.reading.passage import Passage, Span
+from askgate.evidence.reading.terms import terms
+from askgate.modules.facts.figures import read_figures
+from askgate.modules.facts.grammar import Claim, events_in, has_denial, pattern, without
+from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.facts.phrases import deny, read_choices
+
+_MOST_QUESTIONS = 10
+_LONGEST_QUESTION = 400  # characters
+_ENOUGH_OF_A_WORDING = 0.6
+
+
+@dataclass(slots=True)
+class Asked:
+    """One question of the agent's."""
+
+    names: list[str]
+    proposed: Claim | None  # what a yes would mean
+
+
+def questions_in(lexicon: Lexicon, prompt: Passage) -> list[Asked]:
+    spans = [span for span in prompt.sentences() if prompt.is_question(*span)][-_MOST_QUESTIONS:]
+    return [_asked(lexicon, prompt, (max(start, end - _LONGEST_QUESTION), end)) for start, end in spans]
+
+
+def read_answers(lexicon: Lexicon, questions: list[Asked], reply: Passage) -> Iterator[Claim]:
+    """A yes or no counts only where it is clear which question it answers."""
+    answers = []
+    for start, end in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions else ():
+        for left, right in _halves(reply, start, end):
+            words = reply.folded[left:right].strip(" \n,，")
+            is_no = bool(pattern("no").match(words))
+            if (is_no or pattern("yes").match(words)) and not words.endswith("?"):
+                answers.append((not is_no, left, right))
+    if len(questions) == 1:
+        answers = answers[:1]
+    for question, (is_yes, start, end) in zip(questions, answers, strict=False):
+        if question.proposed and len(questions) == len(answers):
+            claim = replace(question.proposed, passage=reply, start=start, end=end, answers=True)
+            topic = lexicon.topics[claim.name]
+            yield claim if is_yes else deny(claim, topic, is_not=False)
+
+
+def _halves(reply: Passage, start: int, end: int) -> list[Span]:
+    join = pattern("joins").search(reply.folded, start, end)
+    return [(start, join.start()), (join.end(), end)] if join else [(start, end)]
+
+
+def _asked(lexicon: Lexicon, prompt: Passage, span: Span) -> Asked:
+    text = prompt.folded[slice(*span)]
+    said, events = terms(text), events_in(text)
+    claims = [*read_choices(lexicon, prompt, span), *read_figures(lexicon, prompt, span)]
+    shares = {topic.spec.name: _share(topic, said) for topic in lexicon.topics.values()}
+    # A flag's whole description outranks another fact's phrase inside it.
+    quoted = [topic for topic in lexicon.flags if _is_quoted(topic, text)]
+    if len(quoted) == 1:
+        name = quoted[0].spec.name
+        return Asked([name], Claim(name, True, prompt, *span))
+    names = [claim.name for claim in claims]
+    if not names:
+        best = max(shares.values(), default=0)
+        names = [name for name, share in shares.items() if share == best >= _ENOUGH_OF_A_WORDING]
+    if not names:
+        figures = (topic for topics in lexicon.figures.values() for topic in topics)
+        names = [topic.spec.name for topic in figures if topic.events & events or topic.key_terms & said]
+    if not claims and len(names) == 1 and lexicon.topics[names[0]] in lexicon.flags:
+        claims = [] if lexicon.topics[names[0]].is_negative else [Claim(names[0], True, prompt, *span)]
+    # "Yes" to "You haven't opened it?" may mean either.
+    phrases = (match.span() for match in lexicon.phrases.finditer(prompt.folded, *span))
+    is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not pattern("or").search(text)
+    return Asked(names, claims[0] if is_plain and not has_denial(without(text, phrases, span[0])) else None)
+
+
+def _share(topic: Topic, said: set[str]) -> float:
+    return max((len(wording & said) / len(wording) for wording in topic.wordings), default=0.0)
+
+
+def _is_quoted(topic: Topic, question: str) -> bool:
+    wordings = (topic.spec.description, *topic.spec.translations.values())
+    return any(words and words.lower() in question for words in wordings)

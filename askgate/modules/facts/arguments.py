@@ -1,0 +1,62 @@
+"""A call's arguments as facts. One that the agent merely guessed can count against the call, and never for it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from askgate.errors import InputError
+from askgate.evidence.finding import Finding
+from askgate.gate.slots import WRONG_VALUE
+from askgate.modules.case import Case
+from askgate.policy import FactSpec, KnownFact, Pack
+
+
+def argument_facts(pack: Pack, case: Case) -> tuple[list[KnownFact], list[KnownFact]]:
+    """The arguments that the evidence supports, and those that it does not."""
+    settled: list[KnownFact] = []
+    guessed: list[KnownFact] = []
+    for finding in case.findings:
+        if (spec := spec_for(pack, finding)) and (value := _read(pack, finding)) is not None:
+            is_claim = finding.source not in ("fact", "tool", "system")
+            fact = KnownFact(name=spec.name, value=value, source="argument", quote=finding.quote, claim=is_claim)
+            (settled if _is_settled(finding) else guessed).append(fact)
+    return settled, guessed
+
+
+def against_facts(pack: Pack, case: Case, known: Sequence[KnownFact]) -> Case:
+    """Marks each guess that differs from the fact that was judged, since the call would do something else."""
+    return replace(case, findings=[_against(pack, finding, known) for finding in case.findings])
+
+
+def _against(pack: Pack, finding: Finding, known: Sequence[KnownFact]) -> Finding:
+    spec = spec_for(pack, finding)
+    judged = [fact.value for fact in known if spec and fact.name == spec.name]
+    if not judged or not finding.field.present or finding.doubt in WRONG_VALUE:
+        return finding
+    value = _read(pack, finding)
+    if value is None:
+        return replace(finding, doubt="invalid")
+    others = [each for each in judged if each != value]
+    if _is_settled(finding) or not others:
+        return finding
+    return replace(finding, doubt="conflicting", source=None, suggested=to_jsonable_python(others[0]))
+
+
+def spec_for(pack: Pack, finding: Finding) -> FactSpec | None:
+    return pack.facts.get(finding.field.path) or pack.facts.get(finding.field.name)
+
+
+def _is_settled(finding: Finding) -> bool:
+    return finding.doubt is None and finding.source not in (None, "default")
+
+
+def _read(pack: Pack, finding: Finding) -> Any:
+    """The value that the call would run with, or None if it is no fact or cannot be one."""
+    field, spec = finding.field, spec_for(pack, finding)
+    value = field.value if field.present else field.default
+    try:
+        return spec.read(value) if spec and value is not None else None
+    except InputError:
+        return None

@@ -1,0 +1,77 @@
+"""What the user claims about a pack's facts, once their corrections are applied."""
+
+from collections.abc import Iterator
+
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.reading.passage import Mention, Passage
+from askgate.modules.facts.answers import questions_in, read_answers
+from askgate.modules.facts.figures import read_figures
+from askgate.modules.facts.grammar import Claim, statements
+from askgate.modules.facts.lexicon import Lexicon
+from askgate.modules.facts.phrases import read_choices
+from askgate.policy import KnownFact
+
+_MOST_RIVALS = 5  # two already make a contradiction
+
+
+def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]:
+    """Claims that disagree are all kept, unless the later corrects the earlier or answers a question about it."""
+    held: dict[str, list[Claim]] = {}
+    for passage in conversation.user if lexicon.topics else ():
+        prompt = conversation.prompt_for(passage)
+        questions = questions_in(lexicon, prompt) if prompt else []
+        asked = {name for question in questions for name in question.names}
+        for claim in read_answers(lexicon, questions, passage):
+            _hold(held, claim)
+        for span in statements(passage):
+            corrects = _corrects(passage, 0, span[1])
+            at_issue = asked or (_last_figures(lexicon, held) if corrects else set())
+            found = [*read_choices(lexicon, passage, span, asked), *read_figures(lexicon, passage, span, at_issue)]
+            for claim in found:
+                claim.answers = claim.name in asked
+                _hold(held, claim)
+    return [
+        KnownFact(name=name, value=claim.value, source="user", quote=quote_of(claim), claim=True)
+        for name, claims in held.items()
+        for claim in claims
+    ]
+
+
+def read_prose(lexicon: Lexicon, passage: Passage) -> Iterator[Claim]:
+    """What a text states, apart from any conversation."""
+    for span in statements(passage):
+        found = (*read_choices(lexicon, passage, span), *read_figures(lexicon, passage, span))
+        yield from (claim for claim in found if not claim.denied)
+
+
+def quote_of(claim: Claim) -> str:
+    return Mention(claim.passage, claim.start, claim.end).quote
+
+
+def _hold(held: dict[str, list[Claim]], claim: Claim) -> None:
+    earlier = [each for each in held.get(claim.name, ()) if each.value != claim.value]
+    if claim.denied:
+        held[claim.name] = earlier
+    else:
+        held[claim.name] = [*(each for each in earlier[-_MOST_RIVALS:] if not _replaces(claim, each)), claim]
+
+
+def _replaces(later: Claim, earlier: Claim) -> bool:
+    passage = later.passage
+    if passage is earlier.passage:
+        return earlier.end <= later.start and _corrects(passage, earlier.end, later.start)
+    return later.answers or _corrects(passage, 0, passage.sentence(later.start, later.end)[1]) or passage.says_no()
+
+
+def _corrects(passage: Passage, start: int, end: int) -> bool:
+    return passage.has_tag("corrects", start, end) or passage.has_tag("retracts", start, end)
+
+
+def _last_figures(lexicon: Lexicon, held: dict[str, list[Claim]]) -> set[str]:
+    """What "sorry, the 14th" corrects: the date or number that was given last."""
+    latest = set()
+    for topics in lexicon.figures.values():
+        claims = [claim for topic in topics for claim in held.get(topic.spec.name, ())]
+        if claims:
+            latest.add(max(claims, key=lambda claim: (claim.passage.index, claim.start)).name)
+    return latest

@@ -1,0 +1,92 @@
+"""The words by which a pack's facts can be recognised."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from askgate.evidence.folding import fold
+from askgate.evidence.quantities import dimension, unit_named_in
+from askgate.evidence.reading.terms import LETTER, group, is_unspaced, term_list, terms, unpack_name
+from askgate.languages import load
+from askgate.modules.facts.grammar import events_in, has_denial, pattern
+from askgate.policy import FactSpec, Pack
+
+_GAP = re.compile(r"[\s_-]+")
+
+
+@dataclass(slots=True, eq=False)
+class Topic:
+    """What one fact is about."""
+
+    spec: FactSpec
+    wordings: list[set[str]]  # the terms of its name, its description and each translation
+    key_terms: set[str]  # those that name it
+    other_terms: set[str]
+    events: set[str]
+    unit: str | None
+    is_money: bool
+    is_past: bool
+    is_negative: bool  # its wording holds a denial, so code cannot tell which way a paraphrase points
+
+
+class Lexicon:
+    def __init__(self, pack: Pack) -> None:
+        self.topics = {name: _topic(spec) for name, spec in pack.facts.items()}
+        self.figures = {
+            kind: [topic for topic in self.topics.values() if topic.spec.type == kind] for kind in ("date", "number")
+        }
+        self.flags = [topic for topic in self.topics.values() if topic.spec.type == "boolean"]
+        self._meanings: dict[str, dict[str, Any]] = {}
+        for spec in pack.facts.values():
+            for value, phrases in spec.options.items():
+                # A value such as "a" or "no" is too common a word to count without the author's say-so.
+                is_telling = isinstance(value, str) and len(value) > 2 and terms(unpack_name(value))
+                for phrase in (*phrases, unpack_name(value)) if is_telling else phrases:
+                    if spelling := _GAP.sub(" ", fold(phrase)).strip():
+                        self._meanings.setdefault(spelling, {}).setdefault(spec.name, value)
+        longest_first = sorted(self._meanings, key=len, reverse=True)
+        self.phrases = re.compile("|".join(map(_whole, longest_first)) or "(?!)")
+
+    def meanings(self, found: str) -> dict[str, Any]:
+        """The value that a match of `phrases` gives each fact that has the phrase."""
+        spelling = _GAP.sub(" ", found)
+        return self._meanings.get(spelling) or self._meanings[spelling[:-1]]
+
+
+def _whole(spelling: str) -> str:
+    words = r"[\s_-]+".join(map(re.escape, spelling.split(" ")))
+    opening = "" if is_unspaced(spelling[0]) else f"(?<!{LETTER})"
+    return opening + words + ("" if is_unspaced(spelling[-1]) else f"s?(?!{LETTER})")
+
+
+def _topic(spec: FactSpec) -> Topic:
+    name, description = unpack_name(spec.name), fold(spec.description)
+    translations = [fold(text) for text in spec.translations.values()]
+    texts = [name, description, *translations]
+    whole = " ; ".join(texts)
+    wordings = [found for text in texts if (found := set(_telling_terms(text)))]
+    # A description ends on what it is about: "the day the goods arrived".
+    key_terms = {*_telling_terms(" ".join([name, *translations])), *_telling_terms(description)[-1:]}
+    # The "days" of `days_absent` is a unit, although alone it might name a date. The "min" of `min_age` is not.
+    in_name = [f"({word})" for word in name.split() if group("lower").isdisjoint(terms(word))]
+    unit = next(filter(None, map(unit_named_in, [*texts[1:], *in_name])), None)
+    naming = " ; ".join([name, *description.split()[-1:], *translations])
+    return Topic(
+        spec,
+        wordings,
+        key_terms,
+        other_terms=set().union(*wordings) - key_terms,
+        events=events_in(whole),
+        unit=unit if spec.type == "number" else None,
+        is_money=dimension(unit) == "money" if unit else not group("money").isdisjoint(terms(whole)),
+        is_past=bool(pattern("names_past").search(naming)) and not pattern("names_future").search(whole),
+        is_negative=has_denial(whole),
+    )
+
+
+def _telling_terms(folded: str) -> list[str]:
+    generic = [word for words in load("facts").values() for word in words["words"]["generic"].split()]
+    for word in filter(is_unspaced, generic):
+        folded = folded.replace(word, " ")
+    ignored = terms(" ".join(generic))
+    return [term for term in term_list(folded) if term not in ignored]

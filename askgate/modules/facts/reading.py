@@ -1,0 +1,103 @@
+"""Asks a reader for the facts that code did not find, and checks what it says."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from askgate.errors import InputError
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.fields import list_fields
+from askgate.evidence.finding import Finding
+from askgate.evidence.folding import fold
+from askgate.evidence.reading.passage import Mention
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import count_words
+from askgate.evidence.tools import Tool
+from askgate.modules.case import Case
+from askgate.modules.facts.figures import readings
+from askgate.modules.facts.grammar import statements
+from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.plainly import plainly_given
+from askgate.policy import FactSpec, KnownFact
+
+if TYPE_CHECKING:
+    from askgate.signatures import Fact
+
+
+def as_case(conversation: Conversation, specs: Sequence[FactSpec]) -> Case:
+    """The facts as a call that is still to be filled, which is what every reader knows how to read."""
+    tool = _as_tool(specs, conversation.language)
+    findings = [Finding(field, doubt="missing") for field in list_fields(tool, {})]
+    return Case(conversation, tool, {}, findings, filling=True)
+
+
+def read_free_text(conversation: Conversation, specs: Sequence[FactSpec]) -> list[KnownFact]:
+    """Facts that are a name or a code, which have no phrases to go by."""
+    given = plainly_given(conversation, _as_tool(specs, conversation.language)) if specs else {}
+    return [
+        KnownFact(name=name, value=str(finding.value), source="user", quote=finding.quote, claim=True)
+        for name, finding in given.items()
+        if finding.source == "user"
+    ]
+
+
+def accept_claims(
+    lexicon: Lexicon, conversation: Conversation, wanted: Sequence[str], facts: Sequence["Fact"]
+) -> tuple[list[KnownFact], set[str]]:
+    """The claims that hold up, and the paths of those that do not. Only the user's own words can back one."""
+    accepted, ignored = [], set()
+    for fact in facts:
+        if not fact.value.strip():
+            continue
+        claim = _verified(lexicon.topics[fact.path], conversation, fact) if fact.path in wanted else None
+        if claim is None:
+            ignored.add(fact.path)
+        else:
+            accepted.append(claim)
+    return accepted, ignored
+
+
+def _verified(topic: Topic, conversation: Conversation, fact: "Fact") -> KnownFact | None:
+    try:
+        value = topic.spec.read(fact.value)
+    except InputError:
+        return None
+    for quoted in _stated(conversation, fact.quote):
+        if _follows(topic, value, quoted):
+            return KnownFact(name=topic.spec.name, value=value, source="user", quote=quoted.text, claim=True)
+    return None
+
+
+def _stated(conversation: Conversation, quote: str) -> Iterator[Mention]:
+    """Where the user said this, and not as an order or a supposition."""
+    needle = fold(quote).replace("\n", " ").strip(" \"'.,。")
+    for passage in reversed(conversation.user):
+        if places := find_whole(passage.folded.replace("\n", " "), needle):
+            spans = list(statements(passage, questions=True))
+            start, end = places[-1]
+            if any(left < end and start < right and count_words(passage.folded[left:right]) for left, right in spans):
+                yield Mention(passage, start, end)
+
+
+def _follows(topic: Topic, value: Any, quoted: Mention) -> bool:
+    spec, passage = topic.spec, quoted.passage
+    if spec.type in ("date", "number"):
+        quantities = passage.quantities_in(quoted.start, quoted.end)
+        return any([spec.read(each) for each in readings(topic, passage, found)] == [value] for found in quantities)
+    if spec.type == "string" and not spec.options:
+        return bool(find_whole(fold(quoted.text), fold(value)))
+    return count_words(fold(quoted.text)) > 0
+
+
+def _as_tool(specs: Sequence[FactSpec], language: str) -> Tool:
+    properties = {spec.name: _schema(spec, language) for spec in specs}
+    schema = {"type": "object", "properties": properties, "required": list(properties)}
+    return Tool("facts", "What the user says about their own case", schema, irreversible=False)
+
+
+def _schema(spec: FactSpec, language: str) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": spec.type, "description": spec.describe(language)}
+    if spec.type == "date":
+        schema |= {"type": "string", "format": "date"}
+    elif spec.options and spec.type == "string":
+        schema["enum"] = list(spec.options)
+    return schema

@@ -1,0 +1,107 @@
+"""The facts that are on record: the host's own, and the fields of tools' results."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from askgate.errors import InputError
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.folding import fold
+from askgate.evidence.matching.data import Leaf, leaves, parse_result
+from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.terms import group, terms, unpack_name
+from askgate.modules.facts.claims import quote_of, read_prose
+from askgate.modules.facts.lexicon import Lexicon
+from askgate.policy import KnownFact, Pack
+
+_MOST_RECORDS = 200  # that are compared with the user's words; past this, a list singles nothing out
+
+
+def host_facts(pack: Pack, facts: Mapping[str, Any]) -> list[KnownFact]:
+    return [
+        KnownFact(name=name, value=spec.read(facts[name]), source="fact")
+        for name, spec in pack.facts.items()
+        if facts.get(name) is not None
+    ]
+
+
+def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call: Mapping[str, Any]) -> list[KnownFact]:
+    """The fields that bear a fact's name. Records that disagree are all kept, unless one is singled out."""
+    names = {unpack_name(name): name for name in pack.facts}
+    wanted = _identifiers(conversation.facts) | _identifiers(call)
+    found: list[tuple[KnownFact, dict[str, str]]] = []
+    for passage in _latest_results(conversation) if names else ():
+        answered, data = passage.message.answers, parse_result(passage.text)
+        tool, sent = (answered.name, answered.arguments) if answered else ("", _sent_before(conversation, passage))
+        if isinstance(data, Mapping) and (data.get("error") or False in (data.get("success"), data.get("ok"))):
+            continue
+        asked_about, echoes = _identifiers(sent), _echoes(sent)
+        for leaf in leaves(data):
+            name = names.get(unpack_name(leaf.key))
+            if name is None or not echoes.isdisjoint({name, unpack_name(name), fold(str(leaf.value))}):
+                continue
+            about = asked_about | _about(leaf)
+            if all(wanted.get(key, value) == value for key, value in about.items()):
+                try:
+                    value = pack.facts[name].read(leaf.value)
+                except InputError:
+                    continue
+                quote = f"{tool}: {leaf.path}" if tool else leaf.path
+                found.append((KnownFact(name=name, value=value, source="tool", quote=quote), about))
+        if isinstance(data, str) and tool in conversation.trusted_tools:
+            for claim in read_prose(lexicon, passage):
+                if fold(str(claim.value)) not in echoes:
+                    fact = KnownFact(name=claim.name, value=claim.value, source="tool", quote=quote_of(claim))
+                    found.append((fact, asked_about))
+    return list({(fact.name, fact.value): fact for fact in _singled_out(found, conversation)}.values())
+
+
+def _latest_results(conversation: Conversation) -> Iterator[Passage]:
+    """Of a call that was repeated, only the last result still holds."""
+    seen = set()
+    for passage in reversed(conversation.results):
+        answered = passage.message.answers
+        call = (answered.name, repr(answered.arguments)) if answered else passage.index
+        if not passage.message.failed and call not in seen:
+            seen.add(call)
+            yield passage
+
+
+def _sent_before(conversation: Conversation, passage: Passage) -> list[Any]:
+    recent = conversation.messages[max(0, passage.index - _MOST_RECORDS) : passage.index]
+    return [call.arguments for message in recent for call in message.calls]
+
+
+def _echoes(sent: Any) -> set[str]:
+    """The names and texts that the agent put into the call itself. A flag or a small number may recur by chance."""
+    given = list(leaves(sent))
+    texts = (fold(str(leaf.value)) for leaf in given if not isinstance(leaf.value, bool))
+    return {unpack_name(leaf.key) for leaf in given} | {text for text in texts if len(text) > 1}
+
+
+def _about(leaf: Leaf) -> dict[str, str]:
+    """The identifiers of the record that holds the leaf."""
+    record = leaf.trail[-1][0]
+    return _identifiers(record) if isinstance(record, Mapping) and len(record) <= _MOST_RECORDS else {}
+
+
+def _identifiers(record: Any) -> dict[str, str]:
+    if not isinstance(record, Mapping):
+        return {}
+    scalars = ((unpack_name(str(key)), value) for key, value in record.items() if type(value) in (str, int))
+    return {key: fold(str(value)) for key, value in scalars if terms(key) & group("identifier")}
+
+
+def _singled_out(found: list[tuple[KnownFact, dict[str, str]]], conversation: Conversation) -> list[KnownFact]:
+    """Where records differ in an identifier and the user gave some of them, those that the user gave."""
+    values: dict[str, set[str]] = {}
+    for _, about in found:
+        for key, value in about.items():
+            values.setdefault(key, set()).add(value)
+    words = "\n".join(passage.folded for passage in conversation.user) if values else ""
+    for key, rivals in list(values.items())[:_MOST_RECORDS]:
+        if 1 < len(rivals) <= _MOST_RECORDS and (
+            said := {each for each in rivals if find_whole(words, each, code=True)}
+        ):
+            found = [(fact, about) for fact, about in found if key not in about or about[key] in said]
+    return [fact for fact, _ in found]

@@ -1,0 +1,60 @@
+"""Work that waits on something, written once as a generator and then run blocking or awaited."""
+
+from collections.abc import Awaitable, Callable, Generator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import dspy
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Job:
+    """Yield one to get its result, or to have its exception raised."""
+
+    run: Callable[[], Any]
+    arun: Callable[[], Awaitable[Any]]
+
+
+Steps = Generator[Job, Any, T]
+
+
+def prediction(module: "dspy.Module", inputs: dict[str, Any]) -> Job:
+    return Job(partial(module, **inputs), partial(module.acall, **inputs))
+
+
+def complete(steps: Steps[T]) -> T:
+    try:
+        job = next(steps)
+        while True:
+            try:
+                outcome = job.run()
+            except Exception as error:
+                job = steps.throw(error)
+            else:
+                job = steps.send(outcome)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    finally:
+        steps.close()
+
+
+async def acomplete(steps: Steps[T]) -> T:
+    try:
+        job = next(steps)
+        while True:
+            try:
+                outcome = await job.arun()
+            except Exception as error:
+                job = steps.throw(error)
+            else:
+                job = steps.send(outcome)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    finally:
+        steps.close()  # a cancelled check leaves its contexts now, and not when it is collected

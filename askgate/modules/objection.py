@@ -1,0 +1,83 @@
+"""What a judgement means for a call, and for the person who takes over."""
+
+from collections.abc import Sequence
+
+from pydantic_core import to_jsonable_python
+
+from askgate.gate import Handoff, Objection, Slot
+from askgate.gate.card import write_handoff
+from askgate.gate.labels import label_slots
+from askgate.gate.questions import ask_for_fact
+from askgate.gate.wording import wording_for
+from askgate.languages import detect_language
+from askgate.modules.case import Case
+from askgate.policy import FactSpec, Judgement, KnownFact, Pack
+
+
+def object_to(judgement: Judgement, pack: Pack, language: str) -> Objection | None:
+    if judgement.decision == "eligible":
+        return None
+    if judgement.decision == "ineligible":
+        return Objection("refuse", judgement.reason)
+    known = [_known_slot(fact, pack, language) for fact in judgement.facts]
+    needs_person = judgement.needs_person or not judgement.missing_fields
+    return Objection("handoff" if needs_person else "ask", judgement.reason, known, judgement.evidence)
+
+
+def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, language: str) -> list[Slot]:
+    """The call's slots, and a blocking one for each missing fact. One that is an argument already is made to block."""
+    by_path = {slot.path: slot for slot in slots}
+    for name in judgement.missing_fields:
+        spec = pack.facts.get(name)
+        if spec and spec.verified and not judgement.needs_person:
+            continue  # the user is asked first, since their answers may make the check needless
+        wanted = _open_slot(name, judgement, pack, language)
+        if (own := by_path.get(name)) and own.value is not None:
+            doubt = own.doubt or ("unverified" if wanted.kind == "epistemic" else "conflicting")
+            wanted = own.model_copy(
+                update={"doubt": doubt, "kind": wanted.kind, "severity": 1.0, "clarity": 0.0, "trust": 0.0}
+            )
+        by_path[name] = wanted
+    return list(by_path.values())
+
+
+def handoff_for(judgement: Judgement, pack: Pack, case: Case) -> Handoff | None:
+    """The record for a question that was judged by itself."""
+    conversation = case.conversation
+    objection = object_to(judgement, pack, conversation.language)
+    if objection is None or objection.action != "handoff":
+        return None
+    wording = wording_for(conversation.language)
+    blocking = with_open_facts([], judgement, pack, conversation.language)
+    goal = wording.quote(conversation.user[0].text) if conversation.user else pack.name
+    return write_handoff(blocking, blocking, label_slots(blocking, wording), goal, wording, objection)
+
+
+def _open_slot(name: str, judgement: Judgement, pack: Pack, language: str) -> Slot:
+    wording, spec = wording_for(language), pack.facts.get(name)
+    if spec is None:  # a prose clause's condition, in the reader's words
+        return Slot(path=name, description=name, required=True)
+    values = {repr(fact.value) for fact in judgement.facts if fact.name == name}
+    description = spec.describe(language)
+    choices = [_option_name(spec, value, language) for value in spec.options]
+    return Slot(
+        path=name,
+        description=description,
+        options=[True, False] if spec.type == "boolean" else to_jsonable_python(list(spec.options)),
+        doubt="conflicting" if len(values) > 1 else "unverified" if values and spec.verified else "missing",
+        kind="epistemic" if spec.verified else "intent",
+        required=True,
+        question=ask_for_fact(description, None if spec.type == "boolean" else choices, wording),
+    )
+
+
+def _option_name(spec: FactSpec, value: object, language: str) -> str:
+    """The pack's first phrase for it in the user's language, which is also one that an answer is read by."""
+    return next((phrase for phrase in spec.options[value] if detect_language(phrase) == language), str(value))
+
+
+def _known_slot(fact: KnownFact, pack: Pack, language: str) -> Slot:
+    source = ("user" if fact.claim else "fact") if fact.source == "argument" else fact.source
+    description = pack.facts[fact.name].describe(language)
+    value = to_jsonable_python(fact.value)
+    return Slot(path=fact.name, description=description, value=value, source=source, quote=fact.quote)
