@@ -12,7 +12,7 @@ from askgate.errors import InputError
 from askgate.modules.adapter import ReaderAdapter
 from askgate.modules.case import Meter
 from askgate.modules.reader import Reader
-from askgate.signatures import AnnotateSlots, ExtractFacts
+from askgate.signatures import AnnotateSlots, ExtractFacts, JudgeRule
 
 DEFAULT_TIMEOUT = 60.0
 _CHOICES = 'Use "none", a model name with its provider such as "openai/gpt-4o-mini", or a dspy.LM.'
@@ -20,7 +20,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class LanguageModelReader(Reader):
-    """Two plain predictors, which optimisers can compile. No model is bound to them, so none is saved with them."""
+    """Three plain predictors, which optimisers can compile. No model is bound to them, so none is saved with them."""
 
     def __init__(self, model: object, timeout: float | None = None) -> None:
         super().__init__()
@@ -36,6 +36,7 @@ class LanguageModelReader(Reader):
         self.takes_schema = _takes_schema(self.model)
         self.extract = dspy.Predict(ExtractFacts)
         self.annotate = dspy.Predict(AnnotateSlots)
+        self.judge = dspy.Predict(JudgeRule)
 
     def metered(self, meter: Meter) -> AbstractContextManager[object]:
         adapter = ReaderAdapter(meter, self.timeout, self.takes_schema)

@@ -1,5 +1,6 @@
 """What the pipeline needs of a reader, and how one is chosen."""
 
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,6 +30,7 @@ class Reader(dspy.Module):  # type: ignore[misc]
 
     extract: dspy.Module  # ExtractFacts
     annotate: dspy.Module  # AnnotateSlots
+    judge: dspy.Module  # JudgeRule
 
     def to_annotate(self, case: Case) -> set[str]:
         """The paths that are worth a call of `annotate`: by default the open and the contested."""
@@ -37,6 +39,10 @@ class Reader(dspy.Module):  # type: ignore[misc]
     def beside_inputs(self, case: Case) -> dict[str, Any]:
         """What the modules take besides their signature's input fields."""
         return {}
+
+    def embedder(self) -> Callable[[Sequence[str]], Any] | None:
+        """What turns texts into unit vectors, if this reader can rerank clauses by meaning."""
+        return None
 
     def metered(self, meter: Meter) -> AbstractContextManager[object]:
         """The context in which the modules run for one check, adding what they use to `meter`."""

@@ -3,5 +3,6 @@
 from askgate.signatures.annotate_slots import AnnotateSlots, Annotation
 from askgate.signatures.extract_facts import ExtractFacts, Fact
 from askgate.signatures.inputs import SlotBrief, Turn
+from askgate.signatures.judge_rule import Citation, ClauseBrief, JudgeRule
 
-__all__ = ["AnnotateSlots", "Annotation", "ExtractFacts", "Fact", "SlotBrief", "Turn"]
+__all__ = ["AnnotateSlots", "Annotation", "Citation", "ClauseBrief", "ExtractFacts", "Fact", "JudgeRule", "SlotBrief", "Turn"]

@@ -1,0 +1,128 @@
+"""Judges by prose clauses: retrieve, put them to a reader, and check its answer."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, Literal, Self
+
+from askgate.errors import InputError
+from askgate.evidence.conversation import Conversation
+from askgate.modules.case import Case, Meter
+from askgate.modules.prose_ruling import Ruling
+from askgate.modules.reader import Reader, describe_failure
+from askgate.policy import Clause, Judgement, KnownFact, Pack
+from askgate.policy.retrieval import Retriever, read_inquiry, within_budget
+
+Clauses = Literal["retrieved", "all", "none"]
+Allowed = Callable[[Clause], bool]
+
+_BUDGET_FOR_ALL = 100_000  # tokens
+
+
+@dataclass(slots=True)
+class _Found:
+    ranked: list[Clause] = field(default_factory=list)
+    given: list[Clause] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class ProseJudge:
+    """Safe to share between threads. The index is built on first use."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.clauses = [clause for clause in pack.clauses if clause.is_prose]
+        self._retriever: Retriever | None = None
+        self._lock = Lock()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # DSPy's optimisers copy programs
+
+    def judge(
+        self,
+        conversation: Conversation,
+        known: Sequence[KnownFact],
+        allowed: Allowed,
+        reader: Reader | None,
+        meter: Meter,
+        clauses: Clauses = "retrieved",
+    ) -> Judgement:
+        found = self._find(conversation, allowed, reader, clauses)
+        ruling = Ruling(conversation.language, known, found.ranked, found.given, found.warnings)
+        if reader is None or not found.given:
+            return ruling.unread()
+        try:
+            with reader.metered(meter):
+                return ruling.accept(reader.judge(**_inputs(conversation, known, found.given, reader)))
+        except Exception as error:
+            return ruling.unread(_failed(error))
+
+    async def ajudge(
+        self,
+        conversation: Conversation,
+        known: Sequence[KnownFact],
+        allowed: Allowed,
+        reader: Reader | None,
+        meter: Meter,
+        clauses: Clauses = "retrieved",
+    ) -> Judgement:
+        found = await asyncio.to_thread(self._find, conversation, allowed, reader, clauses)
+        ruling = Ruling(conversation.language, known, found.ranked, found.given, found.warnings)
+        if reader is None or not found.given:
+            return ruling.unread()
+        try:
+            with reader.metered(meter):
+                return ruling.accept(await reader.judge.acall(**_inputs(conversation, known, found.given, reader)))
+        except Exception as error:
+            return ruling.unread(_failed(error))
+
+    def _find(self, conversation: Conversation, allowed: Allowed, reader: Reader | None, clauses: Clauses) -> _Found:
+        if clauses not in ("retrieved", "all", "none"):
+            raise InputError(f'clauses is {clauses!r}. Use "retrieved", "all" or "none".')
+        found = _Found()
+        if clauses == "none" or not self.clauses:
+            return found
+        if clauses == "all":
+            found.ranked = list(filter(allowed, self.clauses))
+            found.given = within_budget(found.ranked, _BUDGET_FOR_ALL)
+        else:
+            with self._lock:
+                self._retriever = self._retriever or Retriever(self.clauses)
+            inquiry = read_inquiry(conversation)
+            try:
+                found.ranked = self._retriever.search(inquiry, allowed, reader.embedder() if reader else None)
+            except Exception as error:
+                found.ranked = self._retriever.search(inquiry, allowed)
+                found.warnings.append(f"The reader {describe_failure(error)}, so clauses were found by keywords alone.")
+            found.given = within_budget(found.ranked)
+            if found.given[:1] != found.ranked[:1]:
+                found.given = []  # the others alone could give the opposite answer
+        if reader and (left_out := len(found.ranked) - len(found.given)):
+            found.warnings.append(
+                f"{left_out} of {len(found.ranked)} clauses were not read, to keep within the token budget. "
+                "Split long clauses at their headings."
+            )
+        return found
+
+
+def _inputs(
+    conversation: Conversation, known: Sequence[KnownFact], clauses: Sequence[Clause], reader: Reader
+) -> dict[str, Any]:
+    # Imported late: a gate without a reader never pays for loading DSPy's signatures.
+    from askgate.modules.briefing import signature_inputs
+    from askgate.signatures import ClauseBrief
+
+    case = Case(conversation)
+    shared = signature_inputs(case, [])
+    declared = {fact.name for fact in known}
+    facts = [{"name": fact.name, "value": fact.value, "source": fact.source} for fact in known]
+    facts += [{"name": k, "value": v, "source": "fact"} for k, v in conversation.facts.items() if k not in declared]
+    return {
+        "conversation": shared["conversation"],
+        "known": shared["known"] | {"facts": facts},
+        "clauses": [ClauseBrief(id=clause.id, title=clause.title or None, text=clause.text) for clause in clauses],
+    } | reader.beside_inputs(case)
+
+
+def _failed(error: Exception) -> str:
+    return f"The reader {describe_failure(error)}, so the prose clauses were not weighed."
