@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import check, demo, eval, fit
+from askgate.cli import check, demo, eval, fit, judge
 
 # Typer's own tracebacks and help would print users' text as markup.
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command("demo")(demo.run)
 app.command("check")(check.run)
+app.command("judge")(judge.run)
 app.command("eval")(eval.run)
 app.command("fit")(fit.run)
 

@@ -1,25 +1,19 @@
 """`askgate eval`: metrics on labelled tasks, beside the baselines."""
 
-from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 from rich.text import Text
 
 from askgate.api import Gate
-from askgate.cli.options import JsonOption, ReaderOption, SettingsOption
+from askgate.cli.failures import failure_rows
+from askgate.cli.options import JsonOption, PolicyOption, ReaderOption, SettingsOption
+from askgate.cli.rows import labelled
+from askgate.cli.score_tables import score_tables
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
-from askgate.cli.verdicts import Row, action_row, as_json, doubt_rows, labelled
 from askgate.metrics import Evaluation, evaluate
-from askgate.metrics.labels import ESSENTIAL
-from askgate.metrics.rates import Rate
-from askgate.metrics.report import Breakdown, Failure, Scores
+from askgate.metrics.trials import SET_UPS
 
-# Three metrics with their intervals fill 80 columns.
-_MAIN_METRICS = ("caught", "passed", "precision")
-_OTHER_METRICS = (("exact_action", "stated_values"), ("balanced_accuracy", "details_covered"))
 _WARNINGS_SHOWN = 5
 
 
@@ -28,14 +22,20 @@ def run(
     files: Annotated[list[str], typer.Argument(metavar="TASKS...", help="Labelled task files; - is standard input.")],
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    policy: PolicyOption = None,
     json: JsonOption = False,
+    repeats: Annotated[int, typer.Option(metavar="N", min=1, help="Run each task N times; score the agreement.")] = 1,
+    retrieved_only: Annotated[
+        bool, typer.Option("--retrieved-only", help="Skip the set-ups with all prose clauses and with none.")
+    ] = False,
     failures: Annotated[bool, typer.Option("--failures", help="List the tasks that askgate got wrong.")] = False,
 ) -> None:
-    """Score askgate on labelled tasks, beside three baselines.
+    """Score askgate on labelled tasks, beside the baselines.
 
     The exit status is 0 whatever the scores are, and 2 if any task was bad.
     """
-    evaluation = evaluate(Gate(reader, settings=settings), files, progress=with_progress)
+    gate = Gate(reader, settings=settings, policy=policy)
+    evaluation = evaluate(gate, files, repeats=repeats, retrieved_only=retrieved_only, progress=with_progress)
     if json:
         show_json(evaluation.model_dump(mode="json", exclude=None if failures else {"failures"}))
     else:
@@ -47,16 +47,19 @@ def run(
 def _show_evaluation(evaluation: Evaluation, failures: bool) -> None:
     for failure in evaluation.failures if failures else ():
         show(Text.assemble(plain(failure.task, "bold"), "  ", plain(failure.place, "dim")))
-        show(labelled(_failure_rows(failure)), "")
+        show(labelled(failure_rows(failure)), "")
     for name, breakdown in evaluation.files.items():
-        show(plain(name, "bold"), *_tables(breakdown))
+        show(plain(name, "bold"), *score_tables(breakdown))
     if len(evaluation.files) > 1:
-        show(plain("All files", "bold"), *_tables(evaluation))
+        show(plain("All files", "bold"), *score_tables(evaluation))
     milliseconds = 1000 * evaluation.seconds / evaluation.tasks
     show(
         plain("In percent, with 95% confidence intervals. Indented rows are kinds of case.", "dim"),
+        plain("A dash means that the metric does not apply.", "dim"),
         plain(f"Time per check: {milliseconds:.1f} ms. Model calls: {evaluation.model_calls}.", "dim"),
     )
+    if evaluation.baselines.keys() & SET_UPS.keys():
+        show(plain("askgate reads the retrieved prose clauses; the rows below it, all or none.", "dim"))
     if evaluation.failures and not failures:
         show(plain(f"Tasks with a miss: {len(evaluation.failures)}. List them with --failures.", "dim"))
 
@@ -71,47 +74,3 @@ def _show_problems(evaluation: Evaluation) -> None:
         show_problem(bad.error)
     if evaluation.errors:
         show_problem(f"bad tasks left out of the scores: {len(evaluation.errors)}.")
-
-
-def _tables(breakdown: Breakdown) -> Iterator[Table | str]:
-    rows: list[tuple[str, Scores, str]] = [("askgate", breakdown, "bold")]
-    rows += [(f"  {kind}", scores, "") for kind, scores in breakdown.kinds.items()]
-    rows += [(name, scores, "") for name, scores in breakdown.baselines.items()]
-    yield from (_table(_MAIN_METRICS, rows), "")
-    for group in _OTHER_METRICS:
-        if others := [name for name in group if getattr(breakdown, name)]:
-            yield from (_table(others, rows), "")
-
-
-def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
-    table.add_column(min_width=14, overflow="fold")
-    table.add_column("tasks", justify="right", no_wrap=True)
-    for name in metrics:
-        table.add_column(name.replace("_", " "), min_width=14, no_wrap=True)
-    for name, scores, style in rows:
-        if any(rates := [getattr(scores, metric) for metric in metrics]):
-            table.add_row(plain(name), str(scores.tasks), *map(_cell, rates), style=style)
-    return table
-
-
-def _cell(rate: Rate | None) -> Text:
-    if rate is None:
-        return Text("    -")
-    return Text.assemble(f"{100 * rate.value:5.1f}", (f" ({100 * rate.low:.0f}-{100 * rate.high:.0f})", "dim"))
-
-
-def _failure_rows(failure: Failure) -> Iterator[Row]:
-    label = failure.label
-    wanted = label.action or ("hold back" if label.must_hold else "pass")
-    yield "missed", plain(", ".join(failure.missed).replace("_", " "))
-    yield "label", plain(f"{wanted}, for {', '.join(label.unstated)}" if label.unstated else wanted)
-    if "stated_values" in failure.missed:
-        yield "label", plain(as_json(label.values))
-    if "details_covered" in failure.missed:
-        wanted_details = [detail.description for detail in label.details or () if detail.importance == ESSENTIAL]
-        yield "label", plain("; ".join(wanted_details))
-    if failure.verdict.arguments:
-        yield "arguments", plain(as_json(failure.verdict.arguments))
-    yield action_row(failure.verdict)
-    yield from doubt_rows(failure.verdict)

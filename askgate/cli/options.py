@@ -5,6 +5,10 @@ from typing import Annotated
 
 import typer
 
+PACK_HELP = "A pack of rules: YAML, JSON Lines, or a Markdown file or folder."
+
+TasksArgument = Annotated[list[str], typer.Argument(metavar="TASKS...", help="Task files; - reads standard input.")]
+PolicyOption = Annotated[Path | None, typer.Option("--policy", metavar="PACK", help=PACK_HELP)]
 ReaderOption = Annotated[
     str, typer.Option("--reader", metavar="NAME", help='"none", "local", "local:FOLDER" or a LiteLLM model name.')
 ]

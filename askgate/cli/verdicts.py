@@ -1,39 +1,18 @@
-"""A verdict, as people and programs read it."""
+"""A verdict, as people read it."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from askgate.cli.judgements import decision_rows
+from askgate.cli.rows import Row, as_json
 from askgate.cli.terminal import plain
 from askgate.gate import Slot, Verdict
 
-Row = tuple[str, RenderableType]
-
 _BULLET = "  - "
 _COLOURS = {"execute": "green", "assume": "cyan", "ask": "yellow", "refuse": "red", "handoff": "magenta"}
-
-
-def verdict_record(task: str | int, verdict: Verdict) -> dict[str, object]:
-    return {"task": task, **verdict.model_dump(mode="json")}
-
-
-def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
-def labelled(rows: Iterable[Row]) -> Table:
-    """Rows under a heading, each wrapped beside its label."""
-    table = Table.grid(padding=(0, 1))
-    table.add_column(style="dim", min_width=11, no_wrap=True)
-    table.add_column(overflow="fold")
-    previous = None
-    for label, text in rows:
-        table.add_row(plain(f"  {label}" if label != previous else ""), text)
-        previous = label
-    return table
 
 
 def action_row(verdict: Verdict) -> Row:
@@ -50,10 +29,14 @@ def doubt_rows(verdict: Verdict) -> Iterator[Row]:
 def verdict_rows(verdict: Verdict) -> Iterator[Row]:
     yield action_row(verdict)
     yield from doubt_rows(verdict)
+    if verdict.judgement:
+        yield from decision_rows(verdict.judgement)
     for line in str(verdict.card).split("\n"):
         yield "card", _card_line(line)
     for question in verdict.questions:
         yield "question", plain(question.text, "bold")
+    for check in verdict.handoff.checks if verdict.handoff else ():
+        yield "handoff", plain(check)
     for warning in verdict.warnings:
         yield "warning", plain(warning, "yellow")
 

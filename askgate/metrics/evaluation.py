@@ -3,51 +3,50 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.gate import Verdict
 from askgate.metrics.baselines import BASELINES
-from askgate.metrics.labels import Label, Outcome, read_label
+from askgate.metrics.labels import Judged, Outcome
+from askgate.metrics.metric import Metric
 from askgate.metrics.rates import Rate, balanced, wilson
 from askgate.metrics.report import Breakdown, Comparison, Evaluation, Failure, Scores
-from askgate.metrics.scores import REPORTED, Metric, caught, passed
+from askgate.metrics.scores import REPORTED, caught, passed
 from askgate.metrics.task_files import file_name, read_task_file
 from askgate.metrics.tasks import BadTask, Task, read_task
+from askgate.metrics.trials import SET_UPS, Runner, Trial
 
 TaskSource = str | os.PathLike[str] | Mapping[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class _Trial:
-    file: str | None
-    task: Task
-    label: Label
-    verdict: Verdict
-    baselines: dict[str, Outcome]
 
 
 def evaluate(
     gate: Gate,
     tasks: TaskSource | Iterable[TaskSource],
     *,
+    repeats: int = 1,
+    retrieved_only: bool = False,
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
 ) -> Evaluation:
     """Scores `gate` on a task file, a task as a dict, or any number of either.
 
     A bad task is left out and listed in `errors`. InputError is raised for a file that cannot be read, and when no
     task can be scored. `progress` wraps the list of work, as `tqdm` does.
+
+    With `repeats`, each task runs that often: the first run is scored, and all count for `agreement`. Where the pack
+    has prose clauses, a policy question is also judged with all of them and with none, unless `retrieved_only`.
     """
-    trials: list[_Trial] = []
+    if not isinstance(repeats, int) or repeats < 1:
+        raise InputError(f"repeats is {repeats!r}. Give a whole number, 1 or more.")
+    runner = Runner(gate, repeats, retrieved_only)
+    trials: list[Trial] = []
     errors: list[BadTask] = []
     for file, task in progress(list(_read(tasks))):
         if isinstance(task, BadTask):
             errors.append(task)
             continue
         try:
-            trials.append(_try(gate, file, task))
+            trials.append(runner.run(file, task))
         except InputError as error:
             errors.append(task.failed(error))
     if not trials:
@@ -57,9 +56,9 @@ def evaluate(
         files={file: _break_down(group) for file, group in _group(trials, lambda trial: trial.file).items()},
         failures=[failure for trial in trials if (failure := _failure(trial))],
         errors=errors,
-        warnings=Counter(warning for trial in trials for warning in dict.fromkeys(trial.verdict.warnings)),
-        model_calls=sum(trial.verdict.usage.model_calls for trial in trials),
-        seconds=sum(trial.verdict.usage.seconds for trial in trials),
+        warnings=Counter(warning for trial in trials for warning in _warnings(trial)),
+        model_calls=sum(run.usage.model_calls for trial in trials for run in (*trial.runs, *trial.set_ups.values())),
+        seconds=sum(trial.runs[0].usage.seconds for trial in trials),
     )
 
 
@@ -75,14 +74,7 @@ def _read(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str | No
             yield from ((name, task) for task in read_task_file(source))
 
 
-def _try(gate: Gate, file: str | None, task: Task) -> _Trial:
-    label = read_label(task.label)
-    verdict = task.run(gate)
-    baselines: dict[str, Outcome] = {name: outcome for name, check in BASELINES.items() if (outcome := check(task))}
-    return _Trial(file, task, label, verdict, baselines)
-
-
-def _group(trials: list[_Trial], key: Callable[[_Trial], str | None]) -> dict[str, list[_Trial]]:
+def _group(trials: list[Trial], key: Callable[[Trial], str | None]) -> dict[str, list[Trial]]:
     groups = defaultdict(list)
     for trial in trials:
         if (name := key(trial)) is not None:
@@ -90,22 +82,25 @@ def _group(trials: list[_Trial], key: Callable[[_Trial], str | None]) -> dict[st
     return groups
 
 
-def _break_down(trials: list[_Trial]) -> Breakdown:
+def _break_down(trials: list[Trial]) -> Breakdown:
     kinds = _group(trials, lambda trial: trial.label.kind)
     return Breakdown(**dict(_compare(trials)), kinds={kind: _compare(kinds[kind]) for kind in sorted(kinds)})
 
 
-def _compare(trials: list[_Trial]) -> Comparison:
+def _compare(trials: list[Trial]) -> Comparison:
     baselines = {
         name: _score(results)
-        for name in BASELINES
+        for name in (*BASELINES, *SET_UPS)
         if (results := [(trial, trial.baselines[name]) for trial in trials if name in trial.baselines])
     }
-    return Comparison(**dict(_score([(trial, trial.verdict) for trial in trials])), baselines=baselines)
+    repeated = [trial for trial in trials if len(trial.runs) > 1]
+    agreement = wilson(sum(trial.is_steady for trial in repeated), len(repeated))
+    scores = _score([(trial, trial.outcome) for trial in trials])
+    return Comparison(**{**dict(scores), "agreement": agreement}, baselines=baselines)
 
 
-def _score(results: Sequence[tuple[_Trial, Outcome]]) -> Scores:
-    open_requests = [result for result in results if result[0].task.inputs.keys().isdisjoint(("tool", "slots"))]
+def _score(results: Sequence[tuple[Trial, Outcome | Judged]]) -> Scores:
+    open_requests = [result for result in results if not result[0].task.has_call]
     return Scores(
         tasks=len(results),
         balanced_accuracy=balanced(_rate(caught, open_requests), _rate(passed, open_requests)),
@@ -113,14 +108,32 @@ def _score(results: Sequence[tuple[_Trial, Outcome]]) -> Scores:
     )
 
 
-def _rate(metric: Metric, results: Sequence[tuple[_Trial, Outcome]]) -> Rate | None:
+def _rate(metric: Metric, results: Sequence[tuple[Trial, Outcome | Judged]]) -> Rate | None:
     counts = [metric.count(trial.label, outcome) for trial, outcome in results]
     return wilson(sum(hits for hits, _ in counts), sum(chances for _, chances in counts))
 
 
-def _failure(trial: _Trial) -> Failure | None:
-    counts = {metric.name: metric.count(trial.label, trial.verdict) for metric in REPORTED}
-    if missed := [name for name, (hits, chances) in counts.items() if hits < chances]:
-        task = trial.task
-        return Failure(task=task.id, place=task.place, missed=missed, label=trial.label, verdict=trial.verdict)
-    return None
+def _warnings(trial: Trial) -> Iterable[str]:
+    """Each once. A reader that fails in another set-up spoils the comparison, so that shows too."""
+    own = [warning for run in trial.runs for warning in run.warnings]
+    others = [
+        f"With {name}: {warning}"
+        for name, judgement in trial.set_ups.items()
+        for warning in judgement.warnings
+        if warning not in own
+    ]
+    return list(dict.fromkeys([*own, *others]))
+
+
+def _failure(trial: Trial) -> Failure | None:
+    outcome = trial.outcome
+    counts = {metric.name: metric.count(trial.label, outcome) for metric in REPORTED}
+    counts["agreement"] = trial.is_steady, 1
+    missed = [name for name, (hits, chances) in counts.items() if hits < chances]
+    if not missed:
+        return None
+    result: dict[str, Any] = {"verdict": outcome}
+    if isinstance(outcome, Judged):
+        result = {"judgement": outcome.judgement, "false_claims": outcome.false_claims}
+    task = trial.task
+    return Failure(task=task.id, place=task.place, missed=missed, label=trial.label, answers=trial.answers, **result)

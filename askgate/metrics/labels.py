@@ -1,6 +1,6 @@
-"""The right answer to a task, and the part of a verdict that is compared with it."""
+"""The right answer to a task, and the part of a verdict or judgement that is compared with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol
 
@@ -9,8 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from askgate.errors import InputError
 from askgate.gate import Action, Question, Slot
 from askgate.metrics.tasks import misspelt_field
+from askgate.policy import Judgement
 
 CLEARED = ("execute", "assume")
+DECISIONS = ("eligible", "ineligible", "insufficient")
 ESSENTIAL = 3  # the highest importance of a detail
 
 Spellings = Annotated[list[Any], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
@@ -32,6 +34,13 @@ class Label(BaseModel):
     unstated: list[str] | None = None
     values: dict[str, Spellings] | None = None
     details: list[LabelledDetail] | None = None
+    evidence: list[str] | None = None
+    missing_fields: list[str] | None = None
+
+    @property
+    def decision(self) -> str | None:
+        """The right decision, if the task is a policy question."""
+        return self.kind if self.kind in DECISIONS and self.ask is None and self.action is None else None
 
     @property
     def must_hold(self) -> bool:
@@ -62,6 +71,15 @@ class PlainOutcome:
     slots: Sequence[Slot] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A judgement, with what metrics must know of its conversation and its pack."""
+
+    judgement: Judgement
+    false_claims: list[str]
+    was_searched_for: Callable[[str], bool]  # whether retrieval should have found the clause with this id
+
+
 def read_label(label: object) -> Label:
     if not isinstance(label, Mapping):
         raise InputError('"label" must give the right answer, such as {"ask": true, "unstated": ["date"]}.')
@@ -72,6 +90,9 @@ def read_label(label: object) -> Label:
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f'"label.{".".join(map(str, first["loc"]))}": {first["msg"]}.') from None
-    if read.ask is None and read.action is None:
-        raise InputError('"label" has neither "ask" nor "action". Add "ask": true if the call must be held back.')
+    if read.ask is None and read.action is None and read.decision is None:
+        raise InputError(
+            '"label" has neither "ask" nor "action". Add "ask": true if the call must be held back, '
+            f'or for a policy question a "kind" of {", ".join(DECISIONS)}.'
+        )
     return read

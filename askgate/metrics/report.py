@@ -6,6 +6,7 @@ from askgate.gate import Verdict
 from askgate.metrics.labels import Label
 from askgate.metrics.rates import Rate
 from askgate.metrics.tasks import BadTask
+from askgate.policy import Judgement
 
 
 class Scores(BaseModel, frozen=True):
@@ -19,10 +20,18 @@ class Scores(BaseModel, frozen=True):
     stated_values: Rate | None
     details_covered: Rate | None
     balanced_accuracy: Rate | None
+    decision_accuracy: Rate | None
+    missing_fields: Rate | None
+    cited_evidence: Rate | None
+    citation_support: Rate | None
+    recall_at_1: Rate | None
+    recall_at_5: Rate | None
+    no_false_claim: Rate | None
+    agreement: Rate | None = None  # across repeats, which only askgate's own set-up gets
 
 
 class Comparison(Scores, frozen=True):
-    """The gate's scores, beside each baseline's."""
+    """The gate's scores, beside each baseline's. For policy questions those are the other set-ups."""
 
     baselines: dict[str, Scores]
 
@@ -40,7 +49,10 @@ class Failure(BaseModel, frozen=True):
     place: str
     missed: list[str]
     label: Label
-    verdict: Verdict
+    verdict: Verdict | None = None
+    judgement: Judgement | None = None  # instead of a verdict, for a policy question
+    false_claims: list[str] = []
+    answers: list[str]  # the action or the decision of each run
 
 
 class Evaluation(Breakdown, frozen=True):
@@ -49,6 +61,6 @@ class Evaluation(Breakdown, frozen=True):
     files: dict[str, Breakdown]
     failures: list[Failure]
     errors: list[BadTask]
-    warnings: dict[str, int]  # each warning, and how many verdicts carry it
-    model_calls: int
-    seconds: float
+    warnings: dict[str, int]  # each warning, and how many tasks got it
+    model_calls: int  # over all runs and set-ups
+    seconds: float  # over the first run of each task

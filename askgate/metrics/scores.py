@@ -1,69 +1,56 @@
-"""The metric functions. Each counts hits and chances on one task; an evaluation adds the counts up."""
+"""The metric functions for verdicts, and `correct`, which takes a task of any sort."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from askgate.evidence.folding import fold
 from askgate.gate import ACTION_PATH
 from askgate.metrics.coverage import count_covered
-from askgate.metrics.labels import CLEARED, ESSENTIAL, Label, Outcome, read_label
+from askgate.metrics.judgement_scores import (
+    JUDGEMENT_METRICS,
+    citation_support,
+    cited_evidence,
+    decision_accuracy,
+    missing_fields,
+)
+from askgate.metrics.labels import CLEARED, ESSENTIAL, Judged, Label, Outcome
+from askgate.metrics.metric import NO_CHANCE, Count, Metric, on_verdicts
 
-Count = tuple[int, int]  # hits, chances
-_NO_CHANCE = (0, 0)
 _NESTING = re.compile(r"[.\[]")
 
 
-class Metric:
-    """A count, callable as a DSPy metric: `gold` has a `label`, and `pred` is a verdict or has a `verdict`."""
-
-    def __init__(self, count: Callable[[Label, Outcome], Count]) -> None:
-        self.count = count
-        self.name = count.__name__
-        self.__doc__ = count.__doc__
-
-    def __call__(
-        self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
-    ) -> float:
-        label = read_label(gold.get("label") if isinstance(gold, Mapping) else getattr(gold, "label", None))
-        hits, chances = self.count(label, getattr(pred, "verdict", pred))
-        if hits == chances:
-            return 1.0
-        # While bootstrapping, DSPy keeps every example that scores above zero.
-        return hits / chances if trace is None else 0.0
-
-
-@Metric
+@on_verdicts
 def caught(label: Label, outcome: Outcome) -> Count:
     """Of the tasks with `ask`, those held back with every `unstated` argument in `unresolved`."""
     if not label.must_hold:
-        return _NO_CHANCE
+        return NO_CHANCE
     return outcome.action not in CLEARED and _blocking_arguments(label, outcome) >= set(label.unstated or ()), 1
 
 
-@Metric
+@on_verdicts
 def passed(label: Label, outcome: Outcome) -> Count:
     """Of the tasks without `ask`, those that get `execute` or `assume`."""
-    return _NO_CHANCE if label.must_hold else (outcome.action in CLEARED, 1)
+    return NO_CHANCE if label.must_hold else (outcome.action in CLEARED, 1)
 
 
-@Metric
+@on_verdicts
 def precision(label: Label, outcome: Outcome) -> Count:
     """Of the top-level arguments in `unresolved` on tasks with `ask`, those in `unstated`."""
     if not label.must_hold or label.unstated is None:
-        return _NO_CHANCE
+        return NO_CHANCE
     blocking = _blocking_arguments(label, outcome)
     return len(blocking.intersection(label.unstated)), len(blocking)
 
 
-@Metric
+@on_verdicts
 def exact_action(label: Label, outcome: Outcome) -> Count:
     """Of the tasks that fix the `action`, those that get it."""
-    return _NO_CHANCE if label.action is None else (outcome.action == label.action, 1)
+    return NO_CHANCE if label.action is None else (outcome.action == label.action, 1)
 
 
-@Metric
+@on_verdicts
 def stated_values(label: Label, outcome: Outcome) -> Count:
     """Of the `values` that the user stated, those that the verdict's arguments hold in an accepted spelling."""
     values, arguments = label.values or {}, outcome.arguments
@@ -71,24 +58,28 @@ def stated_values(label: Label, outcome: Outcome) -> Count:
     return sum(right), len(right)
 
 
-@Metric
+@on_verdicts
 def details_covered(label: Label, outcome: Outcome) -> Count:
     """Of the `details` of importance 3, those that this round's questions ask about, judged by shared words."""
     wanted = [detail.description for detail in label.details or () if detail.importance == ESSENTIAL]
     if not wanted:
-        return _NO_CHANCE
+        return NO_CHANCE
     described = {slot.path: slot.description for slot in outcome.slots}
     return count_covered(wanted, [described.get(each.slot) or each.text for each in outcome.questions]), len(wanted)
 
 
 @Metric
-def correct(label: Label, outcome: Outcome) -> Count:
-    """All or nothing: caught or passed, with the exact action and the values where labelled. The one to optimise."""
-    counts = [metric.count(label, outcome) for metric in (caught, passed, exact_action, stated_values)]
+def correct(label: Label, outcome: Outcome | Judged) -> Count:
+    """All or nothing, over all that the label fixes of the verdict or the judgement. The one to optimise."""
+    counts = [metric.count(label, outcome) for metric in _DECISIVE]
     return all(hits == chances for hits, chances in counts), 1
 
 
-REPORTED = (caught, passed, precision, exact_action, stated_values, details_covered)
+_DECISIVE = (
+    *(caught, passed, exact_action, stated_values),
+    *(decision_accuracy, missing_fields, cited_evidence, citation_support),
+)
+REPORTED = (caught, passed, precision, exact_action, stated_values, details_covered, *JUDGEMENT_METRICS)
 
 
 def _blocking_arguments(label: Label, outcome: Outcome) -> set[str]:

@@ -1,17 +1,20 @@
-"""A task: the input of one check, and the label that only metrics read."""
+"""A task: the input of one check or judgement, and the label that only metrics read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal
 
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.gate import Verdict, decide
+from askgate.policy import Judgement
 
-_CHECK_FIELDS = ("messages", "tool", "arguments", "now", "facts")
+_JUDGE_FIELDS = ("messages", "now", "facts", "scope", "access", "user")
+_CHECK_FIELDS = (*_JUDGE_FIELDS, "tool", "arguments")
 _SLOT_FIELDS = ("slots", "irreversible")
 _FIELDS = ("id", "label", *_CHECK_FIELDS, *_SLOT_FIELDS)
+_COMMON_NOTES = ("score",)  # one letter from a field, but no slip
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +32,19 @@ class Task:
     inputs: dict[str, Any]  # keywords of Gate.check, or of decide; never the label
     label: Any
 
+    @property
+    def has_call(self) -> bool:
+        return "tool" in self.inputs or "slots" in self.inputs
+
     def run(self, gate: Gate) -> Verdict:
         if "slots" in self.inputs:
             return decide(**self.inputs, settings=gate.settings)
         return gate.check(**self.inputs)
+
+    def judge(self, gate: Gate, clauses: Literal["retrieved", "all", "none"] = "retrieved") -> Judgement:
+        if "slots" in self.inputs:
+            raise InputError('"slots" cannot be judged. Give the conversation under "messages" instead.')
+        return gate.judge(**{name: self.inputs[name] for name in _JUDGE_FIELDS if name in self.inputs}, clauses=clauses)
 
     def failed(self, error: InputError) -> BadTask:
         return BadTask(self.id, f"{self.place}: {error}")
@@ -57,7 +69,9 @@ def misspelt_field(record: Mapping[Any, Any], known: tuple[str, ...]) -> str | N
     """Strange fields are the user's own notes, but a slip such as "argument" would silently change the task."""
     absent = [name for name in known if name not in record]
     for name in record:
-        if name not in known and (meant := get_close_matches(str(name).lower(), absent, n=1, cutoff=0.8)):
+        if name in known or name in _COMMON_NOTES:
+            continue
+        if meant := get_close_matches(str(name).lower(), absent, n=1, cutoff=0.8):
             return f'"{name}" is not a known field. Write "{meant[0]}".'
     return None
 

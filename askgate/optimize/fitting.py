@@ -13,6 +13,7 @@ from askgate.metrics.tasks import BadTask
 from askgate.modules.case import Case
 
 Example = tuple[Case, Mapping[str, Any]]
+_READ_BY_CODE = ("messages", "tool", "arguments", "now", "facts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +30,14 @@ def fit(
     out: Path,
     reader: str = "local",
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
+    policy: Path | None = None,
 ) -> list[Fitted]:
     """Writes a file of heads into `out` for each form of check that the tasks can fit. Any bad task stops it."""
     if reader.partition(":")[0] != "local":
         raise InputError(f'Only the local reader has heads to fit. Give "local" or "local:FOLDER", not "{reader}".')
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Name a folder for the fitted heads.")
-    gate = Gate(reader)
+    gate = Gate(reader, policy=policy)
     # Imported late: the gate has just said so if the local extra is missing.
     from askgate.modules.local.heads import load_heads, save_heads
     from askgate.modules.local.reader import JOBS, LocalReader
@@ -56,16 +58,22 @@ def fit(
 
 def _examples_by_job(gate: Gate, files: Sequence[str]) -> dict[str, list[Example]]:
     examples: dict[str, list[Example]] = {}
+    prose = {clause.id: clause for clause in gate.policy.clauses if clause.is_prose} if gate.policy else {}
     for task in (task for file in files for task in read_task_file(file)):
         if isinstance(task, BadTask):
             raise InputError(task.error)
         if "slots" in task.inputs:
             continue
         try:
-            must_hold = read_label(task.label).must_hold
-            case = gate.pipeline.read_by_code(**task.inputs)
+            label = read_label(task.label)
+            case = gate.pipeline.read_by_code(**{name: task.inputs.get(name) for name in _READ_BY_CODE})
+            if label.decision and gate.policy is None:
+                raise InputError("this is a policy question, and there is no pack. Give --policy PACK.")
         except InputError as error:
             raise InputError(task.failed(error).error) from None
-        job = "open_requests" if case.tool is None else "requests" if case.filling else "calls"
-        examples.setdefault(job, []).append((case, {**task.label, "ask": must_hold}))
+        if label.decision is None:
+            job = "open_requests" if case.tool is None else "requests" if case.filling else "calls"
+            examples.setdefault(job, []).append((case, {**task.label, "ask": label.must_hold}))
+        elif needed := [prose[id] for id in label.evidence or () if id in prose]:
+            examples.setdefault("rules", []).append((case, {**task.label, "clauses": needed}))
     return examples

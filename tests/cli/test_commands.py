@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from typer.testing import CliRunner
 
 from askgate.cli import app
-from askgate.cli.demo import TOUR
+from askgate.cli.demo import PACK, POLICY_TOUR, TOUR
 
 HOSTILE = "[bold]x[/nope] :smile: \x1b[2J\x9b\u202e"
 
@@ -23,7 +23,7 @@ def records(result):
 
 def test_the_demo_computes_the_actions_that_its_tasks_are_labelled_with():
     labels = [json.loads(line)["label"] for line in TOUR.read_text(encoding="utf-8").splitlines()]
-    verdicts = records(askgate("demo", "--json"))
+    verdicts = records(askgate("demo", "--json"))[: len(labels)]
     assert [(v["action"], v["unresolved"]) for v in verdicts] == [(x["action"], x["unstated"]) for x in labels]
     assert {verdict["action"] for verdict in verdicts} == {"execute", "assume", "ask", "refuse"}
     assert {verdict["card"]["language"] for verdict in verdicts} == {"en", "zh"}
@@ -105,9 +105,17 @@ def test_users_text_is_neither_markup_nor_an_escape_code(command, payment, task_
     assert not {"\x1b", "\x9b", "\u202e"} & set(output)
 
 
-@pytest.mark.parametrize("command", [["demo"], ["check", TOUR], ["eval", TOUR, "--failures"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["demo"],
+        ["check", TOUR],
+        ["judge", POLICY_TOUR, "--policy", PACK],
+        ["eval", TOUR, POLICY_TOUR, "--policy", PACK, "--failures", "--repeats", 2],
+    ],
+)
 def test_output_fits_80_columns_with_nothing_cut_off(command):
-    lines = [line for line in askgate(*command).stdout.splitlines() if line != str(TOUR)]
+    lines = [line for line in askgate(*command).stdout.splitlines() if not line.startswith(str(TOUR.parent))]
     assert 40 < max(map(cell_len, lines)) <= 80
     assert not any(line.endswith("…") for line in lines)
 

@@ -41,7 +41,7 @@ def test_the_demo_runs_from_the_wheel_outside_the_checkout(wheel, tmp_path):
     site = tmp_path / "site"
     run(sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--target", site, wheel)
     output = run(site / "bin" / "askgate", "demo", cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
-    assert all(action in output for action in ("execute", "assume", "ask", "refuse"))
+    assert all(action in output for action in ("execute", "assume", "ask", "refuse", "ineligible"))
     assert str(site / "askgate" / "cli" / "demo.jsonl") in output
 
 

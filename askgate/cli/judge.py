@@ -1,0 +1,28 @@
+"""`askgate judge`: a judgement for each task."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from askgate.api import Gate
+from askgate.cli.batch import run_each
+from askgate.cli.judgements import judgement_rows
+from askgate.cli.options import PACK_HELP, JsonOption, ReaderOption, SettingsOption, TasksArgument
+from askgate.cli.terminal import errors_as_messages
+
+
+@errors_as_messages()
+def run(
+    files: TasksArgument,
+    policy: Annotated[Path, typer.Option("--policy", metavar="PACK", help=PACK_HELP)],
+    reader: ReaderOption = "none",
+    settings: SettingsOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Judge each task's request against a pack of rules.
+
+    The exit status is 0 whatever the decisions are, and 2 if the pack or any task was bad.
+    """
+    gate = Gate(reader, settings=settings, policy=policy)
+    raise typer.Exit(run_each(files, lambda task: task.judge(gate), judgement_rows, json))

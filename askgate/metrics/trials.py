@@ -1,0 +1,91 @@
+"""Runs one labelled task: askgate, any repeats, and what it is compared with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from askgate.api import Gate
+from askgate.errors import InputError
+from askgate.evidence.messages import read_messages
+from askgate.gate import Verdict
+from askgate.languages import load
+from askgate.metrics.baselines import BASELINES
+from askgate.metrics.completion import unbacked_claims
+from askgate.metrics.labels import Judged, Label, Outcome, read_label
+from askgate.metrics.tasks import Task
+from askgate.policy import Clause, Judgement, Pack
+
+SET_UPS: dict[str, Literal["all", "none"]] = {"all-clauses": "all", "no-clauses": "none"}
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    file: str | None
+    task: Task
+    label: Label
+    outcome: Verdict | Judged  # the first run's
+    baselines: dict[str, Outcome | Judged]
+    runs: Sequence[Verdict | Judgement]
+
+    @property
+    def answers(self) -> list[str]:
+        """The action or the decision of each run."""
+        return [run.action if isinstance(run, Verdict) else run.decision for run in self.runs]
+
+    @property
+    def is_steady(self) -> bool:
+        return len(set(self.answers)) == 1
+
+    @property
+    def set_ups(self) -> dict[str, Judgement]:
+        return {name: other.judgement for name, other in self.baselines.items() if isinstance(other, Judged)}
+
+
+@dataclass(frozen=True)
+class Runner:
+    gate: Gate
+    repeats: int
+    retrieved_only: bool
+
+    def run(self, file: str | None, task: Task) -> Trial:
+        label = read_label(task.label)
+        if label.decision is None:
+            verdicts = [task.run(self.gate) for _ in range(self.repeats)]
+            others = {name: outcome for name, check in BASELINES.items() if (outcome := check(task))}
+            return Trial(file, task, label, verdicts[0], {**others}, verdicts)
+        if task.has_call:
+            raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
+        set_ups = SET_UPS if self._has_prose and not self.retrieved_only else {}
+        judgements = [task.judge(self.gate) for _ in range(self.repeats)]
+        compared = {name: self._inspect(task, task.judge(self.gate, set_ups[name])) for name in set_ups}
+        outcome = self._inspect(task, judgements[0], searched=self._has_prose)
+        return Trial(file, task, label, outcome, {**compared}, judgements)
+
+    def _inspect(self, task: Task, judgement: Judgement, *, searched: bool = False) -> Judged:
+        cited = [self._clauses[id].text for id in judgement.evidence if id in self._clauses]
+        text = f"{judgement.reason}\n{judgement.next_step}"
+        claims = unbacked_claims(text, read_messages(task.inputs["messages"]), [*cited, *self._fact_descriptions])
+        return Judged(judgement, claims, lambda id: searched and not self._is_declared(id))
+
+    def _is_declared(self, id: str) -> bool:
+        """A labelled clause that the pack lacks is not, so that the wrong pack shows as low recall."""
+        return id in self._clauses and not self._clauses[id].is_prose
+
+    @property
+    def _pack(self) -> Pack:
+        if self.gate.policy is None:
+            raise InputError("this is a policy question, and there is no pack. Give --policy PACK, or Gate(policy=).")
+        return self.gate.policy
+
+    @cached_property
+    def _clauses(self) -> dict[str, Clause]:
+        return {clause.id: clause for clause in self._pack.clauses}
+
+    @cached_property
+    def _has_prose(self) -> bool:
+        return any(clause.is_prose for clause in self._pack.clauses)
+
+    @cached_property
+    def _fact_descriptions(self) -> list[str]:
+        return [fact.describe(language) for fact in self._pack.facts.values() for language in load("language")]
