@@ -55,8 +55,9 @@ def handoff_for(judgement: Judgement, pack: Pack, case: Case) -> Handoff | None:
 
 def _open_slot(name: str, judgement: Judgement, pack: Pack, language: str) -> Slot:
     wording, spec = wording_for(language), pack.facts.get(name)
-    if spec is None:  # a prose clause's condition, in the reader's words
-        return Slot(path=name, description=name, required=True)
+    if spec is None:  # a prose clause's condition, as the clause words it
+        question = wording.questions["condition"].format(condition=wording.show_whole(name))
+        return Slot(path=name, description=name, required=True, question=question)
     values = {repr(fact.value) for fact in judgement.facts if fact.name == name}
     description = spec.describe(language)
     choices = [_option_name(spec, value, language) for value in spec.options]

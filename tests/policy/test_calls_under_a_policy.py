@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from askgate import Gate, InputError
+from askgate.testing import ScriptedModel
 
 EXPENSES = {
     "name": "expenses",
@@ -121,3 +122,20 @@ def test_the_async_twins_agree():
 def test_judging_needs_a_policy():
     with pytest.raises(InputError, match="policy="):
         Gate().judge("May I?")
+
+
+TAXIS = {"id": "E2", "text": "A taxi is paid for if the last train has left."}
+
+
+def test_declared_rules_decide_before_prose():
+    gate = Gate(ScriptedModel(), policy=EXPENSES | {"clauses": [*EXPENSES["clauses"], TAXIS]})
+    judgement = gate.judge("Can I file $900 for a taxi?", facts=IN_ORDER, scope=OSLO)
+    assert (judgement.decision, judgement.evidence, judgement.usage.model_calls) == ("ineligible", ["E1"], 0)
+
+
+def test_a_prose_clauses_open_condition_is_asked_about():
+    unknown = [{"clause": "E2", "quote": "the last train has left"}]
+    model = ScriptedModel({"decision": "insufficient", "citations": [], "unknown": unknown})
+    gate = Gate(model, policy=EXPENSES | {"clauses": [TAXIS]})
+    (question,) = gate.check("File $80 for the taxi.", file_expense, {"amount": 80}).questions
+    assert question.text == "Does this apply in your case: “the last train has left”?"
