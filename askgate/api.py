@@ -88,6 +88,12 @@ class Gate:
         Raises:
             InputError: for input that cannot be read. A reader's failure is a warning on the verdict instead.
         """
+        if self.pipeline.reader is None:
+            # No predictor will run, and DSPy's bookkeeping is a twentieth of such a check.
+            steps = self.pipeline.checking(
+                messages, tool, arguments, now=now, facts=facts, scope=scope, access=access, user=user
+            )
+            return complete(steps)
         with self._untraced():
             verdict: Verdict = self.pipeline(
                 messages, tool, arguments, now=now, facts=facts, scope=scope, access=access, user=user
