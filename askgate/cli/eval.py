@@ -59,7 +59,7 @@ def _show_evaluation(evaluation: Evaluation, failures: bool) -> None:
         plain(f"Time per check: {milliseconds:.1f} ms. Model calls: {evaluation.model_calls}.", "dim"),
     )
     if evaluation.baselines.keys() & SET_UPS.keys():
-        show(plain("askgate reads the retrieved prose clauses; the rows below it, all or none.", "dim"))
+        show(plain("askgate's own row is the set-up with the retrieved prose clauses.", "dim"))
     if evaluation.failures and not failures:
         show(plain(f"Tasks with a miss: {len(evaluation.failures)}. List them with --failures.", "dim"))
 

@@ -53,7 +53,8 @@ def _claims(folded: str) -> Iterator[tuple[str, _Deed]]:
 
 def _reported(result: Message) -> _Deed:
     """What a result says has happened. The tool's name may give the subject, but never the action."""
-    told, denied = [], []
+    told: list[str] = []
+    denied: list[str] = []
     for clause in _pattern("clause_end").split(_as_words(result.text)):
         (denied if _pattern("hedges").search(clause) or _pattern("undone").search(clause) else told).append(clause)
     tool = _as_words(result.answers.name) if result.answers else ""

@@ -59,8 +59,8 @@ class Runner:
         set_ups = SET_UPS if self._has_prose and not self.retrieved_only else {}
         judgements = [task.judge(self.gate) for _ in range(self.repeats)]
         compared = {name: self._inspect(task, task.judge(self.gate, set_ups[name])) for name in set_ups}
-        outcome = self._inspect(task, judgements[0], searched=self._has_prose)
-        return Trial(file, task, label, outcome, {**compared}, judgements)
+        judged = self._inspect(task, judgements[0], searched=self._has_prose)
+        return Trial(file, task, label, judged, {**compared}, judgements)
 
     def _inspect(self, task: Task, judgement: Judgement, *, searched: bool = False) -> Judged:
         cited = [self._clauses[id].text for id in judgement.evidence if id in self._clauses]
