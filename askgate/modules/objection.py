@@ -13,6 +13,8 @@ from askgate.languages import detect_language
 from askgate.modules.case import Case
 from askgate.policy import FactSpec, Judgement, KnownFact, Pack
 
+_RANK_STEP = 0.001
+
 
 def object_to(judgement: Judgement, pack: Pack, language: str) -> Objection | None:
     if judgement.decision == "eligible":
@@ -27,7 +29,7 @@ def object_to(judgement: Judgement, pack: Pack, language: str) -> Objection | No
 def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, language: str) -> list[Slot]:
     """The call's slots, and a blocking one for each missing fact. One that is an argument already is made to block."""
     by_path = {slot.path: slot for slot in slots}
-    for name in judgement.missing_fields:
+    for rank, name in enumerate(judgement.missing_fields):
         spec = pack.facts.get(name)
         if spec and spec.verified and not judgement.needs_person:
             continue  # the user is asked first, since their answers may make the check needless
@@ -37,7 +39,8 @@ def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, lan
             wanted = own.model_copy(
                 update={"doubt": doubt, "kind": wanted.kind, "severity": 1.0, "clarity": 0.0, "trust": 0.0}
             )
-        by_path[name] = wanted
+        # The gate asks by gain, so a sliver less of it keeps the judgement's order: what chooses the rule first.
+        by_path[name] = wanted.model_copy(update={"predictability": min(rank * _RANK_STEP, 0.5)})
     return list(by_path.values())
 
 
