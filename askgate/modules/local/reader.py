@@ -1,4 +1,4 @@
-"""The two signatures, answered by small models that do not write text."""
+"""The three signatures, answered by small models that do not write text."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,13 +10,14 @@ import dspy
 
 from askgate.errors import InputError
 from askgate.modules.case import Case, Meter
-from askgate.modules.local import calls, open_requests, requests
+from askgate.modules.local import calls, open_requests, requests, rules
 from askgate.modules.local.heads import load_heads
 from askgate.modules.local.models import Models
 from askgate.modules.reader import Reader
-from askgate.signatures import AnnotateSlots, ExtractFacts, SlotBrief
+from askgate.policy.retrieval import Embed
+from askgate.signatures import AnnotateSlots, ClauseBrief, ExtractFacts, JudgeRule, SlotBrief
 
-JOBS = {"calls": calls, "requests": requests, "open_requests": open_requests}
+JOBS = {"calls": calls, "requests": requests, "open_requests": open_requests, "rules": rules}
 
 
 class LocalReader(Reader):
@@ -30,12 +31,16 @@ class LocalReader(Reader):
         self.models = Models(folder if has_models else None)
         self.extract = _Extract(self.models, folder)
         self.annotate = _Annotate(self.models, folder)
+        self.judge = _Judge(self.models, folder)
 
     def to_annotate(self, case: Case) -> set[str]:
         return set() if case.filling else calls.select(case)
 
     def beside_inputs(self, case: Case) -> dict[str, Any]:
         return {"case": case}
+
+    def embedder(self) -> Embed:
+        return self.models.embed
 
     @contextmanager
     def metered(self, meter: Meter) -> Iterator[None]:
@@ -79,3 +84,15 @@ class _Annotate(_LocalModule):
             return dspy.Prediction(annotations=open_requests.annotate(case, self.models, self.open_heads))
         paths = [slot.path for slot in slots]
         return dspy.Prediction(annotations=calls.annotate(case, paths, self.models, self.call_heads))
+
+
+class _Judge(_LocalModule):
+    signature = JudgeRule
+
+    def __init__(self, models: Models, folder: Path | None) -> None:
+        super().__init__(models)
+        self.heads = load_heads("rules", folder)
+
+    def forward(self, *, known: dict[str, Any], clauses: list[ClauseBrief], case: Case, **_: Any) -> dspy.Prediction:
+        answer = rules.judge(case.conversation, known["facts"], clauses, self.models, self.heads)
+        return dspy.Prediction(decision=answer.decision, citations=answer.citations, unknown=answer.unknown)

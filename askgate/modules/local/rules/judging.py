@@ -1,0 +1,128 @@
+"""Decides by logic where the user has only told their case, and by the heads where they have answered about it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.folding import fold
+from askgate.evidence.reading.terms import count_words, terms, unpack_name
+from askgate.modules.local.heads import Head
+from askgate.modules.local.models import Models
+from askgate.modules.local.rules.features import features
+from askgate.modules.local.rules.reading import Reading, most_to_the_point
+from askgate.modules.local.rules.standing import overlap, weigh
+from askgate.modules.local.rules.structure import Provision, read_provisions
+from askgate.policy.retrieval import Inquiry, read_inquiry
+from askgate.policy.retrieval.keywords import keywords_of
+from askgate.policy.retrieval.phrases import pattern, says
+from askgate.signatures import Citation, ClauseBrief
+
+_CLAUSES_READ = 3
+_MOST_OTHERS = 4  # provisions weighed beside the first
+_ABOUT_THE_CLAUSE = 0.25  # share of the terms of the agent's question
+_SAME_TOPIC = 0.5  # share of the keywords that the question has in common with the first clause
+
+
+@dataclass(slots=True)
+class Answer:
+    decision: str = "insufficient"
+    citations: list[Citation] = field(default_factory=list)
+    unknown: list[Citation] = field(default_factory=list)
+
+
+def judge(
+    conversation: Conversation,
+    facts: Sequence[Mapping[str, Any]],
+    clauses: Sequence[ClauseBrief],
+    models: Models,
+    heads: Mapping[str, Head],
+) -> Answer:
+    inquiry = read_inquiry(conversation)
+    provisions = [(clause.id, each) for clause in clauses[:_CLAUSES_READ] for each in read_provisions(clause.text)]
+    own = [provision for clause, provision in provisions if clause == clauses[0].id]
+    if not own:
+        return Answer()
+
+    def read(clause: str, provision: Provision) -> Reading:
+        return Reading(clause, provision, weigh(provision, inquiry, conversation.today, models))
+
+    first = read(clauses[0].id, most_to_the_point(own, inquiry))
+    if has_answered_about(clauses[0].text, inquiry):
+        found = features(first, inquiry)
+        decision, grounds = max(heads, key=lambda name: heads[name].chance(found)), [first]
+    elif topic := _topic(inquiry.question, f"{clauses[0].title or ''} {clauses[0].text}"):
+        others = [each for each in provisions if each[1] is not first.provision and _bears_on(each[1], topic, own)]
+        decision, grounds = _by_logic(first, [read(*each) for each in others[:_MOST_OTHERS]], topic)
+    else:
+        return Answer()
+    if decision == "eligible" and any(_speaks_of(fact, reading) for fact in facts for reading in grounds):
+        decision = "insufficient"
+    texts = {clause.id: clause.text for clause in clauses}
+    unknown = [
+        Citation(clause=reading.clause, quote=each.condition.words)
+        for reading in grounds
+        for each in reading.standings
+        if each.holds is None and _can_be_quoted(each.condition.words, texts[reading.clause])
+    ]
+    cited = [
+        Citation(clause=each.clause, quote=each.provision.quote)
+        for each in grounds
+        if _can_be_quoted(each.provision.quote, texts[each.clause])
+    ]
+    return Answer(decision if cited else "insufficient", cited, unknown if decision == "insufficient" else [])
+
+
+def has_answered_about(text: str, inquiry: Inquiry) -> bool:
+    """A yes to "Shall I look that up?" meets no condition."""
+    last = inquiry.exchanges[-1] if inquiry.exchanges else None
+    return last is not None and last.answer is not None and overlap(last.question, text) >= _ABOUT_THE_CLAUSE
+
+
+def _topic(question: str, text: str) -> set[str]:
+    return set(keywords_of(question)) & set(keywords_of(text))
+
+
+def _bears_on(provision: Provision, topic: set[str], own: Sequence[Provision]) -> bool:
+    """Any ban or requirement of the first clause does, and whatever speaks of the same matter."""
+    if provision in own and (provision.forbids or says("requirement", provision.quote)):
+        return True
+    return bool(provision.conditions) and bool(topic & set(keywords_of(provision.outcome)))
+
+
+def _by_logic(first: Reading, others: Sequence[Reading], topic: set[str]) -> tuple[str, list[Reading]]:
+    readings = [first, *others]
+    on_topic = [each for each in readings if _is_on(topic, each.provision)]
+    bans = [each for each in on_topic if each.provision.forbids and each.applies]
+    demands = [each for each in others if each.clause == first.clause and says("requirement", each.provision.quote)]
+    grants = [each for each in on_topic if not each.provision.forbids and each not in demands]
+    granted = [each for each in grants if each.applies]
+    if bans:
+        # Which of two rules gives way is for a person to say.
+        return ("insufficient", bans + granted) if granted else ("ineligible", bans)
+    if unmet := [each for each in demands if each.applies is False]:
+        return "ineligible", unmet
+    if granted:
+        own_bans = [each for each in readings if each.clause == granted[0].clause and each.provision.forbids]
+        doubts = [each for each in demands + own_bans if each.applies is None or (each in own_bans and each.applies)]
+        return ("insufficient", granted[:1] + doubts) if doubts else ("eligible", granted[:1])
+    if still_open := [each for each in grants if each.applies is None]:
+        return "insufficient", [first if first.applies is None else still_open[0]]
+    return ("ineligible", grants[:2]) if grants else ("insufficient", [first])
+
+
+def _is_on(topic: set[str], provision: Provision) -> bool:
+    """A sentence with no condition answers only a question that it repeats."""
+    shared = len(topic & set(keywords_of(provision.whole)))
+    return shared > 0 if provision.conditions else shared > 1 and shared >= _SAME_TOPIC * len(topic)
+
+
+def _speaks_of(fact: Mapping[str, Any], reading: Reading) -> bool:
+    """These models cannot weigh the host's record against the user's word, so they say no yes past one."""
+    named = terms(pattern("anyone").sub(" ", unpack_name(str(fact["name"]))))
+    conditions = fold(" ".join(each.words for each in reading.provision.conditions))
+    return fact["source"] in ("fact", "tool") and any(term in conditions for term in named)
+
+
+def _can_be_quoted(words: str, text: str) -> bool:
+    return words in text and count_words(fold(words)) > 0

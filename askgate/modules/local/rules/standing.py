@@ -1,0 +1,134 @@
+"""How far what the user has answered and told meets each condition of a provision."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from operator import ge, gt, le, lt
+
+import numpy as np
+
+from askgate.evidence.folding import fold
+from askgate.evidence.quantities import Quantity, convert, find_quantities
+from askgate.evidence.reading.terms import terms
+from askgate.languages import load
+from askgate.modules.local.models import Models
+from askgate.modules.local.rules.structure import Condition, Provision
+from askgate.policy.retrieval import Exchange, Inquiry
+from askgate.policy.retrieval.phrases import pattern, says
+
+MOST_CONDITIONS = 10  # that are put to the entailment model
+_MOST_TOLD = 4  # sentences in a premise
+_LONGEST_SENTENCE = 200  # characters
+_SAME_MATTER = 0.5  # share of terms
+_RELATED = 0.2  # similarity from which a statement is worth the entailment model's time
+_SURE = 0.9
+_BREAK = re.compile("[,;，；]")
+_LIMITS = {"at_most": le, "at_least": ge, "below": lt, "above": gt}
+_FIRST_PERSON = {you: me for words in load("prose").values() for you, me in words["first_person"].items()}
+_SECOND_PERSON = re.compile("|".join(rf"\b{you}\b" if you.isascii() else you for you in _FIRST_PERSON), re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Standing:
+    condition: Condition
+    holds: bool | None = None  # only when it is beyond fair doubt
+    was_asked: bool = False
+    entailed: float = 0.0
+    contradicted: float = 0.0
+    similarity: float = 0.0
+
+
+def overlap(part: str, whole: str) -> float:
+    """The share of the terms of `part` that `whole` has too."""
+    wanted = terms(fold(part))
+    return len(wanted & terms(fold(whole))) / len(wanted) if wanted else 0.0
+
+
+def weigh(provision: Provision, inquiry: Inquiry, today: date, models: Models) -> list[Standing]:
+    standings = [Standing(condition) for condition in provision.conditions]
+    for exchange in inquiry.exchanges:
+        _take_answer(exchange, standings)
+    # A question can carry a fact: "Can I return a sale item?"
+    told = [*inquiry.statements, *inquiry.questions]
+    unread = []
+    for standing in standings:
+        if standing.holds is None and _has_limit(standing.condition.words, today):
+            standing.holds = _within_limit(standing.condition.words, told, today)
+        elif standing.holds is None and _is_named(standing.condition, told, inquiry):
+            standing.holds = True
+        elif standing.holds is None:
+            unread.append(standing)
+    _read_statements(unread[:MOST_CONDITIONS], inquiry, models)
+    return standings
+
+
+def _take_answer(exchange: Exchange, standings: Sequence[Standing]) -> None:
+    def closeness(standing: Standing) -> float:
+        there = overlap(standing.condition.words, exchange.question)
+        back = overlap(exchange.question, standing.condition.words)
+        return max(there, back) + min(there, back) / 4
+
+    closest = max(standings, key=closeness, default=None)
+    if closest and closeness(closest) >= _SAME_MATTER and exchange.answer is not None:
+        closest.was_asked = True
+        is_reversed = says("negation", exchange.question) != says("negation", closest.condition.words)
+        closest.holds = exchange.answer != is_reversed
+
+
+def _is_named(condition: Condition, told: Sequence[str], inquiry: Inquiry) -> bool:
+    """Whether the user says all of it in the clause's own words, and nowhere the opposite."""
+    words = pattern("anyone").sub(" ", fold(condition.words))
+    sentences = told if condition.is_subject else inquiry.statements
+    stretches = [stretch for sentence in sentences for stretch in _BREAK.split(sentence) if overlap(words, stretch) == 1]
+    return bool(stretches) and all(
+        says("negation", stretch) == says("negation", words) and not says("unsure", stretch) for stretch in stretches
+    )
+
+
+def _read_statements(standings: Sequence[Standing], inquiry: Inquiry, models: Models) -> None:
+    if not standings or not inquiry.statements:
+        return
+    claims = [_as_claim(standing.condition) for standing in standings]
+    wanted = terms(fold(" ".join(claims)))
+    # Of a long conversation, the sentences nearest to the conditions, and among equals the latest.
+    nearest = sorted(enumerate(inquiry.statements), key=lambda each: len(wanted & terms(fold(each[1]))))[-_MOST_TOLD:]
+    told = [sentence[:_LONGEST_SENTENCE] for _, sentence in sorted(nearest)]
+    vectors = models.embed([*told, *claims])
+    for standing, similarity in zip(standings, (vectors[len(told) :] @ vectors[: len(told)].T).max(1), strict=True):
+        standing.similarity = float(similarity)
+    related = [(each, claim) for each, claim in zip(standings, claims, strict=True) if each.similarity >= _RELATED]
+    chances = np.exp(models.entail([(" ".join(told), claim) for _, claim in related]))
+    for (standing, _), (entailed, _, contradicted) in zip(related, chances.tolist(), strict=True):
+        standing.entailed, standing.contradicted = entailed, contradicted
+        standing.holds = True if entailed >= _SURE else False if contradicted >= _SURE else None
+
+
+def _as_claim(condition: Condition) -> str:
+    words = f"{condition.lead_in} {condition.words}".strip().replace("’", "'")[:_LONGEST_SENTENCE]
+    return _SECOND_PERSON.sub(lambda you: _FIRST_PERSON.get(you[0].lower(), you[0]), words)
+
+
+def _has_limit(words: str, today: date) -> bool:
+    return bool(_measures(words, today)) and any(says(name, words) for name in _LIMITS)
+
+
+def _within_limit(words: str, told: Sequence[str], today: date) -> bool | None:
+    """Code compares, and only when the user has given just one such measure, and that one exactly."""
+    limit, *others = _measures(words, today)
+    given: set[Decimal] = set()
+    for sentence in told:
+        for measure in _measures(sentence, today):
+            amount = convert(measure.values[0], measure.unit or "", limit.unit or "")
+            if amount is not None and any(says(name, sentence) for name in _LIMITS):
+                return None
+            given |= set() if amount is None else {amount}
+    if others or len(given) != 1:
+        return None
+    compare = next(compare for name, compare in _LIMITS.items() if says(name, words))
+    return bool(compare(given.pop(), limit.values[0]))
+
+
+def _measures(text: str, today: date) -> list[Quantity]:
+    return [each for each in find_quantities(fold(text), today) if each.kind == "number" and each.unit]
