@@ -6,7 +6,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.modules.facts.answers import questions_in, read_answers
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, statements
+from askgate.modules.facts.grammar import Claim, pattern, statements
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.phrases import read_choices
 from askgate.policy import KnownFact
@@ -27,9 +27,11 @@ def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]
             corrects = _corrects(passage, 0, span[1])
             at_issue = asked or (_last_figures(lexicon, held) if corrects else set())
             found = [*read_choices(lexicon, passage, span, asked), *read_figures(lexicon, passage, span, at_issue)]
+            is_about_another = bool(found and pattern("another_person").search(passage.folded[slice(*span)]))
             for claim in found:
                 claim.answers = claim.name in asked
-                _hold(held, claim)
+                if not (is_about_another and lexicon.topics[claim.name].is_personal):
+                    _hold(held, claim)
     return [
         KnownFact(name=name, value=claim.value, source="user", quote=quote_of(claim), claim=True)
         for name, claims in held.items()

@@ -9,10 +9,11 @@ from askgate.evidence.quantities import Quantity, convert, dimension, find_quant
 from askgate.evidence.quantities.calendar import moved
 from askgate.evidence.reading.passage import Passage, Span
 from askgate.evidence.reading.terms import count_words, is_unspaced, terms
-from askgate.modules.facts.grammar import Claim, events_in, is_denied, pattern
+from askgate.modules.facts.grammar import Claim, events_in, is_denied, pattern, periods_in
 from askgate.modules.facts.lexicon import Lexicon, Topic
 
 _KEY_WEIGHT = 2
+_REACH = 60  # characters around a figure that may qualify it
 _BARE_WORDS = 2  # at most this many words beside a figure that only answers or corrects
 
 
@@ -22,6 +23,8 @@ def read_figures(lexicon: Lexicon, passage: Passage, span: Span, at_issue: Colle
         return
     folded = passage.folded
     found = [each for each in passage.quantities_in(*span) if each.kind in lexicon.figures]
+    if all(quantity.kind != "number" for quantity in found):
+        yield from _zero_counts(lexicon, passage, span)
     for index, quantity in enumerate(found):
         left = found[index - 1].end if index else span[0]
         right = found[index + 1].start if index + 1 < len(found) else span[1]
@@ -50,7 +53,7 @@ def read_figures(lexicon: Lexicon, passage: Passage, span: Span, at_issue: Colle
 
 def readings(topic: Topic, passage: Passage, quantity: Quantity) -> list[Any]:
     """What the quantity makes the fact: one value, none if it cannot be one, or several that are rivals."""
-    if quantity.kind != topic.spec.type or not _fits(topic, quantity):
+    if quantity.kind != topic.spec.type or not _fits(topic, quantity) or _is_of_another(topic, passage, quantity):
         return []
     if quantity.kind == "number":
         amount = _amount(topic, quantity)
@@ -66,6 +69,35 @@ def readings(topic: Topic, passage: Passage, quantity: Quantity) -> list[Any]:
         days.sort(key=lambda day: abs(day - today))
     by_day_of_year = {(day.month, day.day): day for day in reversed(days)}
     return sorted(by_day_of_year.values()) if quantity.ambiguous else days[:1]
+
+
+def _is_of_another(topic: Topic, passage: Passage, quantity: Quantity) -> bool:
+    """Whether the figure is for another period than the fact, or dates what is wanted in exchange."""
+    start, end = passage.clause(quantity.start, quantity.end)
+    start, end = max(start, quantity.start - _REACH), min(end, quantity.end + _REACH)
+    if quantity.kind == "date":
+        wanted = pattern("replacement").search(passage.folded, start, end)
+        return wanted is not None and wanted.end() <= quantity.start and not topic.is_replacement
+    if not topic.periods:
+        return False
+    for join in pattern("joins").finditer(passage.folded, start, end):
+        if join.end() <= quantity.start:
+            start = join.end()
+        elif join.start() >= quantity.end:
+            end = min(end, join.start())
+    said = periods_in(passage.folded[start:end])
+    return bool(said) and said.isdisjoint(topic.periods)
+
+
+def _zero_counts(lexicon: Lexicon, passage: Passage, span: Span) -> Iterator[Claim]:
+    """The count that "I have never renewed it" gives."""
+    counts = [topic for topic in lexicon.figures["number"] if topic.is_count]
+    for none in pattern("none").finditer(passage.folded, *span) if counts else ():
+        word = "".join(passage.folded[none.end() : span[1]].split()[:1])
+        counted = terms(word[:2] if is_unspaced(word) else word)
+        named = [topic for topic in counts if topic.key_terms & counted]
+        if len(named) == 1:
+            yield Claim(named[0].spec.name, 0, passage, *span)
 
 
 def _looking_back(day: date, passage: Passage, quantity: Quantity) -> date:

@@ -36,8 +36,16 @@ def pattern(name: str, table: str = "patterns") -> re.Pattern[str]:
 
 
 def events_in(folded: str) -> set[str]:
-    names = {name for words in load("facts").values() for name in words["events"]}
-    return {name for name in names if pattern(name, "events").search(folded)}
+    return _found_in(folded, "events")
+
+
+def periods_in(folded: str) -> set[str]:
+    return _found_in(folded, "periods")
+
+
+def _found_in(folded: str, table: str) -> set[str]:
+    names = {name for words in load("facts").values() for name in words[table]}
+    return {name for name in names if pattern(name, table).search(folded)}
 
 
 def statements(passage: Passage, *, questions: bool = False) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from askgate.evidence.folding import fold
 from askgate.evidence.quantities import dimension, unit_named_in
 from askgate.evidence.reading.terms import LETTER, group, is_unspaced, term_list, terms, unpack_name
 from askgate.languages import load
-from askgate.modules.facts.grammar import events_in, has_denial, pattern
+from askgate.modules.facts.grammar import events_in, has_denial, pattern, periods_in
 from askgate.policy import FactSpec, Pack
 
 _GAP = re.compile(r"[\s_-]+")
@@ -24,7 +24,11 @@ class Topic:
     other_terms: set[str]
     events: set[str]
     unit: str | None
+    periods: set[str]  # "year" for a yearly income
     is_money: bool
+    is_count: bool
+    is_personal: bool  # about the person whose case it is
+    is_replacement: bool  # about what is wanted in exchange
     is_past: bool
     is_negative: bool  # its wording holds a denial, so code cannot tell which way a paraphrase points
 
@@ -79,6 +83,10 @@ def _topic(spec: FactSpec) -> Topic:
         events=events_in(whole),
         unit=unit if spec.type == "number" else None,
         is_money=dimension(unit) == "money" if unit else not group("money").isdisjoint(terms(whole)),
+        periods=periods_in(whole),
+        is_count=spec.type == "number" and bool(pattern("names_count").search(whole)),
+        is_personal=bool(pattern("names_person").search(whole)),
+        is_replacement=bool(pattern("names_replacement").search(whole)),
         is_past=bool(pattern("names_past").search(naming)) and not pattern("names_future").search(whole),
         is_negative=has_denial(whole),
     )
