@@ -22,6 +22,7 @@ lint: $(INSTALLED)-dev
 
 bench: $(INSTALLED)-bench
 	$(BIN)/python benchmarks/speed.py $(TASKS)
+	$(BIN)/python benchmarks/retrieval.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

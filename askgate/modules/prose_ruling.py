@@ -14,7 +14,9 @@ from askgate.policy.retrieval.phrases import reports_an_action, without_instruct
 if TYPE_CHECKING:
     from askgate.signatures import Citation
 
-_UNFOUNDED = "The reader cited a clause that it was not given, or words that are not in it, so its answer was set aside."
+_UNFOUNDED = (
+    "The reader cited a clause that it was not given, or words that are not in it, so its answer was set aside."
+)
 _UNCITED = "The reader cited no clause, so its answer was set aside."
 _UNSETTLED = "The reader said yes with a condition still unknown, so its answer was set aside."
 _LONGEST_QUOTE = 400  # characters shown; a longer one is left out, since a cut could drop its exception

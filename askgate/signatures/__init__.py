@@ -5,4 +5,14 @@ from askgate.signatures.extract_facts import ExtractFacts, Fact
 from askgate.signatures.inputs import SlotBrief, Turn
 from askgate.signatures.judge_rule import Citation, ClauseBrief, JudgeRule
 
-__all__ = ["AnnotateSlots", "Annotation", "Citation", "ClauseBrief", "ExtractFacts", "Fact", "JudgeRule", "SlotBrief", "Turn"]
+__all__ = [
+    "AnnotateSlots",
+    "Annotation",
+    "Citation",
+    "ClauseBrief",
+    "ExtractFacts",
+    "Fact",
+    "JudgeRule",
+    "SlotBrief",
+    "Turn",
+]

@@ -11,11 +11,14 @@ from askgate.signatures.inputs import SlotBrief, Turn
 
 class Annotation(BaseModel):
     path: str
-    quote: Text = Field(default="", description="the words that decide it, copied exactly from one message or fact, or empty")
+    quote: Text = Field(
+        default="", description="the words that decide it, copied exactly from one message or fact, or empty"
+    )
     support: Literal["stated", "unstated", "superseded", "conflicting", "ambiguous"]
     value: Text = Field(default="", description="the value that the quote gives, if the slot has none or another")
     kind: Literal["intent", "epistemic", "aleatoric"] | None = Field(
-        default=None, description="intent: only the user knows; epistemic: can be looked up; aleatoric: nobody knows yet"
+        default=None,
+        description="intent: only the user knows; epistemic: can be looked up; aleatoric: nobody knows yet",
     )
     severity: float | None = Field(default=None, description="0 to 1: the cost of getting it wrong")
     clarity: float | None = Field(default=None, description="0 to 1: the chance that the value is what the user means")

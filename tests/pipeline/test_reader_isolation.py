@@ -101,6 +101,7 @@ def test_an_optimiser_can_compile_the_predictors_and_no_model_is_saved_with_them
     assert {name: state["lm"] for name, state in compiled.dump_state().items()} == {
         "reader.extract": None,
         "reader.annotate": None,
+        "reader.judge": None,
     }
 
 

@@ -1,5 +1,6 @@
 """BM25 over stems and character pairs."""
 
+import logging
 from collections.abc import Iterable
 
 import numpy as np
@@ -21,6 +22,7 @@ class KeywordIndex:
     def __init__(self, texts: Iterable[str]) -> None:
         import bm25s  # late: it takes longer to import than a thousand checks take to run
 
+        logging.getLogger("bm25s").setLevel(logging.NOTSET)  # it turns its own debug messages on
         self.vocabulary: dict[str, int] = {"": 0}  # bm25s needs a term even where no text has one
         documents = [
             [self.vocabulary.setdefault(term, len(self.vocabulary)) for term in keywords_of(text)] or [0]

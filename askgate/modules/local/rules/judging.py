@@ -21,7 +21,7 @@ from askgate.signatures import Citation, ClauseBrief
 _CLAUSES_READ = 3
 _MOST_OTHERS = 4  # provisions weighed beside the first
 _ABOUT_THE_CLAUSE = 0.25  # share of the terms of the agent's question
-_SAME_TOPIC = 0.5  # share of the keywords that the question has in common with the first clause
+_REPEATED = 0.75  # share of the question's keywords
 
 
 @dataclass(slots=True)
@@ -50,12 +50,11 @@ def judge(
     first = read(clauses[0].id, most_to_the_point(own, inquiry))
     if has_answered_about(clauses[0].text, inquiry):
         found = features(first, inquiry)
-        decision, grounds = max(heads, key=lambda name: heads[name].chance(found)), [first]
-    elif topic := _topic(inquiry.question, f"{clauses[0].title or ''} {clauses[0].text}"):
+        decision, grounds = _within_limits(max(heads, key=lambda name: heads[name].chance(found)), first), [first]
+    else:
+        topic = terms(pattern("verdict").sub(" ", fold(inquiry.question)))
         others = [each for each in provisions if each[1] is not first.provision and _bears_on(each[1], topic, own)]
         decision, grounds = _by_logic(first, [read(*each) for each in others[:_MOST_OTHERS]], topic)
-    else:
-        return Answer()
     if decision == "eligible" and any(_speaks_of(fact, reading) for fact in facts for reading in grounds):
         decision = "insufficient"
     texts = {clause.id: clause.text for clause in clauses}
@@ -79,15 +78,19 @@ def has_answered_about(text: str, inquiry: Inquiry) -> bool:
     return last is not None and last.answer is not None and overlap(last.question, text) >= _ABOUT_THE_CLAUSE
 
 
-def _topic(question: str, text: str) -> set[str]:
-    return set(keywords_of(question)) & set(keywords_of(text))
+def _within_limits(decision: str, reading: Reading) -> str:
+    """The heads cannot say yes past a figure that is exceeded or unknown."""
+    limits = {each.holds for each in reading.standings if each.is_limit and not each.condition.is_exception}
+    if decision != "eligible" or reading.provision.needs != "all" or reading.provision.forbids:
+        return decision
+    return "ineligible" if False in limits else "insufficient" if None in limits else decision
 
 
 def _bears_on(provision: Provision, topic: set[str], own: Sequence[Provision]) -> bool:
     """Any ban or requirement of the first clause does, and whatever speaks of the same matter."""
     if provision in own and (provision.forbids or says("requirement", provision.quote)):
         return True
-    return bool(provision.conditions) and bool(topic & set(keywords_of(provision.outcome)))
+    return bool(provision.conditions) and _is_on(topic, provision)
 
 
 def _by_logic(first: Reading, others: Sequence[Reading], topic: set[str]) -> tuple[str, list[Reading]]:
@@ -107,14 +110,14 @@ def _by_logic(first: Reading, others: Sequence[Reading], topic: set[str]) -> tup
         doubts = [each for each in demands + own_bans if each.applies is None or (each in own_bans and each.applies)]
         return ("insufficient", granted[:1] + doubts) if doubts else ("eligible", granted[:1])
     if still_open := [each for each in grants if each.applies is None]:
-        return "insufficient", [first if first.applies is None else still_open[0]]
-    return ("ineligible", grants[:2]) if grants else ("insufficient", [first])
+        return "insufficient", still_open[:1]
+    return ("ineligible", grants[:2]) if grants else ("insufficient", on_topic[:1])
 
 
 def _is_on(topic: set[str], provision: Provision) -> bool:
     """A sentence with no condition answers only a question that it repeats."""
-    shared = len(topic & set(keywords_of(provision.whole)))
-    return shared > 0 if provision.conditions else shared > 1 and shared >= _SAME_TOPIC * len(topic)
+    shared = len(topic & set(keywords_of(provision.matter)))
+    return shared > 0 if provision.conditions else shared > 1 and shared >= _REPEATED * len(topic)
 
 
 def _speaks_of(fact: Mapping[str, Any], reading: Reading) -> bool:

@@ -1,7 +1,7 @@
 """How far what the user has answered and told meets each condition of a provision."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -24,6 +24,7 @@ _LONGEST_SENTENCE = 200  # characters
 _SAME_MATTER = 0.5  # share of terms
 _RELATED = 0.2  # similarity from which a statement is worth the entailment model's time
 _SURE = 0.9
+_SURE_IF_NAMED = 0.5
 _BREAK = re.compile("[,;，；]")
 _LIMITS = {"at_most": le, "at_least": ge, "below": lt, "above": gt}
 _FIRST_PERSON = {you: me for words in load("prose").values() for you, me in words["first_person"].items()}
@@ -35,6 +36,7 @@ class Standing:
     condition: Condition
     holds: bool | None = None  # only when it is beyond fair doubt
     was_asked: bool = False
+    is_limit: bool = False  # a figure, which code compares
     entailed: float = 0.0
     contradicted: float = 0.0
     similarity: float = 0.0
@@ -47,16 +49,16 @@ def overlap(part: str, whole: str) -> float:
 
 
 def weigh(provision: Provision, inquiry: Inquiry, today: date, models: Models) -> list[Standing]:
-    standings = [Standing(condition) for condition in provision.conditions]
+    standings = [Standing(each, is_limit=_has_limit(each.words, today)) for each in provision.conditions]
     for exchange in inquiry.exchanges:
         _take_answer(exchange, standings)
     # A question can carry a fact: "Can I return a sale item?"
     told = [*inquiry.statements, *inquiry.questions]
     unread = []
     for standing in standings:
-        if standing.holds is None and _has_limit(standing.condition.words, today):
+        if standing.holds is None and standing.is_limit:
             standing.holds = _within_limit(standing.condition.words, told, today)
-        elif standing.holds is None and _is_named(standing.condition, told, inquiry):
+        elif standing.holds is None and standing.condition.is_subject and _is_named(standing.condition, told):
             standing.holds = True
         elif standing.holds is None:
             unread.append(standing)
@@ -77,11 +79,10 @@ def _take_answer(exchange: Exchange, standings: Sequence[Standing]) -> None:
         closest.holds = exchange.answer != is_reversed
 
 
-def _is_named(condition: Condition, told: Sequence[str], inquiry: Inquiry) -> bool:
+def _is_named(condition: Condition, told: Sequence[str]) -> bool:
     """Whether the user says all of it in the clause's own words, and nowhere the opposite."""
     words = pattern("anyone").sub(" ", fold(condition.words))
-    sentences = told if condition.is_subject else inquiry.statements
-    stretches = [stretch for sentence in sentences for stretch in _BREAK.split(sentence) if overlap(words, stretch) == 1]
+    stretches = [stretch for sentence in told for stretch in _BREAK.split(sentence) if overlap(words, stretch) == 1]
     return bool(stretches) and all(
         says("negation", stretch) == says("negation", words) and not says("unsure", stretch) for stretch in stretches
     )
@@ -102,7 +103,8 @@ def _read_statements(standings: Sequence[Standing], inquiry: Inquiry, models: Mo
     chances = np.exp(models.entail([(" ".join(told), claim) for _, claim in related]))
     for (standing, _), (entailed, _, contradicted) in zip(related, chances.tolist(), strict=True):
         standing.entailed, standing.contradicted = entailed, contradicted
-        standing.holds = True if entailed >= _SURE else False if contradicted >= _SURE else None
+        sure = _SURE_IF_NAMED if _is_named(standing.condition, told) else _SURE
+        standing.holds = True if entailed >= sure else False if contradicted >= _SURE else None
 
 
 def _as_claim(condition: Condition) -> str:
@@ -119,11 +121,10 @@ def _within_limit(words: str, told: Sequence[str], today: date) -> bool | None:
     limit, *others = _measures(words, today)
     given: set[Decimal] = set()
     for sentence in told:
-        for measure in _measures(sentence, today):
-            amount = convert(measure.values[0], measure.unit or "", limit.unit or "")
-            if amount is not None and any(says(name, sentence) for name in _LIMITS):
-                return None
-            given |= set() if amount is None else {amount}
+        amounts = {convert(amount, unit, limit.unit or "") for amount, unit in _amounts(sentence, today)}
+        if amounts - {None} and any(says(name, sentence) for name in _LIMITS):
+            return None
+        given |= {amount for amount in amounts if amount is not None}
     if others or len(given) != 1:
         return None
     compare = next(compare for name, compare in _LIMITS.items() if says(name, words))
@@ -132,3 +133,12 @@ def _within_limit(words: str, told: Sequence[str], today: date) -> bool | None:
 
 def _measures(text: str, today: date) -> list[Quantity]:
     return [each for each in find_quantities(fold(text), today) if each.kind == "number" and each.unit]
+
+
+def _amounts(text: str, today: date) -> Iterator[tuple[Decimal, str]]:
+    """A date in the past counts as the days since then."""
+    for each in find_quantities(fold(text), today):
+        if each.kind == "number" and each.unit:
+            yield each.values[0], each.unit
+        elif each.kind == "date" and (past := [day for day in each.values if day <= today]):
+            yield from ((Decimal((today - day).days), "day") for day in (past if each.ambiguous else [max(past)]))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal
 
 from askgate.evidence.folding import fold
@@ -33,6 +34,14 @@ class Provision:
     @property
     def whole(self) -> str:
         return " ".join([self.quote, *(each.words for each in self.conditions if each.words not in self.quote)])
+
+    @property
+    def matter(self) -> str:
+        """The words that say what is allowed or banned. A subject that is the only condition says just for whom."""
+        if not says("verdict", self.quote):
+            return self.quote  # where the outcome starts is unknown
+        others = [each.words for each in self.conditions if not each.is_subject]
+        return reduce(lambda rest, words: rest.replace(words, " "), others, self.quote) if others else self.outcome
 
     @property
     def forbids(self) -> bool:
@@ -96,6 +105,7 @@ def _sentence(sentence: str) -> Provision:
     subject = ""
     if verdict := pattern("verdict").search(fold(outcome)):  # "Sale items cannot be returned."
         subject, outcome = outcome[: verdict.start()], outcome[verdict.start() :]
+    qualifiers += [outcome[slice(*match.span())] for match in pattern("deadline").finditer(fold(outcome))]
     if not conditions and not qualifiers and len(_PAUSE.findall(outcome)) >= _RUN_OF_ITEMS:
         items = [Condition(words) for words in _pieces(outcome, at_or=True)]
         return Provision(sentence, subject + outcome, items, "any", is_list=True)
