@@ -1,4 +1,4 @@
-"""What the gate answers: a verdict, with its questions and its card."""
+"""What the gate answers: a verdict, with its questions, its card and the policy's judgement."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from askgate.gate.slots import Slot
 from askgate.languages import DEFAULT_LANGUAGE, load
 
 Action = Literal["execute", "assume", "ask", "refuse", "handoff"]
+Decision = Literal["eligible", "ineligible", "insufficient"]
+FactSource = Literal["fact", "tool", "user", "default", "argument"]
 
 
 class _Record(BaseModel):
@@ -91,6 +93,36 @@ class Usage(_Record):
     seconds: float = 0.0
 
 
+class KnownFact(_Record):
+    """What one source says about a fact. "fact" is the host and "tool" a lookup; a `claim` is only someone's word."""
+
+    name: str
+    value: Any
+    source: FactSource
+    quote: str | None = None
+    claim: bool = False
+
+
+class Judgement(_Record):
+    """Whether the rules allow a request. Eligible does not mean done."""
+
+    decision: Decision
+    reason: str
+    evidence: list[str] = []
+    missing_fields: list[str] = []
+    next_step: str = ""
+    facts: list[KnownFact] = []
+    retrieved: list[str] = []
+    warnings: list[str] = []
+    needs_person: bool = False
+    """Whether nothing that the user could supply would settle it."""
+    usage: Usage = Usage()
+    handoff: Handoff | None = None
+
+    def __str__(self) -> str:
+        return f"{self.reason}\n{self.next_step}".strip()
+
+
 class Verdict(_Record):
     """Whether a call may run, and if not, what to ask."""
 
@@ -105,7 +137,7 @@ class Verdict(_Record):
     card: Card
     round_cost: int = 0
     """What asking `questions` takes from the request's budget."""
-    judgement: Any = None
+    judgement: Judgement | None = None
     """The policy's `Judgement`, for a tool that the pack names."""
     handoff: Handoff | None = None
     warnings: list[str]

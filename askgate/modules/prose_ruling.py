@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from askgate.evidence.folding import fold
 from askgate.evidence.reading.terms import count_words
+from askgate.gate.verdict import Decision
 from askgate.gate.wording import printable
 from askgate.languages import load
 from askgate.policy import Clause, Judgement, KnownFact
-from askgate.policy.judgement import Decision
 from askgate.policy.retrieval.phrases import reports_an_action, without_instructions
 
 if TYPE_CHECKING:

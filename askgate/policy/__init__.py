@@ -1,7 +1,7 @@
 """Clause packs, and judging a request by them."""
 
+from askgate.gate.verdict import Judgement, KnownFact
 from askgate.policy.filtering import in_force, version_date
-from askgate.policy.judgement import Judgement, KnownFact
 from askgate.policy.judging import judge_rules
 from askgate.policy.pack import Clause, FactSpec, Pack
 from askgate.policy.reading import load_pack

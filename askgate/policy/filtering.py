@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any
 
 from askgate.errors import InputError
+from askgate.gate.verdict import KnownFact
 from askgate.policy.conditions import is_within
-from askgate.policy.judgement import KnownFact
 from askgate.policy.knowledge import weigh_facts
 from askgate.policy.pack import Clause, Pack
 from askgate.policy.values import brief, read_string

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, Literal
 
 from askgate.errors import InputError
-from askgate.policy.judgement import KnownFact
+from askgate.gate.verdict import KnownFact
 from askgate.policy.pack import Pack
 
 Doubt = Literal["unreadable", "contradicted", "unverified", "out_of_order", "curable"]

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from askgate.gate.verdict import Decision
 from askgate.modules.case import Case
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
@@ -14,7 +15,6 @@ from askgate.modules.local.rules.judging import has_answered_about
 from askgate.modules.local.rules.reading import Reading, most_to_the_point
 from askgate.modules.local.rules.standing import weigh
 from askgate.modules.local.rules.structure import read_provisions
-from askgate.policy.judgement import Decision
 from askgate.policy.retrieval import read_inquiry
 
 _PENALTY = 10.0
