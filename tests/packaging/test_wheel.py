@@ -9,9 +9,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 IMPORT_EVERY_MODULE = """
-import askgate, pkgutil
+import importlib, pkgutil, askgate
 for module in pkgutil.walk_packages(askgate.__path__, "askgate."):
-    __import__(module.name)
+    if not module.name.startswith("askgate.modules.local."):  # these need the local extra
+        importlib.import_module(module.name)
 """
 
 
