@@ -1,16 +1,13 @@
 """Whether anyone asked for an irreversible action at all."""
 
-import numpy as np
-
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.stance import asks_for_the_act
 from askgate.evidence.reading.terms import group
 from askgate.modules.local import phrasing
+from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Models
 from askgate.modules.local.search import around, nearest, pieces_of
-
-_FLOOR = -6.0  # of a log-probability
 
 
 def is_in_question(call: Call) -> bool:
@@ -29,7 +26,7 @@ def weigh_action(call: Call, models: Models) -> Features:
     claim = phrasing.wants_action(call.tool)
     (pieces,) = nearest(models, pieces_of(call.conversation.user), [claim], 1)
     premise = around(pieces[0]).text if pieces else ""
-    entails, _, denies = np.maximum(models.entail([(premise, claim)])[0], _FLOOR).tolist()
+    entails, _, denies = entailment(models, [(premise, claim)])[0].tolist()
     said, wanted = models.embed([premise, claim])
     last = call.conversation.user[-1]
     return {

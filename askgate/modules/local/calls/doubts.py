@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-import numpy as np
-
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import leaves
@@ -17,6 +15,7 @@ from askgate.evidence.matching.wording import locate
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.terms import terms
 from askgate.modules.local import phrasing
+from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Answer, Models
 from askgate.modules.local.search import LONGEST_PIECE, around
@@ -24,7 +23,6 @@ from askgate.modules.local.search import LONGEST_PIECE, around
 Sort = Literal["ruled_out", "swapped"]
 
 _WARY = frozenset({"excludes", "prohibits", "negative", "contrast", "complains", "others", "spoils", "denies", "keeps"})
-_FLOOR = -6.0  # of a log-probability
 _NO_ANSWER = -20.0
 
 
@@ -57,7 +55,7 @@ def suspicions(call: Call, settled: Sequence[Target]) -> Iterator[Suspicion]:
 
 def weigh(found: Sequence[Suspicion], models: Models) -> list[Features]:
     pairs = [pair for suspicion in found if suspicion.sort == "ruled_out" for pair in _entailments(suspicion)]
-    scores = iter(np.maximum(models.entail(pairs), _FLOOR).tolist())
+    scores = iter(entailment(models, pairs).tolist())
     return [
         _ruling_out(suspicion, [next(scores) for _ in _entailments(suspicion)])
         if suspicion.sort == "ruled_out"

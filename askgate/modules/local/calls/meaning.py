@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import find_whole
 from askgate.evidence.reading.terms import STOP_WORDS, group, is_unspaced, spaced_words, terms, unspaced_runs
 from askgate.modules.local import phrasing
+from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.search import LONGEST_PIECE, nearest, pieces_of
@@ -23,7 +22,6 @@ _SWITCH = re.compile(r"[-/]{1,2}[a-z]{1,12}|[a-z]:\\?")
 _SENTENCES = 3  # searched for the phrase that is closest to the value
 _MOST_PHRASES = 60
 _MOST_OPTIONS = 20
-_FLOOR = -6.0  # of a log-probability; how sure a model is past that says nothing more
 
 
 @dataclass(slots=True)
@@ -77,7 +75,7 @@ def read_meanings(call: Call, targets: Sequence[Target], models: Models) -> list
         for target, claim, each, premise in zip(targets, claims, closest, premises, strict=True)
         for hypothesis in (claim, _second_claim(target, each, premise))
     ]
-    scores = np.maximum(models.entail(pairs), _FLOOR).reshape(len(targets), 2, 3)
+    scores = entailment(models, pairs).reshape(len(targets), 2, 3)
     return [
         Reading(_features(target, each, score), each.piece.text.strip())
         for target, each, score in zip(targets, closest, scores, strict=True)
