@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.tools import Tool
 from askgate.gate import Slot, Usage
+
+Clauses = Literal["retrieved", "all", "none"]  # which prose clauses a reader is shown
 
 
 @dataclass(slots=True, frozen=True)

@@ -2,23 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal, Self
+from typing import Self
 
 from askgate.errors import InputError
-from askgate.modules.case import Case, Meter
+from askgate.modules.case import Case, Clauses, Meter
 from askgate.modules.facts.arguments import argument_facts
 from askgate.modules.facts.claims import read_claims
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.reading import accept_claims, as_case, read_free_text
 from askgate.modules.facts.records import host_facts, result_facts
-from askgate.modules.jobs import Job, Steps, prediction
+from askgate.modules.jobs import Steps, prediction
 from askgate.modules.lookups.errands import Errands
 from askgate.modules.reader import Reader, describe_failure
 from askgate.policy import Judgement, KnownFact, Pack, in_force, judge_rules, version_date
 from askgate.policy.filtering import Access, Scope
-
-Clauses = Literal["retrieved", "all", "none"]
 
 
 class Policy:
@@ -137,6 +134,4 @@ class Hearing:
         if prose is None or by_rules.warnings:
             return by_rules
         allowed = in_force(pack, version_date(pack, known, conversation.today), self.scope, self.access)
-        inputs = (conversation, by_rules.facts, allowed, self.reader, self.meter, clauses)
-        judgement: Judgement = yield Job(partial(prose.judge, *inputs), partial(prose.ajudge, *inputs))
-        return judgement
+        return (yield from prose.steps(conversation, by_rules.facts, allowed, self.reader, self.meter, clauses))

@@ -15,11 +15,11 @@ from askgate.evidence.filling import fill
 from askgate.evidence.support import examine
 from askgate.evidence.tools import read_arguments, read_tool
 from askgate.gate import Settings, Verdict
-from askgate.modules.case import Case, Meter
+from askgate.modules.case import Case, Clauses, Meter
 from askgate.modules.conclusion import conclude, conclude_judged
 from askgate.modules.facts.arguments import against_facts
 from askgate.modules.jobs import Steps, acomplete, complete, prediction
-from askgate.modules.judging import Clauses, Hearing, Policy
+from askgate.modules.judging import Hearing, Policy
 from askgate.modules.lookups.errands import Errands
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.settling import look_up_arguments

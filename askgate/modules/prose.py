@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
-from askgate.modules.case import Case, Meter
+from askgate.modules.case import Case, Clauses, Meter
+from askgate.modules.jobs import Job, Steps, prediction
 from askgate.modules.prose_ruling import Ruling
 from askgate.modules.reader import Reader, describe_failure
 from askgate.policy import Clause, Judgement, KnownFact, Pack
 from askgate.policy.retrieval import Retriever, read_inquiry, within_budget
 
-Clauses = Literal["retrieved", "all", "none"]
 Allowed = Callable[[Clause], bool]
 
 _BUDGET_FOR_ALL = 100_000  # tokens
@@ -38,47 +38,28 @@ class ProseJudge:
     def __deepcopy__(self, memo: object) -> Self:
         return self  # DSPy's optimisers copy programs
 
-    def judge(
+    def steps(
         self,
         conversation: Conversation,
         known: Sequence[KnownFact],
         allowed: Allowed,
         reader: Reader | None,
         meter: Meter,
-        clauses: Clauses = "retrieved",
-    ) -> Judgement:
-        found = self._find(conversation, allowed, reader, clauses)
+        clauses: Clauses,
+    ) -> Steps[Judgement]:
+        find = partial(self._find, conversation, allowed, reader, clauses)
+        found: _Found = yield Job(find, partial(asyncio.to_thread, find))
         ruling = Ruling(conversation.language, known, found.ranked, found.given, found.warnings)
         if reader is None or not found.given:
             return ruling.unread()
         try:
             with reader.metered(meter):
-                return ruling.accept(reader.judge(**_inputs(conversation, known, found.given, reader)))
+                inputs = _inputs(conversation, known, found.given, reader)
+                return ruling.accept((yield prediction(reader.judge, inputs)))
         except Exception as error:
-            return ruling.unread(_failed(error))
-
-    async def ajudge(
-        self,
-        conversation: Conversation,
-        known: Sequence[KnownFact],
-        allowed: Allowed,
-        reader: Reader | None,
-        meter: Meter,
-        clauses: Clauses = "retrieved",
-    ) -> Judgement:
-        found = await asyncio.to_thread(self._find, conversation, allowed, reader, clauses)
-        ruling = Ruling(conversation.language, known, found.ranked, found.given, found.warnings)
-        if reader is None or not found.given:
-            return ruling.unread()
-        try:
-            with reader.metered(meter):
-                return ruling.accept(await reader.judge.acall(**_inputs(conversation, known, found.given, reader)))
-        except Exception as error:
-            return ruling.unread(_failed(error))
+            return ruling.unread(f"The reader {describe_failure(error)}, so the prose clauses were not weighed.")
 
     def _find(self, conversation: Conversation, allowed: Allowed, reader: Reader | None, clauses: Clauses) -> _Found:
-        if clauses not in ("retrieved", "all", "none"):
-            raise InputError(f'clauses is {clauses!r}. Use "retrieved", "all" or "none".')
         found = _Found()
         if clauses == "none" or not self.clauses:
             return found
@@ -122,7 +103,3 @@ def _inputs(
         "known": shared["known"] | {"facts": facts},
         "clauses": [ClauseBrief(id=clause.id, title=clause.title or None, text=clause.text) for clause in clauses],
     } | reader.beside_inputs(case)
-
-
-def _failed(error: Exception) -> str:
-    return f"The reader {describe_failure(error)}, so the prose clauses were not weighed."
