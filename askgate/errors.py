@@ -11,3 +11,19 @@ class InputError(AskgateError, ValueError):
 
 class LimitExceeded(InputError):
     """The input is past one of the documented size limits."""
+
+
+class StoreError(AskgateError):
+    """The store could not be opened, read or written. What was being done was not acknowledged."""
+
+
+class UnknownVerdict(AskgateError, LookupError):
+    """No stored verdict has this id: it is mistyped, forgotten, expired, or in another process's default store."""
+
+
+class NotCleared(AskgateError):
+    """The verdict does not let its call run, or no longer does."""
+
+
+class OutcomeUnknown(AskgateError):
+    """The call was started and has no result: it is still running, it raised, or its worker died."""

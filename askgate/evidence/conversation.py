@@ -33,7 +33,7 @@ class Conversation:
         self.dated = dated  # false when `now` is only the clock's
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
-        self.passages = [Passage(message, index, now) for index, message in enumerate(self.messages)]
+        self.passages = [Passage(each, index, each.said_on or now) for index, each in enumerate(self.messages)]
         for earlier, later in pairwise(self.passages):
             later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)

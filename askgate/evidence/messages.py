@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 from typing import Any, Literal
 
@@ -47,6 +48,7 @@ class Message:
     calls: tuple[ToolCall, ...] = ()
     answers: ToolCall | None = None
     failed: bool = False
+    said_on: date | None = None  # what its "tomorrow" counts from, where a thread knows
 
 
 def read_messages(messages: object) -> list[Message]:

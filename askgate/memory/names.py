@@ -1,0 +1,25 @@
+"""The names that a host gives to threads, users and calls, and the digests that stand for longer things."""
+
+import json
+from hashlib import blake2b
+from uuid import UUID
+
+from askgate.errors import InputError
+
+_LONGEST = 255
+
+
+def read_name(what: str, name: object) -> str:
+    text = str(name) if isinstance(name, str | int | UUID) and not isinstance(name, bool) else ""
+    if not text.strip() or len(text) > _LONGEST or any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
+        raise InputError(f"{what} is {name!r:.60}. Give a string of 1 to {_LONGEST} characters, without NULs.")
+    return text
+
+
+def read_optional_name(what: str, name: object) -> str | None:
+    return None if name is None else read_name(what, name)
+
+
+def digest(*parts: object) -> str:
+    """Of JSON data. Stored digests are compared with new ones, so the recipe is part of the store's format."""
+    return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
