@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from real import postgres_server
+
+_POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.real)
 
 
 @pytest.fixture
@@ -32,3 +35,32 @@ def task_file(tmp_path):
         return str(tmp_path / name)
 
     return write
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server.serving() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """A fresh database on a real server. Mark the test `real`."""
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", _POSTGRESQL])
+def shared_store(request, tmp_path):
+    """The URL of a new store of each kind that processes can share."""
+    return _new_store(request, tmp_path)
+
+
+@pytest.fixture(params=["default", "sqlite", _POSTGRESQL])
+def store(request, tmp_path):
+    """`store=` for a new store of each kind."""
+    return None if request.param == "default" else _new_store(request, tmp_path)
+
+
+def _new_store(request, folder):
+    return f"sqlite:///{folder / 'store.db'}" if request.param == "sqlite" else request.getfixturevalue("postgres_url")

@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass, fields
 from time import time
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askgate.errors import InputError
-from askgate.memory.tables import threads
+from askgate.memory.tables import threads, verdicts
 
 
 @dataclass(slots=True)
@@ -22,6 +22,7 @@ class ThreadRecord:
     indexed_through: int = 0
 
 
+HAS_UNKNOWN_OUTCOME = exists().where(verdicts.c.thread == threads.c.key, verdicts.c.status == "claimed")
 _COLUMNS = [threads.c[field.name] for field in fields(ThreadRecord)]
 _SAVE = threads.update().where(threads.c.key == bindparam("which"))
 

@@ -1,0 +1,1 @@
+"""One frozen file per format. None imports askgate, whose tables move on."""

@@ -1,0 +1,116 @@
+"""A private PostgreSQL server: the installed one's programs, or else conda-forge's, put under .servers/."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+SERVERS = Path(__file__).resolve().parents[2] / ".servers"
+
+
+class SetupFailed(Exception):
+    pass
+
+
+@contextmanager
+def serving():
+    """Run a server on a free loopback port, with its data in a temporary folder."""
+    with tempfile.TemporaryDirectory(prefix="askgate-postgres-") as folder:
+        server = Server(Path(folder))
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()
+
+
+class Server:
+    def __init__(self, folder):
+        self._folder, self._process = folder, None
+        self._programs = _find_or_install()
+        self.password = secrets.token_hex(12)
+        (folder / "password").write_text(self.password)
+        self._as_owner = {"cwd": folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            self._hand_to_nobody()
+        options = ["--username=askgate", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale"]
+        _run([self._programs / "initdb", "--pgdata=data", "--no-sync", *options], **self._as_owner)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+
+    def url(self, database):
+        return f"postgresql://askgate:{self.password}@127.0.0.1:{self.port}/{database}"
+
+    @contextmanager
+    def database(self):
+        """The URL of a new, empty database."""
+        name = f"store_{secrets.token_hex(6)}"
+        self._execute(f"CREATE DATABASE {name}")
+        try:
+            yield self.url(name)
+        finally:
+            self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def start(self):
+        import psycopg
+
+        command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        log = self._folder / "server.log"
+        with log.open("a") as output:
+            self._process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **self._as_owner)
+        deadline = time.monotonic() + 60
+        while self._process.poll() is None and time.monotonic() < deadline:
+            try:
+                return self._execute("SELECT 1")
+            except psycopg.OperationalError:
+                time.sleep(0.05)
+        raise SetupFailed(f"PostgreSQL did not start:\n{log.read_text()[-2000:]}")
+
+    def stop(self):
+        """At once, as in a crash: the next start recovers from the log."""
+        if self._process:
+            self._process.send_signal(signal.SIGQUIT)
+            self._process.wait(60)
+
+    def _execute(self, statement):
+        import psycopg
+
+        with psycopg.connect(self.url("postgres"), autocommit=True, connect_timeout=10) as connection:
+            connection.execute(statement)
+
+    def _hand_to_nobody(self):
+        import pwd
+
+        nobody = pwd.getpwnam("nobody")
+        for path in (self._folder, self._folder / "password"):
+            os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        self._as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        if not all(folder.stat().st_mode & 0o001 for folder in self._programs.parents):
+            # Such as a checkout in root's home. The programs find their libraries relative to themselves.
+            self._programs = shutil.copytree(self._programs.parent, self._folder / "programs", symlinks=True) / "bin"
+
+
+def _find_or_install():
+    """The folder of the server's programs."""
+    prefix = SERVERS / "postgresql"
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    for folder in [*debian, *map(Path, os.get_exec_path()), prefix / "bin"]:
+        if shutil.which("initdb", path=folder) and shutil.which("postgres", path=folder):
+            return (folder / "postgres").resolve().parent
+    if not (micromamba := shutil.which("micromamba")):
+        raise SetupFailed("These tests need PostgreSQL. Put initdb on PATH, or micromamba, which will install it.")
+    _run([micromamba, "create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", "postgresql"])
+    return prefix / "bin"
+
+
+def _run(command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    if done.returncode:
+        raise SetupFailed(f"{' '.join(map(str, command))} failed:\n{(done.stdout + done.stderr)[-2000:]}")
