@@ -3,7 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice
 from typing import Any, Literal
@@ -14,6 +14,8 @@ from askgate.evidence.limits import MAX_DEPTH, MAX_MESSAGES, size_of, too_deep, 
 from askgate.evidence.plain import Copier, Getter, getter
 
 Role = Literal["system", "user", "assistant", "tool", "summary"]
+# Chat APIs have no role for a summary, so ours say what they are. Hosts keep them: these words must never change.
+SUMMARY_MARK = "[askgate: summary of earlier messages]\n"
 
 _NAMES_OF_ROLES: dict[Role, tuple[str, ...]] = {
     "system": ("system", "developer", "SystemMessageChunk"),
@@ -49,6 +51,7 @@ class Message:
     answers: ToolCall | None = None
     failed: bool = False
     said_on: date | None = None  # what its "tomorrow" counts from, where a thread knows
+    call_id: str | None = field(default=None, compare=False)  # a result's, by which a thread finds a call that is gone
 
 
 def read_messages(messages: object) -> list[Message]:
@@ -192,12 +195,18 @@ class _Reader:
 
     def add_turn(self, role: Role, text: str, turn_id: object, calls: list[ToolCall]) -> None:
         said = without_thinking(text) if role == "assistant" else text
-        self.add(Message(role, said, None if turn_id is None else _name(turn_id), tuple(calls)))
+        name = None if turn_id is None else _name(turn_id)
+        said, mark, summary = said.partition(SUMMARY_MARK)
+        if not mark or calls or said.strip():
+            self.add(Message(role, said.rstrip() if mark else said, name, tuple(calls)))
+        if mark:
+            self.add(Message("summary", summary, name))
 
     def add_result(self, get: Getter, content: object, call_id: object, result_id: str | None = None) -> None:
         text, failed = read_result(content, self.where)
         failed = failed or bool(get("is_error") or get("error")) or get("status") in ("error", "failed")
-        self.add(Message("tool", text, result_id, (), self.call_for(_name(call_id), _name(get("name"))), failed))
+        call = self.call_for(_name(call_id), _name(get("name")))
+        self.add(Message("tool", text, result_id, (), call, failed, call_id=_name(call_id)))
 
     def call_for(self, call_id: str | None, name: str | None) -> ToolCall | None:
         if call_id and call_id in self.by_id:
