@@ -69,7 +69,7 @@ def read_preferences(connection: Connection, user: str | None) -> dict[str, Any]
     if user is None:
         return {}
     # Sorted here, because the databases order text differently.
-    return {name: value for name, value in sorted(connection.execute(_OF_USER, {"user": user}), key=lambda row: row[0])}
+    return dict(sorted((row.name, row.value) for row in connection.execute(_OF_USER, {"user": user})))
 
 
 def write_preference(connection: Connection, user: str, name: str, value: object) -> None:

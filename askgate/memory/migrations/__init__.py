@@ -1,6 +1,7 @@
 """Brings a store to today's format.
 
 To change the tables, add a file to versions/ and raise FORMAT. Never edit a released migration.
+Foreign keys are on while one runs, so rebuilding the threads table in SQLite (batch mode) would empty the others.
 """
 
 from pathlib import Path
