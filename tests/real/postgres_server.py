@@ -33,7 +33,7 @@ def serving():
 class Server:
     def __init__(self, folder):
         self._folder, self._process = folder, None
-        self._programs = _find_or_install()
+        self._programs = _find_or_install(folder)
         self.password = secrets.token_hex(12)
         (folder / "password").write_text(self.password)
         self._as_owner = {"cwd": folder}
@@ -92,22 +92,24 @@ class Server:
         for path in (self._folder, self._folder / "password"):
             os.chown(path, nobody.pw_uid, nobody.pw_gid)
         self._as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        if not all(folder.stat().st_mode & 0o001 for folder in self._programs.parents):
-            # Such as a checkout in root's home. The programs find their libraries relative to themselves.
-            self._programs = shutil.copytree(self._programs.parent, self._folder / "programs", symlinks=True) / "bin"
 
 
-def _find_or_install():
+def _find_or_install(scratch):
     """The folder of the server's programs."""
-    prefix = SERVERS / "postgresql"
+    # An installation cannot be moved, and the server's user cannot reach a checkout in root's home.
+    prefix = (SERVERS if _reachable(SERVERS) else scratch) / "postgresql"
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     for folder in [*debian, *map(Path, os.get_exec_path()), prefix / "bin"]:
-        if shutil.which("initdb", path=folder) and shutil.which("postgres", path=folder):
-            return (folder / "postgres").resolve().parent
+        if shutil.which("initdb", path=folder) and shutil.which("postgres", path=folder) and _reachable(folder):
+            return folder
     if not (micromamba := shutil.which("micromamba")):
         raise SetupFailed("These tests need PostgreSQL. Put initdb on PATH, or micromamba, which will install it.")
     _run([micromamba, "create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", "postgresql"])
     return prefix / "bin"
+
+
+def _reachable(folder):
+    return os.geteuid() != 0 or all(part.stat().st_mode & 0o001 for part in (folder, *folder.parents) if part.exists())
 
 
 def _run(command, **options):
