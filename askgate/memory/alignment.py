@@ -97,10 +97,10 @@ class _Aligner:
         rest = []
         for index in fresh:
             new = self.given[index]
-            if new.answers and (places := results.get(call_key(new.answers))):
-                if is_cut_short(new.text, self.stored[places[0]].text) or (new.answers.id and not new.id):
-                    self.pair(index, places.popleft())
-                    continue
+            places = results.get(call_key(new.answers)) if new.answers else None
+            if places and ((new.call_id and not new.id) or is_cut_short(new.text, self.stored[places[0]].text)):
+                self.pair(index, places.popleft())
+                continue
             repeated = new.text in self.summarised and (not at_end or opens_as_summary(new.text))
             if _may_summarise(new) and (repeated or (gone and opens_as_summary(new.text))):
                 self.demote(index)
@@ -131,9 +131,10 @@ class _Aligner:
     def at_end(self, fresh: list[int], gone: list[int]) -> None:
         index = next((index for index in fresh if _speaks(self.given[index])), None)
         place = next((place for place in gone if _speaks(self.stored[place])), None)
-        if index is not None and place is not None and not self.given[index].id and self.may_edit(index, place):
-            if not any(message.role == "summary" for message in self.given[index - 1 : index]):
-                self.pair(index, place)
+        if index is None or place is None or self.given[index].id or self.given[index - 1].role == "summary":
+            return
+        if self.may_edit(index, place):
+            self.pair(index, place)
 
     def without_overlap(self, fresh: list[int], gone: list[int]) -> None:
         news = [index for index in fresh if _speaks(self.given[index])]
