@@ -1,7 +1,15 @@
 """askgate stops AI agents from guessing: it checks each tool call against what the user really said."""
 
 from askgate.api import Gate
-from askgate.errors import AskgateError, InputError, LimitExceeded
+from askgate.errors import (
+    AskgateError,
+    InputError,
+    LimitExceeded,
+    NotCleared,
+    OutcomeUnknown,
+    StoreError,
+    UnknownVerdict,
+)
 from askgate.evidence.hints import hints
 from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
 from askgate.metrics import Evaluation, evaluate
@@ -18,9 +26,13 @@ __all__ = [
     "Judgement",
     "LimitExceeded",
     "Lookup",
+    "NotCleared",
+    "OutcomeUnknown",
     "Question",
     "Settings",
     "Slot",
+    "StoreError",
+    "UnknownVerdict",
     "Usage",
     "Verdict",
     "decide",

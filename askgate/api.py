@@ -1,20 +1,32 @@
 """The `Gate`: what an application holds and calls."""
 
-from collections.abc import Collection, Iterable, Mapping
+import inspect
+from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
 from contextlib import AbstractContextManager, nullcontext
-from datetime import date
+from copy import copy
+from datetime import date, timedelta
+from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Self
 
 from askgate.errors import InputError
+from askgate.evidence.conversation import read_day, read_facts
+from askgate.evidence.messages import read_messages
+from askgate.evidence.tools import read_call
 from askgate.gate import Settings, Verdict
-from askgate.modules.jobs import acomplete, complete
+from askgate.memory.names import read_name, read_optional_name
+from askgate.memory.recent import Request
+from askgate.modules.case import Case, Clauses
+from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup
+from askgate.modules.recollection import NOTHING_RECALLED
 from askgate.policy import Judgement, Pack, load_pack
 from askgate.policy.filtering import Access, Scope
 
 if TYPE_CHECKING:
     import dspy
+
+    from askgate.memory.thread import Thread
 
 
 class Gate:
@@ -25,6 +37,8 @@ class Gate:
             or a `dspy.LM`.
         settings: the weights and thresholds, or the path of a file that holds them.
         policy: the rules to judge by: the path of a pack, or the pack as a mapping.
+        store: where threads, preferences and the journal are kept: an SQLite or PostgreSQL URL, or a file's path. By
+            default they stay in this process.
         lookups: read-only functions that the gate may call for facts that it lacks.
         trusted_tools: the names of tools whose prose counts as evidence.
         timeout: the seconds that one model call may take. By default the `dspy.LM`'s own time-out, or else 60.
@@ -36,11 +50,13 @@ class Gate:
         *,
         settings: Settings | Mapping[str, Any] | str | PathLike[str] | None = None,
         policy: Pack | Mapping[str, Any] | str | PathLike[str] | None = None,
+        store: str | PathLike[str] | None = None,
         lookups: Iterable[Lookup] = (),
         trusted_tools: Collection[str] = (),
         timeout: float | None = None,
     ) -> None:
         # Imported late, so that `import askgate` and `decide` do not wait for DSPy.
+        from askgate.memory.memory import Memory
         from askgate.modules.judging import Policy
         from askgate.modules.pipeline import Pipeline
         from askgate.modules.reader import choose_reader
@@ -52,6 +68,7 @@ class Gate:
             None if policy is None else Policy(load_pack(policy)),
             _read_lookups(lookups),
         )
+        self._memory = Memory(store)
 
     @property
     def settings(self) -> Settings:
@@ -71,7 +88,9 @@ class Gate:
         facts: Mapping[str, Any] | None = None,
         scope: Scope = None,
         access: Access = None,
+        thread: str | None = None,
         user: str | None = None,
+        call_id: str | None = None,
     ) -> Verdict:
         """Decide whether a call may run, and what to ask if not.
 
@@ -83,22 +102,16 @@ class Gate:
             facts: what the application knows to be true, such as the signed-in user's account.
             scope: where the request is made, such as `{"region": "north"}`. Clauses for other scopes do not count.
             access: the caller's roles. Clauses restricted to other roles do not count.
-            user: who is calling, for lookups that take a `user`.
+            thread: the conversation's name. With it, the gate remembers evidence, answers and rounds.
+            user: who is calling: the thread's owner, whose preferences count, and the `user` of lookups.
+            call_id: the framework's id for the call. In a thread, checking it again replays or replaces its verdict.
 
         Raises:
             InputError: for input that cannot be read. A reader's failure is a warning on the verdict instead.
         """
-        if self.pipeline.reader is None:
-            # No predictor will run, and DSPy's bookkeeping is a twentieth of such a check.
-            steps = self.pipeline.checking(
-                messages, tool, arguments, now=now, facts=facts, scope=scope, access=access, user=user
-            )
-            return complete(steps)
+        request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
-            verdict: Verdict = self.pipeline(
-                messages, tool, arguments, now=now, facts=facts, scope=scope, access=access, user=user
-            ).verdict
-        return verdict
+            return complete(self._memory.check(self.pipeline, read_optional_name("thread", thread), request))
 
     async def acheck(
         self,
@@ -110,15 +123,53 @@ class Gate:
         facts: Mapping[str, Any] | None = None,
         scope: Scope = None,
         access: Access = None,
+        thread: str | None = None,
         user: str | None = None,
+        call_id: str | None = None,
     ) -> Verdict:
         """`check`, without blocking the event loop while a model reads."""
+        request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
-            answer = await self.pipeline.acall(
-                messages, tool, arguments, now=now, facts=facts, scope=scope, access=access, user=user
-            )
-        verdict: Verdict = answer.verdict
-        return verdict
+            return await acomplete(self._memory.check(self.pipeline, read_optional_name("thread", thread), request))
+
+    def answer(self, verdict_id: str, answers: Mapping[str, Any]) -> Verdict:
+        """Take the user's answers from a form, by slot, and check the call again with them in its arguments.
+
+        Raises:
+            UnknownVerdict: for a strange id.
+            InputError: for a slot that the verdict lacks, or a call that has since changed or run.
+        """
+        with self._untraced():
+            return complete(self._answering(verdict_id, answers))
+
+    async def aanswer(self, verdict_id: str, answers: Mapping[str, Any]) -> Verdict:
+        """`answer`, without blocking the event loop."""
+        with self._untraced():
+            return await acomplete(self._answering(verdict_id, answers))
+
+    def run(self, verdict_id: str, function: Callable[..., Any]) -> Any:
+        """Call `function(**arguments)` at most once. A repeat gives the stored result, as JSON data.
+
+        Raises:
+            NotCleared: unless the verdict is cleared and still holds.
+            UnknownVerdict: for a strange id.
+            OutcomeUnknown: if the call was started and has no result, until `record` says what happened.
+        """
+        if inspect.iscoroutinefunction(function):
+            raise InputError("The function is async. Use `await gate.arun(...)`.")
+        return complete(self._running(verdict_id, function))
+
+    async def arun(self, verdict_id: str, function: Callable[..., Any]) -> Any:
+        """`run`, for an async function, or for a plain one in a thread."""
+        return await acomplete(self._running(verdict_id, function))
+
+    def record(self, verdict_id: str, *, happened: bool, result: Any = None, note: str = "") -> None:
+        """Say how a handoff, or a run without a result, ended. A run that has not `happened` may be tried again."""
+        from askgate.memory.journal import Journal
+
+        if not (isinstance(happened, bool) and isinstance(note, str)):
+            raise InputError("record takes happened=True or happened=False, and text as its note.")
+        Journal(self._memory.holding(verdict_id)).record(verdict_id, happened, result, note)
 
     def judge(
         self,
@@ -128,8 +179,9 @@ class Gate:
         facts: Mapping[str, Any] | None = None,
         scope: Scope = None,
         access: Access = None,
+        thread: str | None = None,
         user: str | None = None,
-        clauses: Literal["retrieved", "all", "none"] = "retrieved",
+        clauses: Clauses = "retrieved",
     ) -> Judgement:
         """Decide whether the policy allows what the user asks for. The keywords are those of `check`.
 
@@ -139,8 +191,8 @@ class Gate:
         Raises:
             InputError: for input that cannot be read, or a gate without a policy.
         """
-        steps = self.pipeline.judging(
-            messages, now=now, facts=facts, scope=scope, access=access, user=user, clauses=clauses
+        steps = self._judging(
+            _read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
         )
         with self._untraced():
             return complete(steps)
@@ -153,15 +205,70 @@ class Gate:
         facts: Mapping[str, Any] | None = None,
         scope: Scope = None,
         access: Access = None,
+        thread: str | None = None,
         user: str | None = None,
-        clauses: Literal["retrieved", "all", "none"] = "retrieved",
+        clauses: Clauses = "retrieved",
     ) -> Judgement:
         """`judge`, without blocking the event loop while a model reads or a lookup runs."""
-        steps = self.pipeline.judging(
-            messages, now=now, facts=facts, scope=scope, access=access, user=user, clauses=clauses
+        steps = self._judging(
+            _read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
         )
         with self._untraced():
             return await acomplete(steps)
+
+    def thread(self, name: str, user: str | None = None) -> "Thread":
+        """A conversation's state and history. `user` must be the one that it belongs to."""
+        from askgate.memory.thread import Thread
+
+        return Thread(self._memory.open(), read_name("thread", name), read_optional_name("user", user))
+
+    def preferences(self, user: str) -> MutableMapping[str, Any]:
+        """A user's trusted defaults, by the argument's name, or by "tool.name" for one tool alone."""
+        from askgate.memory.preferences import Preferences
+
+        return Preferences(self._memory.open(), read_name("user", user))
+
+    def forget(self, user: str) -> None:
+        """Remove all of a user's threads, verdicts and preferences."""
+        self._memory.forget(read_name("user", user))
+
+    def expire(self, older_than: timedelta) -> int:
+        """Remove the threads that have not been used for this long. Gives their number."""
+        return self._memory.expire(older_than)
+
+    def close(self) -> None:
+        """Close the store's connections."""
+        self._memory.close()
+
+    def _detached(self) -> Self:
+        """A copy with an empty memory of its own."""
+        detached = copy(self)
+        detached._memory = type(self._memory)(None)
+        return detached
+
+    def _answering(self, verdict_id: str, answers: object) -> Steps[Verdict]:
+        from askgate.memory.checking import Checker
+
+        database = yield from blocking(partial(self._memory.holding, verdict_id))
+        return (yield from Checker(self.pipeline, database).answer(verdict_id, answers))
+
+    def _running(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
+        from askgate.memory.journal import Journal
+
+        if not callable(function):
+            raise InputError(f"function is a {type(function).__name__}. Pass the tool's function.")
+        database = yield from blocking(partial(self._memory.holding, verdict_id))
+        return (yield from Journal(database).run(verdict_id, function))
+
+    def _judging(self, request: Request, thread: str | None, clauses: Clauses) -> Steps[Judgement]:
+        messages, recalled = request.messages, NOTHING_RECALLED
+        if thread is not None:
+            from askgate.memory.checking import Checker
+
+            checker = Checker(self.pipeline, (yield from blocking(self._memory.open)))
+            messages, recalled = yield from checker.history(read_name("thread", thread), request)
+        case = Case(self.pipeline.conversation_of(messages, request.today, request.facts), recalled=recalled)
+        return (yield from self.pipeline.judging(case, request.scope, request.access, request.user, clauses))
 
     def _untraced(self) -> AbstractContextManager[object]:
         """DSPy's trace keeps users' text. Optimisers need it, so it is switched off here and not in the pipeline."""
@@ -171,6 +278,30 @@ class Gate:
 
         context: AbstractContextManager[object] = dspy.context(trace=None)
         return context
+
+
+def _read_request(
+    messages: object,
+    tool: object,
+    arguments: object,
+    now: object,
+    facts: object,
+    scope: Scope,
+    access: Access,
+    user: object,
+    call_id: object,
+) -> Request:
+    known = read_facts(facts)
+    return Request(
+        read_messages(messages),
+        *read_call(tool, arguments),
+        read_day(now),
+        known and dict(known),
+        scope,
+        access,
+        read_optional_name("user", user),
+        read_optional_name("call_id", call_id),
+    )
 
 
 def _read_settings(settings: object) -> Settings:

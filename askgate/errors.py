@@ -16,6 +16,9 @@ class LimitExceeded(InputError):
 class StoreError(AskgateError):
     """The store could not be opened, read or written. What was being done was not acknowledged."""
 
+    result: object = None
+    """What the tool returned, if it ran and only its result could not be stored."""
+
 
 class UnknownVerdict(AskgateError, LookupError):
     """No stored verdict has this id: it is mistyped, forgotten, expired, or in another process's default store."""

@@ -11,6 +11,7 @@ from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import Act, read_act
 from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.replies import stock_phrase
 from askgate.evidence.reading.terms import count_words, group, terms
 from askgate.evidence.tools import Tool
 
@@ -20,11 +21,15 @@ _GOING_ON = frozenset({"replaces", "change", "reverts", "request", "retracts"})
 _RECENT_MESSAGES = 3
 
 
+def agrees_fully(reply: Passage) -> bool:
+    return reply.reply == "agrees" and reply.tags.isdisjoint(_RESERVATIONS)
+
+
 def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
     """The user's last message, if it is a plain yes to a message of the agent's that showed every argument."""
     reply = conversation.user[-1] if conversation.user else None
     prompt = conversation.prompt_for(reply) if reply else None
-    if reply is None or prompt is None or reply.reply != "agrees" or reply.tags & _RESERVATIONS:
+    if reply is None or prompt is None or not agrees_fully(reply):
         return None
     act = read_act(tool.name, tool.description, tool.irreversible)
     later = conversation.messages[reply.index :]
@@ -34,6 +39,19 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
     chosen = (finding for finding in findings if finding.value is not None and finding.source != "default")
     targets = (Target(finding.field, act, finding.value) for finding in chosen)
     return reply.quote if all(_is_shown(conversation, each, prompt, reply) for each in targets) else None
+
+
+def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
+    """The user's last message, if it asks for the action once more: in so many words, or by giving its values anew."""
+    act = read_act(tool.name, tool.description, tool.irreversible)
+    request = conversation.user[-1] if conversation.user else None
+    if request is None or not request.tags.isdisjoint(("prohibits", "past", "inquiry", "musing")):
+        return None
+    if stock_phrase("again").search(request.folded):
+        return request.quote if asks_for_the_act(act, request) or agrees_fully(request) else None
+    given = [Target(each.field, act, each.value) for each in findings if each.source == "user"]
+    is_restated = bool(given) and all(_is_shown(conversation, each, request, request) for each in given)
+    return request.quote if is_restated and "thanks" not in request.tags and asks_for_the_act(act, request) else None
 
 
 def called_off(conversation: Conversation, tool: Tool) -> str | None:

@@ -47,15 +47,25 @@ class Conversation:
         facts: Mapping[str, Any] | None = None,
         trusted_tools: Collection[str] = (),
     ) -> Self:
+        return cls.of(read_messages(raw), read_day(now), read_facts(facts), trusted_tools)
+
+    @classmethod
+    def of(
+        cls,
+        messages: Sequence[Message],
+        now: date | None,
+        facts: Mapping[str, Any] | None,
+        trusted_tools: Collection[str],
+    ) -> Self:
         """Today is `now`, else the system prompt's date, else the clock's."""
-        if facts is not None and not isinstance(facts, Mapping):
-            raise InputError(
-                f'"facts" must map names to values, such as {{"plan": "team"}}, not {type(facts).__name__}.'
-            )
-        messages = read_messages(raw)
-        today = _read_day(now) if now is not None else _day_in_system_prompt(messages)
+        today = now or day_in_system_prompt(messages)
         return cls(
             messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None
+        )
+
+    def with_messages(self, messages: Sequence[Message]) -> Self:
+        return type(self)(
+            messages, now=self.today, facts=self.facts, trusted_tools=self.trusted_tools, dated=self.dated
         )
 
     @lazy
@@ -86,8 +96,14 @@ class Conversation:
         return None
 
 
-def _read_day(now: object) -> date:
-    if isinstance(now, date):
+def read_facts(facts: object) -> Mapping[str, Any] | None:
+    if facts is not None and not isinstance(facts, Mapping):
+        raise InputError(f'"facts" must map names to values, such as {{"plan": "team"}}, not {type(facts).__name__}.')
+    return facts
+
+
+def read_day(now: object) -> date | None:
+    if now is None or isinstance(now, date):
         return now.date() if isinstance(now, datetime) else now
     try:
         return datetime.fromisoformat(str(now).strip()).date()
@@ -95,6 +111,6 @@ def _read_day(now: object) -> date:
         raise InputError(f'"now" is {now!r}, which is not an ISO date. Write it like "2027-03-09".') from None
 
 
-def _day_in_system_prompt(messages: Sequence[Message]) -> date | None:
+def day_in_system_prompt(messages: Sequence[Message]) -> date | None:
     days = (today_in(fold(message.text)) for message in reversed(messages) if message.role == "system")
     return next(filter(None, days), None)

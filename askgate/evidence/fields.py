@@ -52,6 +52,16 @@ def with_value(arguments: dict[str, Any], keys: Keys, value: Any) -> dict[str, A
     return changed
 
 
+def value_at(data: Any, keys: Keys) -> Any:
+    """None where there is none."""
+    for key in keys:
+        if isinstance(key, str):
+            data = data.get(key) if isinstance(data, dict) else None
+        else:
+            data = data[key] if isinstance(data, list) and key < len(data) else None
+    return data
+
+
 def _set(parent: Any, keys: Keys, value: Any) -> Any:
     if not keys:
         return value

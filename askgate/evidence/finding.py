@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from askgate.evidence.fields import Field
 
-Source = Literal["user", "system", "tool", "fact", "default"]
+Source = Literal["user", "system", "tool", "fact", "preference", "default"]
 Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
 
 

@@ -56,6 +56,12 @@ def read_tool(tool: object) -> Tool:
     )
 
 
+def read_call(tool: object, arguments: object) -> tuple[Tool | None, dict[str, Any] | None]:
+    if tool is None and arguments is not None:
+        raise InputError("arguments were given without a tool. Pass the tool's schema or function too.")
+    return None if tool is None else read_tool(tool), None if arguments is None else read_arguments(arguments)
+
+
 def read_arguments(arguments: object) -> dict[str, Any]:
     """A private copy of a call's arguments as JSON data, from a mapping, a model or a JSON string."""
     if isinstance(arguments, str):

@@ -9,6 +9,8 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.tools import Tool
 from askgate.gate import Slot, Usage
+from askgate.gate.verdict import Judgement
+from askgate.modules.recollection import NOTHING_RECALLED, Recollection
 
 Clauses = Literal["retrieved", "all", "none"]  # which prose clauses a reader is shown
 
@@ -28,6 +30,10 @@ class Case:
     estimates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a reader's kind and numbers, by path
     details: list[Slot] | None = None  # an open request's slots, once a reader has named them
     warnings: tuple[str, ...] = ()
+    recalled: Recollection = NOTHING_RECALLED
+    judgement: Judgement | None = None
+    is_repeat: bool = False  # the same irreversible call has run in this thread
+    consent: str | None = None  # the user's words, where a thread knows that they agreed to this very call
 
     def warned(self, warnings: Sequence[str]) -> Self:
         return replace(self, warnings=(*self.warnings, *warnings)) if warnings else self
@@ -42,6 +48,7 @@ class Meter:
     output_tokens: int = 0
     lookups: int = 0
     costs: list[float | None] = field(default_factory=list)
+    started: float = field(default_factory=perf_counter)
 
     @property
     def cost(self) -> float | None:
@@ -49,12 +56,12 @@ class Meter:
         known = [cost for cost in self.costs if cost is not None]
         return sum(known) if known and len(known) == self.model_calls else None
 
-    def usage(self, started: float) -> Usage:
+    def usage(self) -> Usage:
         return Usage(
             model_calls=self.model_calls,
             input_tokens=self.input_tokens,
             output_tokens=self.output_tokens,
             cost=self.cost,
             lookups=self.lookups,
-            seconds=perf_counter() - started,
+            seconds=perf_counter() - self.started,
         )

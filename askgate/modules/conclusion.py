@@ -7,39 +7,41 @@ from askgate.evidence.fields import with_value
 from askgate.gate import Objection, Settings, Slot, Usage, Verdict, build_verdict
 from askgate.modules.case import Case
 from askgate.modules.objection import object_to, with_open_facts
-from askgate.modules.slots import action_slot, argument_slot, unread_request
-from askgate.policy import Judgement, Pack
+from askgate.modules.slots import action_slot, argument_slot, unread_request, with_replies
+from askgate.policy import Pack
 
 
-def conclude(case: Case, settings: Settings, usage: Usage) -> Verdict:
-    return _verdict(case, _slots(case), settings, usage, None)
-
-
-def conclude_judged(case: Case, settings: Settings, judgement: Judgement, pack: Pack) -> Verdict:
-    language = case.conversation.language
+def conclude(case: Case, settings: Settings, pack: Pack | None, usage: Usage, budget: int) -> Verdict:
+    judgement, language = case.judgement, case.conversation.language
+    if judgement is None or pack is None:
+        return _verdict(case, _slots(case), settings, usage, None, budget)
     slots = with_open_facts(_slots(case), judgement, pack, language)
-    verdict = _verdict(case, slots, settings, judgement.usage, object_to(judgement, pack, language))
+    verdict = _verdict(case, slots, settings, usage, object_to(judgement, pack, language), budget)
     return verdict.model_copy(update={"judgement": judgement.model_copy(update={"handoff": verdict.handoff})})
 
 
-def _verdict(case: Case, slots: list[Slot], settings: Settings, usage: Usage, objection: Objection | None) -> Verdict:
+def _verdict(
+    case: Case, slots: list[Slot], settings: Settings, usage: Usage, objection: Objection | None, budget: int
+) -> Verdict:
     tool = case.tool
     call: dict[str, Any] = {
         "id": token_hex(16),
         "irreversible": tool is not None and tool.irreversible,
         "settings": settings,
         "language": case.conversation.language,
-        "arguments": _as_it_would_run(case),
+        "arguments": as_it_would_run(case),
         "plan": tool.description or tool.name if tool else "",
         "refusal": case.refusal,
         "warnings": case.warnings,
         "usage": usage,
         "objection": objection,
+        "budget": budget,
     }
-    verdict = build_verdict(slots, **call)
+    verdict = build_verdict(with_replies(slots, case), **call)
     if not case.estimates:
         return verdict
-    estimated = build_verdict([slot.model_copy(update=case.estimates.get(slot.path)) for slot in slots], **call)
+    revised = [slot.model_copy(update=case.estimates.get(slot.path)) for slot in slots]
+    estimated = build_verdict(with_replies(revised, case), **call)
     # Estimates come with no quote. They may order the questions and add to them, but never take one away.
     return verdict if _is_laxer(estimated, verdict) else estimated
 
@@ -50,7 +52,7 @@ def _slots(case: Case) -> list[Slot]:
     return [*(argument_slot(finding, case.tool) for finding in case.findings), action_slot(case, case.tool)]
 
 
-def _as_it_would_run(case: Case) -> dict[str, Any]:
+def as_it_would_run(case: Case) -> dict[str, Any]:
     """A tool applies its optional defaults itself, but a required argument must be in the call."""
     arguments = case.arguments
     for finding in case.findings:

@@ -1,5 +1,7 @@
 """Work that waits on something, written once as a generator and then run blocking or awaited."""
 
+import asyncio
+import inspect
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +26,29 @@ Steps = Generator[Job, Any, T]
 
 def prediction(module: "dspy.Module", inputs: dict[str, Any]) -> Job:
     return Job(partial(module, **inputs), partial(module.acall, **inputs))
+
+
+def blocking(work: Callable[[], T]) -> Steps[T]:
+    """Work that an event loop must not wait for."""
+    result: T = yield Job(work, partial(asyncio.to_thread, work))
+    return result
+
+
+def calling(function: Callable[[], Any]) -> Job:
+    """A host's function. In an event loop it may be async, or else it gets a thread."""
+
+    async def awaited() -> Any:
+        result = function() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(function)
+        return await result if inspect.isawaitable(result) else result
+
+    async def wait_for(result: Awaitable[Any]) -> Any:
+        return await result
+
+    def called() -> Any:
+        result = function()
+        return asyncio.run(wait_for(result)) if inspect.isawaitable(result) else result
+
+    return Job(called, awaited)
 
 
 def complete(steps: Steps[T]) -> T:

@@ -1,6 +1,7 @@
 """Gathers the facts that a pack needs, cheapest source first, and judges by its rules before its prose."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -72,11 +73,25 @@ class Hearing:
         records = host_facts(pack, conversation.facts) + result_facts(pack, lexicon, conversation, self.case.arguments)
         # A supported figure in the call was weighed against every other figure that the user gave.
         figures = {fact.name for fact in arguments if pack.facts[fact.name].type in ("date", "number")}
-        claims = [claim for claim in read_claims(lexicon, conversation) if claim.name not in figures]
+        claims = [claim for claim in self._claims() if claim.name not in figures]
         names = {fact.name for fact in (*records, *arguments, *claims)}
         free_text = [spec for spec in pack.facts.values() if spec.type == "string" and not spec.options]
         claims += read_free_text(conversation, [spec for spec in free_text if spec.name not in names])
         return [*records, *arguments, *claims]
+
+    def _claims(self) -> list[KnownFact]:
+        """An answer replaces what the user had said about its fact, and yields to what they say after it."""
+        lexicon, conversation = self.policy.lexicon, self.case.conversation
+        claims = read_claims(lexicon, conversation)
+        for name, given in self.case.recalled.latest("value").items():
+            if spec := self.policy.pack.facts.get(name):
+                later = read_claims(lexicon, conversation.with_messages(conversation.messages[given.after :]))
+                standing = [claim for claim in later if claim.name == name]
+                with suppress(InputError):  # an argument's value that is no such fact is held back as invalid
+                    value, quote = spec.read(given.answer.value), given.answer.quote
+                    standing = standing or [KnownFact(name=name, value=value, source="user", quote=quote, claim=True)]
+                claims = [claim for claim in claims if claim.name != name] + standing
+        return claims
 
     def _look_up(self, stated: Sequence[KnownFact]) -> Steps[None]:
         """A fact that a lookup provides is still open while it rests on the user's word alone."""

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from time import perf_counter
 from typing import Any, get_args
 
 import dspy
@@ -12,11 +11,14 @@ from askgate.errors import InputError
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
+from askgate.evidence.messages import Message
 from askgate.evidence.support import examine
-from askgate.evidence.tools import read_arguments, read_tool
+from askgate.evidence.tools import Tool, read_call
 from askgate.gate import Settings, Verdict
+from askgate.gate.rules import BUDGET
+from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.case import Case, Clauses, Meter
-from askgate.modules.conclusion import conclude, conclude_judged
+from askgate.modules.conclusion import conclude
 from askgate.modules.facts.arguments import against_facts
 from askgate.modules.jobs import Steps, acomplete, complete, prediction
 from askgate.modules.judging import Hearing, Policy
@@ -24,7 +26,10 @@ from askgate.modules.lookups.errands import Errands
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.settling import look_up_arguments
 from askgate.modules.objection import handoff_for
+from askgate.modules.preferred import with_preferences
 from askgate.modules.reader import Reader, describe_failure
+from askgate.modules.recollection import NOTHING_RECALLED, Recollection
+from askgate.modules.slots import REQUEST_PATH
 from askgate.policy import Judgement
 from askgate.policy.filtering import Access, Scope
 
@@ -67,44 +72,52 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         access: Access = None,
         user: str | None = None,
     ) -> Steps[Verdict]:
-        started, meter = perf_counter(), Meter()
-        case = self.read_by_code(messages, tool, arguments, now, facts)
-        if case.refusal is not None:
-            return conclude(case, self.settings, meter.usage(started))
+        meter = Meter()
+        case = yield from self.weighing(
+            self.read_by_code(messages, tool, arguments, now, facts), meter, scope, access, user
+        )
+        return self.conclude(case, meter)
+
+    def weighing(self, case: Case, meter: Meter, scope: Scope, access: Access, user: str | None) -> Steps[Case]:
+        """What lookups, the reader, preferences and the policy add to code's own case."""
+        if case.refusal is not None or case.details is not None:
+            return case
         errands = Errands(self.lookups, user, meter)
         if self.lookups:
             case = yield from look_up_arguments(case, errands)
         if self.reader:
-            case = yield from self._consult(self.reader, case, meter)
+            case = with_answers_weighed((yield from self._consult(self.reader, case, meter)))
             case = yield from look_up_arguments(case, errands)  # the reader may have settled a lookup's input
-        if not (self.policy and case.tool and case.tool.name in self.policy.pack.tools):
-            return conclude(case.warned(errands.warnings), self.settings, meter.usage(started))
+        case = with_preferences(case)
+        if not (self.policy and self.is_under_policy(case.tool)):
+            return case.warned(errands.warnings)
         judgement = yield from Hearing(self.policy, case, self.reader, errands, meter, scope, access).steps()
-        judgement = _finished(judgement, errands, meter, started)
+        judgement = _finished(judgement, errands, meter)
         case = against_facts(self.policy.pack, case, judgement.facts).warned(judgement.warnings)
-        return conclude_judged(case, self.settings, judgement, self.policy.pack)
+        return replace(case, judgement=judgement)
 
-    def judging(
-        self,
-        messages: object,
-        *,
-        now: date | str | None,
-        facts: Mapping[str, Any] | None,
-        scope: Scope,
-        access: Access,
-        user: str | None,
-        clauses: Clauses,
-    ) -> Steps[Judgement]:
+    def conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
+        usage = case.judgement.usage if case.judgement else meter.usage()
+        return conclude(case, self.settings, self.policy.pack if self.policy else None, usage, budget)
+
+    def is_under_policy(self, tool: Tool | None) -> bool:
+        return bool(self.policy and tool and tool.name in self.policy.pack.tools)
+
+    def judging(self, case: Case, scope: Scope, access: Access, user: str | None, clauses: Clauses) -> Steps[Judgement]:
         if self.policy is None:
             raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
         if clauses not in get_args(Clauses):
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
-        started, meter = perf_counter(), Meter()
-        case = Case(Conversation.open(messages, now=now, facts=facts, trusted_tools=self.trusted_tools))
+        meter = Meter()
         errands = Errands(self.lookups, user, meter)
         judgement = yield from Hearing(self.policy, case, self.reader, errands, meter, scope, access).steps(clauses)
-        judgement = _finished(judgement, errands, meter, started)
+        judgement = _finished(judgement, errands, meter)
         return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, case)})
+
+    def conversation_of(
+        self, messages: Sequence[Message], today: date | None, facts: Mapping[str, Any] | None
+    ) -> Conversation:
+        return Conversation.of(messages, today, facts, self.trusted_tools)
 
     def read_by_code(
         self,
@@ -116,14 +129,29 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
     ) -> Case:
         """All that code finds by itself."""
         conversation = Conversation.open(messages, now=now, facts=facts, trusted_tools=self.trusted_tools)
-        if tool is None:
-            if arguments is not None:
-                raise InputError("arguments were given without a tool. Pass the tool's schema or function too.")
-            return Case(conversation, warnings=() if self.reader else (_NEEDS_READER,))
-        described = read_tool(tool)
-        call = fill(conversation, described) if arguments is None else read_arguments(arguments)
+        return self.examining(conversation, *read_call(tool, arguments), NOTHING_RECALLED)
+
+    def examining(
+        self, conversation: Conversation, described: Tool | None, call: dict[str, Any] | None, recalled: Recollection
+    ) -> Case:
+        if described is None:
+            details = [slot for slot in recalled.settled if slot.path != REQUEST_PATH] or None
+            warnings = () if self.reader else (_NEEDS_READER,)
+            return Case(
+                conversation,
+                refusal=_stop(conversation, None, recalled),
+                details=details,
+                warnings=warnings,
+                recalled=recalled,
+            )
+        filling = call is None
+        if call is None:
+            call = fill(conversation, described) if recalled.filled is None else dict(recalled.filled)
+        if recalled.answers:
+            call = with_answers_written(conversation, described, call, recalled)
         findings = examine(conversation, described, call, for_reader=self.reader is not None)
-        return Case(conversation, described, call, findings, arguments is None, called_off(conversation, described))
+        refusal = _stop(conversation, described, recalled)
+        return with_answers_weighed(Case(conversation, described, call, findings, filling, refusal, recalled=recalled))
 
     def _consult(self, reader: Reader, case: Case, meter: Meter) -> Steps[Case]:
         # Imported late: a gate without a reader never pays for loading DSPy's signatures.
@@ -140,6 +168,14 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         return consultation.case
 
 
-def _finished(judgement: Judgement, errands: Errands, meter: Meter, started: float) -> Judgement:
+def _stop(conversation: Conversation, tool: Tool | None, recalled: Recollection) -> str | None:
+    """The user's words to stop. A no to one of the gate's questions holds until they speak again."""
+    last = recalled.answers[-1] if recalled.answers else None
+    if last and last.answer.kind == "stop" and all(each.index < last.after for each in conversation.user[-1:]):
+        return last.answer.quote
+    return called_off(conversation, tool) if tool else None
+
+
+def _finished(judgement: Judgement, errands: Errands, meter: Meter) -> Judgement:
     warnings = [*errands.warnings, *judgement.warnings]
-    return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage(started)})
+    return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage()})

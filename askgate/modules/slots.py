@@ -1,5 +1,7 @@
 """From what the evidence shows about a field to the slot that the gate weighs."""
 
+from typing import Any
+
 from askgate.evidence.consent import agreed_to
 from askgate.evidence.fields import Field
 from askgate.evidence.finding import Finding
@@ -23,7 +25,7 @@ def severity_of(field: Field, tool: Tool) -> float:
 
 def argument_slot(finding: Finding, tool: Tool) -> Slot:
     field, doubt = finding.field, finding.doubt
-    if doubt is None and finding.source == "default" and (field.present or field.required):
+    if doubt is None and finding.source in ("default", "preference") and (field.present or field.required):
         # Nobody said it, so it is a guess that trust makes up for. An optional argument left out is merely unset.
         doubt = "unsupported" if field.present else "missing"
     return Slot(
@@ -48,10 +50,16 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
 def action_slot(case: Case, tool: Tool) -> Slot:
     """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
     description = tool.description or tool.name
-    if tool.confirm and (consent := agreed_to(case.conversation, tool, case.findings)):
+    consent = case.consent
+    if tool.confirm and consent is None and not case.is_repeat:
+        consent = agreed_to(case.conversation, tool, case.findings)
+    if consent:
         return Slot(
             path=ACTION_PATH, description=description, required=True, value=tool.name, source="user", quote=consent
         )
+    if case.is_repeat:
+        question = _words("replies", case.conversation.language)["questions"]["repeat"]
+        return Slot(path=ACTION_PATH, description=description, required=True, question=question)
     if tool.confirm or case.never_asked_for:
         doubt = "unsupported" if case.never_asked_for else "missing"
         return Slot.model_validate({"path": ACTION_PATH, "description": description, "required": True, "doubt": doubt})
@@ -60,7 +68,30 @@ def action_slot(case: Case, tool: Tool) -> Slot:
 
 def unread_request(language: str) -> Slot:
     """Code cannot tell that an open request is complete, so without a reader's word it is held back."""
-    words = load("reading").get(language) or load("reading")[DEFAULT_LANGUAGE]
+    words = _words("reading", language)
     return Slot(
         path=REQUEST_PATH, description=words["request"], question=words["question"], required=True, open_ended=True
     )
+
+
+def with_replies(slots: list[Slot], case: Case) -> list[Slot]:
+    """Settles an open request's answered details, and stops asking about what the user left to the agent."""
+    if not case.recalled.answers:
+        return slots
+    answered, delegated = case.recalled.latest("value"), case.recalled.latest("delegated")
+    replied = []
+    for slot in slots:
+        if case.tool is None and slot.path in answered and slot.path != REQUEST_PATH:
+            answer = answered[slot.path].answer
+            slot = Slot(
+                path=slot.path, description=slot.description, value=answer.value, source="user", quote=answer.quote
+            )
+        elif slot.path in delegated:
+            # Its answer can be foreseen, so the question gains nothing. What must be asked is asked regardless.
+            slot = slot.model_copy(update={"predictability": 1.0})
+        replied.append(slot)
+    return replied
+
+
+def _words(part: str, language: str) -> dict[str, Any]:
+    return load(part).get(language) or load(part)[DEFAULT_LANGUAGE]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from askgate.evidence.reading.cues import Cue
 from askgate.evidence.reading.terms import count_words, is_unspaced
+from askgate.languages import load
 
 if TYPE_CHECKING:
     from askgate.evidence.reading.passage import Passage
 
 Reply = Literal["agrees", "rejects", "defers", "asks", "other"]
 
+_LONGEST_STOCK_REPLY = 80  # characters
 _ASIDE_DISTANCE = 40  # characters after a yes, from which on a "later" is about something else
 
 
@@ -38,6 +42,17 @@ def read_reply(passage: Passage) -> Reply:
     if clear_yes or (assents and not (asks and _is_filler(passage, assents))):
         return "agrees"
     return "asks" if asks or ("inquiry" in tags and is_unspaced(passage.folded)) else "other"
+
+
+@cache
+def stock_phrase(name: Literal["delegates", "stops", "does_not_know", "again"]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{words[name]})" for words in load("replies").values()))
+
+
+def only_says(name: Literal["delegates", "stops", "does_not_know"], passage: Passage) -> bool:
+    return len(passage.text) <= _LONGEST_STOCK_REPLY and bool(
+        stock_phrase(name).fullmatch(passage.folded.strip(" .!。\n"))
+    )
 
 
 def last_bare_no(passage: Passage) -> int:

@@ -98,6 +98,8 @@ class Errands:
                 return None
         if facts.get(name) is not None:
             return facts[name]
+        if not leaves and (given := case.recalled.latest("value").get(name)) and _counts(field, ["user"]):
+            return given.answer.value
         return looked_up.value if looked_up and _counts(field, ["tool"]) else None
 
     def _call(self, lookup: Lookup, inputs: dict[str, Any]) -> Steps[None]:

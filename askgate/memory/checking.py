@@ -1,0 +1,161 @@
+"""A check in a thread. The store is locked to read and to write, but not while a model reads or a lookup runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from secrets import token_hex
+from typing import TypeVar
+
+from sqlalchemy import Connection, select
+
+from askgate.errors import InputError
+from askgate.evidence.conversation import day_in_system_prompt
+from askgate.evidence.messages import Message
+from askgate.gate import Verdict
+from askgate.memory import ledger
+from askgate.memory.concluding import store_verdict
+from askgate.memory.database import Database
+from askgate.memory.forms import Form
+from askgate.memory.index import update_index
+from askgate.memory.ledger import STARTED, Entry, Proposal
+from askgate.memory.names import digest
+from askgate.memory.recent import Request
+from askgate.memory.situation import Situation, gather
+from askgate.memory.tables import messages, verdicts
+from askgate.memory.threads import ThreadRecord, open_thread, save_thread
+from askgate.memory.transcript import Synced, load, sync
+from askgate.modules.case import Meter
+from askgate.modules.jobs import Steps, blocking
+from askgate.modules.pipeline import Pipeline
+from askgate.modules.recollection import Answer, Given, Recollection
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Checker:
+    pipeline: Pipeline
+    database: Database
+
+    def check(self, name: str, request: Request) -> Steps[Verdict]:
+        call = token_hex(16) if request.call_id is None else digest(request.call_id)
+        warnings: list[str] = []
+
+        def prepare(connection: Connection) -> Situation:
+            thread, today, synced = _take_in(connection, name, request)
+            warnings.extend(synced.warnings)
+            return self._gather(connection, thread, Proposal.of(request), today, call, synced.seqs)
+
+        return (yield from self._decide(prepare, warnings))
+
+    def answer(self, verdict_id: str, form: object) -> Steps[Verdict]:
+        def prepare(connection: Connection) -> Situation | Verdict:
+            thread, asked = ledger.lock_entry(connection, verdict_id)
+            latest = ledger.latest_of_call(connection, thread, asked.call) or asked
+            today = latest.proposal.today or _today(connection, thread, [])
+            new = self._new_answers(connection, thread, asked, form, today)
+            obstacle = _obstacle(asked, latest)
+            is_sent_again = not new and latest.id != asked.id and latest.status == "open"
+            if latest.verdict and not new and (obstacle or is_sent_again):
+                return latest.verdict
+            if obstacle:
+                raise InputError(obstacle)
+            if new:
+                ledger.add_answers(connection, thread, asked, new)
+                of_request = (verdicts.c.thread == thread.key, verdicts.c.request == asked.request)
+                connection.execute(
+                    verdicts.update().where(*of_request, verdicts.c.status == "open").values(status="replaced")
+                )
+            save_thread(connection, thread)
+            return self._gather(connection, thread, latest.proposal, today, asked.call, [])
+
+        return (yield from self._decide(prepare, []))
+
+    def history(self, name: str, request: Request) -> Steps[tuple[list[Message], Recollection]]:
+        """The whole thread, for a judgement, with the answers given about a policy's facts."""
+
+        def read(connection: Connection) -> tuple[list[Message], Recollection]:
+            thread, _, _ = _take_in(connection, name, request)
+            stored = load(connection, thread.key)
+            answers = [
+                Given(each.answer, sum(message.seq <= each.position for message in stored))
+                for each in ledger.answers_in(connection, thread.key)
+            ]
+            return [each.message for each in stored], Recollection(answers)
+
+        return (yield from self._write(read))
+
+    def _decide(self, prepare: Callable[[Connection], Situation | Verdict], warnings: list[str]) -> Steps[Verdict]:
+        meter, pipeline = Meter(), self.pipeline
+        while True:
+            situation = yield from self._write(prepare)
+            if isinstance(situation, Verdict):
+                return situation
+            if (replayed := situation.replay()) and replayed.verdict:
+                return replayed.verdict
+            (said, recalled), asked = situation.recollection(), situation.proposal
+            case = pipeline.examining(
+                pipeline.conversation_of(said, asked.today, asked.facts), asked.tool, asked.arguments, recalled
+            )
+            case = yield from pipeline.weighing(
+                case.warned(warnings), meter, asked.scope, asked.access, situation.thread.owner
+            )
+            store = partial(store_verdict, pipeline=pipeline, situation=situation, case=case, meter=meter)
+            if verdict := (yield from self._write(store)):
+                return verdict
+
+    def _gather(
+        self, connection: Connection, thread: ThreadRecord, proposal: Proposal, today: date, call: str, given: list[int]
+    ) -> Situation:
+        # Any message may bear on a policy's facts.
+        return gather(
+            connection, thread, proposal, today, call, None if self.pipeline.is_under_policy(proposal.tool) else given
+        )
+
+    def _new_answers(
+        self, connection: Connection, thread: ThreadRecord, asked: Entry, form: object, today: date
+    ) -> list[Answer]:
+        """Those that are not on record already, so that a form which is sent twice counts once."""
+        if asked.verdict is None:
+            raise InputError("This verdict was erased with a deleted message. Check the call again, and answer that.")
+        pack = self.pipeline.policy.pack if self.pipeline.policy else None
+        given = Form(asked.proposal.tool, asked.verdict, pack, today).read(form)
+        recorded = [each.answer for each in ledger.answers_in(connection, thread.key) if each.verdict == asked.id]
+        last = {answer.path: answer for answer in recorded}
+        return [answer for answer in given if last.get(answer.path) != answer]
+
+    def _write(self, work: Callable[[Connection], T]) -> Steps[T]:
+        def in_transaction() -> T:
+            with self.database.transaction() as connection:
+                return work(connection)
+
+        return (yield from blocking(in_transaction))
+
+
+def _obstacle(asked: Entry, latest: Entry) -> str | None:
+    """Why the call can take no more answers to this verdict."""
+    if latest.status in (*STARTED, "closed"):
+        return "This call has already been run or closed, so an answer cannot change it. Check a new call."
+    if (latest.progress.proposed, latest.request) != (asked.progress.proposed, asked.request):
+        return f"The call has changed since this verdict asked. Answer its latest verdict, {latest.id}."
+    return None
+
+
+def _take_in(connection: Connection, name: str, request: Request) -> tuple[ThreadRecord, date, Synced]:
+    thread = open_thread(connection, name, request.user)
+    today = request.today or _today(connection, thread, request.messages)
+    synced = sync(connection, thread, request.messages, today)
+    update_index(connection, thread)
+    save_thread(connection, thread)
+    return thread, today, synced
+
+
+def _today(connection: Connection, thread: ThreadRecord, given: list[Message]) -> date:
+    """The system prompt's date, though the host may have passed that prompt only once, or else the clock's."""
+    if not any(message.role == "system" for message in given):
+        seqs = connection.scalars(
+            select(messages.c.seq).where(messages.c.thread == thread.key, messages.c.role == "system")
+        ).all()
+        given = [each.message for each in load(connection, thread.key, seqs)] if seqs else []
+    return day_in_system_prompt(given) or date.today()

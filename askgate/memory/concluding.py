@@ -1,0 +1,143 @@
+"""The last step of a check in a thread, made under its lock: consent, the budget, the verdict and its record."""
+
+from dataclasses import replace
+from secrets import token_hex
+
+from sqlalchemy import Connection
+
+from askgate.evidence.fields import value_at
+from askgate.gate import Verdict
+from askgate.gate.rules import BUDGET
+from askgate.memory import ledger
+from askgate.memory.ledger import Entry, Progress, Proposal, Rounds
+from askgate.memory.names import digest
+from askgate.memory.preferences import write_preference
+from askgate.memory.recent import Checked
+from askgate.memory.rounds import begin_round, charged, value_digests
+from askgate.memory.situation import Situation
+from askgate.memory.tables import verdicts
+from askgate.memory.threads import lock_thread, open_thread, save_thread
+from askgate.memory.transcript import sync
+from askgate.modules.case import Case, Meter
+from askgate.modules.conclusion import as_it_would_run
+from askgate.modules.pipeline import Pipeline
+from askgate.modules.preferred import preference_name
+from askgate.modules.repeats import after_run, essence
+
+_MOST_SIBLINGS = 20
+
+
+def store_verdict(
+    connection: Connection, pipeline: Pipeline, situation: Situation, case: Case, meter: Meter
+) -> Verdict | None:
+    """None if another worker has changed what the case rests on, so that the check must be made again."""
+    if not _still_holds(connection, situation):
+        return None
+    thread, earlier, own = situation.thread, situation.earlier, situation.own_answers
+    fingerprint = digest(ledger.tool_digest(case.tool), essence(case))
+    runs = ledger.runs_of(connection, thread, fingerprint)
+    case = _with_consent(case, situation, runs)
+    in_this_turn = (
+        verdicts.c.thread == thread.key,
+        verdicts.c.position >= situation.spoken,
+        verdicts.c.status == "open",
+    )
+    siblings = (each for _, each in ledger.awaited(connection, *in_this_turn, most=_MOST_SIBLINGS))
+    answered = max((each.key for each in own), default=0)
+    rounds = begin_round(earlier.progress if earlier else None, siblings, situation.spoken, answered)
+    verdict = pipeline.conclude(case, meter, rounds.budget)
+    _remember(connection, situation, case)
+
+    answered_paths = {
+        each.field.path for given in own for each in case.findings if given.answer.covers(each.field.keys)
+    }
+    progress = Progress(
+        action=verdict.action,
+        rounds=charged(rounds, verdict),
+        evidence=situation.evidence(),
+        proposed=situation.proposed,
+        values=value_digests(verdict.arguments) or {},
+        settled=[
+            slot.path for slot in verdict.slots if slot.settled and slot.source and slot.path not in answered_paths
+        ],
+        spoken=situation.spoken,
+        edits=thread.edits,
+        answers=[each.key for each in own],
+        known=situation.known,
+        runs=len(runs),
+    )
+    if earlier and earlier is not situation.latest:
+        ledger.change_entry(connection, earlier, awaited=False)
+    if latest := situation.latest:
+        ledger.change_entry(
+            connection, latest, awaited=False, status="replaced" if latest.status == "open" else latest.status
+        )
+    request = earlier.request if earlier else token_hex(16)
+    entry = Entry(
+        verdict.id, situation.call, request, "open", thread.last_seq, fingerprint, situation.proposal, progress, verdict
+    )
+    ledger.add_entry(connection, thread, entry)
+    return verdict
+
+
+def store_alone(connection: Connection, checked: Checked) -> None:
+    """A check that named no thread gets one of its own, so that it can be answered and run."""
+    request, verdict = checked.request, checked.verdict.model_copy(update={"arguments": checked.arguments})
+    thread = open_thread(connection, None, request.user)
+    seqs = sync(connection, thread, request.messages, checked.today).seqs
+    save_thread(connection, thread)
+    spoken = max(
+        (seq for seq, message in zip(seqs, request.messages, strict=False) if message.role == "user"), default=0
+    )
+    proposal, tool = Proposal.of(request), ledger.tool_digest(request.tool)
+    progress = Progress(
+        action=verdict.action,
+        rounds=charged(Rounds(budget=BUDGET, spoken=spoken), verdict),
+        proposed=digest(tool, proposal.arguments),
+        spoken=spoken,
+    )
+    call, fingerprint = token_hex(16), digest(tool, checked.essence)
+    entry = Entry(verdict.id, call, call, "open", thread.last_seq, fingerprint, proposal, progress, verdict)
+    ledger.add_entry(connection, thread, entry)
+
+
+def _still_holds(connection: Connection, situation: Situation) -> bool:
+    """Messages that were only added are no reason to start again: `run` reads what came after a verdict."""
+    now = lock_thread(connection, situation.thread.key)
+    if now is None or now.edits != situation.thread.edits:
+        return False
+    before = situation.latest and (situation.latest.id, situation.latest.status)
+    newest = max((each.key for each in situation.answers), default=0)
+    calls = {situation.call, situation.earlier and situation.earlier.call}
+    was_answered = any(each.call in calls for each in ledger.answers_in(connection, now.key, after=newest))
+    return not was_answered and ledger.standing_of_call(connection, now, situation.call) == before
+
+
+def _with_consent(case: Case, situation: Situation, runs: list[int]) -> Case:
+    if runs:
+        case = after_run(case, [each.message for each in situation.stored if each.seq > max(runs)])
+    arguments = as_it_would_run(case)
+    for each in reversed(situation.own_answers):
+        if each.answer.kind == "stop":
+            break
+        if each.answer.kind == "consent" and each.runs == len(runs) and digest(each.answer.value) == digest(arguments):
+            return replace(case, consent=each.answer.quote)
+    return case
+
+
+def _remember(connection: Connection, situation: Situation, case: Case) -> None:
+    """Saves what the user has just answered, in a form or in words, for a slot marked `remember`."""
+    earlier, owner = situation.earlier, situation.thread.owner
+    if owner is None or earlier is None or earlier.verdict is None:
+        return
+    new = [each.answer.path for each in situation.own_answers if each.key not in earlier.progress.answers]
+    asked = {*earlier.verdict.unresolved, *new}
+    for finding in case.findings:
+        field = finding.field
+        if field.hints.remember and finding.source == "user" and finding.doubt is None:
+            # A list is remembered whole.
+            is_item = isinstance(field.keys[-1], int)
+            if field.path in asked or (is_item and field.path.rpartition("[")[0] in asked):
+                name, value = preference_name(field), value_at(case.arguments, field.keys[: -1 if is_item else None])
+                write_preference(connection, owner, name, value)
+                situation.preferences[name] = value

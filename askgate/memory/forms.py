@@ -1,0 +1,133 @@
+"""Answers from a form, where any value may come as text."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from askgate.errors import InputError
+from askgate.evidence.constraints import find_problem
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.fields import Field, Keys, list_fields
+from askgate.evidence.filling import fill
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.topic import read_act
+from askgate.evidence.messages import Message
+from askgate.evidence.plain import Copier
+from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.replies import only_says
+from askgate.evidence.tools import Tool
+from askgate.gate import ACTION_PATH, Slot, Verdict
+from askgate.gate.wording import shorten, wording_for
+from askgate.memory.replies import confirmation, is_plain_no, is_plain_yes, places, says_nothing
+from askgate.modules.recollection import Answer
+from askgate.modules.values import coerce
+from askgate.policy import Pack
+
+_SWITCHES = {"y": True, "true": True, "n": False, "false": False}
+
+
+class Form:
+    """The questions of one verdict. Any of its slots may be answered, asked or not."""
+
+    def __init__(self, tool: Tool | None, asked: Verdict, pack: Pack | None, today: date) -> None:
+        self.tool = tool
+        self.asked = asked
+        self.facts = pack.facts if pack and asked.judgement else {}
+        self.today = today
+        self.slots = {slot.path: slot for slot in asked.slots}
+        self.places: dict[str, Keys] = places(tool, asked)
+        self.fields = {field.path: field for field in list_fields(tool, asked.arguments)} if tool else {}
+        self.questions = {question.slot: question.text for question in asked.questions}
+
+    def read(self, given: object) -> list[Answer]:
+        if not isinstance(given, Mapping):
+            raise InputError(
+                f'answers is a {type(given).__name__}. Map each slot to its answer: {{"date": "2027-03-09"}}.'
+            )
+        values: dict[str, Any] = Copier("answers").copy(given)
+        if strange := [
+            path for path in values if not any(path in known for known in (self.slots, self.places, self.facts))
+        ]:
+            wanted = ", ".join(self.asked.unresolved or self.slots)
+            raise InputError(f"answers: {strange[0]!r:.60} is no slot of this verdict. Answer any of: {wanted:.300}.")
+        answers = [self._answer(path, value) for path, value in values.items() if value is not None]
+        # A stop counts only as the last word.
+        return sorted(filter(None, answers), key=lambda answer: answer.kind == "stop")
+
+    def _answer(self, path: str, value: Any) -> Answer | None:
+        slot = self.slots.get(path) or Slot(path=path)
+        shown = value.strip() if isinstance(value, str) else wording_for(self.asked.card.language).show_whole(value)
+        reply, quote = Passage(Message("user", shown), 0, self.today), shorten(shown)
+        if path == ACTION_PATH:
+            agrees = _yes_or_no(reply) if isinstance(value, str) else value
+            if agrees is False or only_says("stops", reply):
+                return Answer(path=path, kind="stop", quote=quote)
+            return confirmation(self.tool, self.asked, slot, quote) if agrees is True else None
+        field = self.fields.get(path)
+        if isinstance(value, str) and value not in slot.options:
+            if only_says("stops", reply):
+                return Answer(path=ACTION_PATH, kind="stop", quote=quote)
+            if only_says("delegates", reply):
+                return Answer(path=path, kind="delegated", quote=quote)
+            if not shown or (says_nothing(reply) and not self._is_composed(field)):
+                return None
+            agrees = (
+                None if shown.isupper() and len(shown) <= 2 and field and field.type == "string" else _yes_or_no(reply)
+            )  # "NO" and "OK" are places
+            if agrees is not None and (slot.options == [True, False] or (field and field.type == "boolean")):
+                value = agrees
+            elif (
+                agrees is not None
+                and field
+                and coerce(shown, field) not in field.options
+                and (slot.value or not self._is_composed(field))
+            ):
+                return confirmation(self.tool, self.asked, slot, quote) if agrees else None
+            elif field:
+                value = self._typed(field, value)
+        if path in self.places or (path in self.facts and self._is_fact(path, value)):
+            return Answer(path=path, value=value, quote=quote, keys=self.places.get(path, ()))
+        # No code knows this slot, or can read this value as it stands, so both are put into the conversation.
+        question = self.questions.get(path, slot.description or path)
+        return Answer(
+            path=path, kind="reply" if path in self.facts else "value", value=value, quote=quote, question=question
+        )
+
+    def _is_composed(self, field: Field | None) -> bool:
+        """A message body may well be "OK", or end in a question mark."""
+        if field is None or self.tool is None:
+            return False
+        act = read_act(self.tool.name, self.tool.description, self.tool.irreversible)
+        return Target(field, act, None).shape == "prose"
+
+    def _typed(self, field: Field, text: str) -> Any:
+        """Text that cannot be made to fit stays as it is, and is asked about as invalid."""
+        value = coerce(text, field)
+        if value is not None and not find_problem(value, field.schema):
+            return value
+        assert self.tool is not None
+        schema = {"type": "object", "properties": {field.name: field.schema}, "required": [field.name]}
+        exchange = [Message("assistant", self.questions.get(field.path, "")), Message("user", text)]
+        try:
+            read = fill(Conversation(exchange, now=self.today), replace(self.tool, schema=self.tool.schema | schema))
+        except InputError:
+            read = {}
+        return read.get(field.name, text if value is None else value)
+
+    def _is_fact(self, name: str, value: Any) -> bool:
+        try:
+            self.facts[name].read(value)
+        except InputError:
+            return False
+        return True
+
+
+def _yes_or_no(reply: Passage) -> bool | None:
+    """None unless that is all it says: "Good Hope" and "No. 5" are values."""
+    rest = list(reply.folded)
+    for cue in reply.cues:
+        rest[cue.start : cue.end] = " " * (cue.end - cue.start)
+    if reply.folded in _SWITCHES or any(map(str.isalnum, rest)):
+        return _SWITCHES.get(reply.folded)
+    return True if is_plain_yes(reply, "") else False if is_plain_no(reply) else None

@@ -1,0 +1,151 @@
+"""Runs a cleared call at most once. The claim is committed before the tool starts, and the result after it ends."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import Connection, select
+
+from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError
+from askgate.evidence.consent import called_off
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.fields import list_fields
+from askgate.memory import ledger
+from askgate.memory.database import Database
+from askgate.memory.ledger import Entry, Outcome
+from askgate.memory.tables import messages, verdicts
+from askgate.memory.threads import ThreadRecord, save_thread
+from askgate.memory.transcript import load
+from askgate.modules.answered import taken_back
+from askgate.modules.jobs import Steps, blocking, calling
+
+_NOT_CURRENT = {
+    "replaced": "a later check or answer has replaced it. Run the call's latest verdict.",
+    "void": "a message was edited or deleted since. Check the call again.",
+    "closed": "its handoff has ended.",
+}
+
+
+@dataclass(slots=True)
+class Journal:
+    database: Database
+
+    def run(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
+        claimed = yield from blocking(partial(self._claim, verdict_id, function))
+        if isinstance(claimed, Outcome):
+            return claimed.result
+        result = yield calling(partial(function, **claimed))
+        yield from blocking(partial(self._finish, verdict_id, result))
+        return result
+
+    def record(self, verdict_id: str, happened: bool, result: Any, note: str) -> None:
+        with self.database.transaction() as connection:
+            thread, entry = ledger.lock_entry(connection, verdict_id)
+            is_handoff = entry.progress.action == "handoff"
+            position = entry.outcome.position if entry.outcome else thread.last_seq
+            outcome = Outcome(position=position, result=_storable(result), note=note)
+            status = "done" if happened else "closed" if is_handoff else _reopened(connection, thread, entry)
+            if (entry.status, entry.outcome) == (status, outcome):
+                return
+            if entry.status in ("done", "closed") or not (is_handoff or entry.status == "claimed"):
+                raise InputError(
+                    f"The verdict {verdict_id} has no outcome to record. "
+                    "Only a handoff, or a run without a result, takes one, and only once."
+                )
+            ledger.change_entry(connection, entry, status=status, outcome=outcome, awaited=status == "open")
+            save_thread(connection, thread)
+
+    def _claim(self, verdict_id: str, function: Callable[..., Any]) -> dict[str, Any] | Outcome:
+        """The arguments to call with, or the outcome of the run that there was."""
+        with self.database.transaction() as connection:
+            thread, entry = ledger.lock_entry(connection, verdict_id)
+            if entry.progress.action not in ("execute", "assume"):
+                raise NotCleared(f"The verdict's action is {entry.progress.action!r}, so its call may not run.")
+            if entry.status == "done" and entry.outcome:
+                return entry.outcome
+            if entry.status == "claimed":
+                raise OutcomeUnknown(
+                    f"The call of verdict {verdict_id} was started and has no result. If it is not still running, "
+                    "find out what happened and say so with gate.record(id, happened=...)."
+                )
+            if entry.status != "open" or entry.verdict is None:
+                raise NotCleared(f"The verdict no longer holds: {_NOT_CURRENT.get(entry.status, _NOT_CURRENT['void'])}")
+            if reason := _overtaken(connection, thread, entry, entry.verdict.arguments):
+                raise NotCleared(f"The verdict no longer holds: {reason} Check the call again.")
+            _expect_to_fit(function, entry.verdict.arguments)
+            ledger.change_entry(
+                connection, entry, status="claimed", outcome=Outcome(position=thread.last_seq), awaited=False
+            )
+            of_request = (
+                verdicts.c.thread == thread.key,
+                verdicts.c.tool == ledger.tool_digest(entry.proposal.tool),
+                verdicts.c.request == entry.request,
+            )
+            connection.execute(verdicts.update().where(*of_request).values(awaited=False))
+            save_thread(connection, thread)
+            return entry.verdict.arguments
+
+    def _finish(self, verdict_id: str, result: Any) -> None:
+        try:
+            with self.database.transaction() as connection:
+                # The thread may have been forgotten meanwhile, and then there is nothing to keep.
+                if entry := ledger.latest_entry(connection, verdicts.c.id == verdict_id):
+                    outcome = Outcome(
+                        position=entry.outcome.position if entry.outcome else entry.position, result=_storable(result)
+                    )
+                    ledger.change_entry(connection, entry, status="done", outcome=outcome)
+        except StoreError as error:
+            failure = StoreError(
+                f"The tool ran, but its result was not stored. {error} "
+                "Then pass this error's .result to gate.record(id, happened=True, result=...)."
+            )
+            failure.result = result
+            raise failure from None
+
+
+def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, arguments: dict[str, Any]) -> str | None:
+    """What has happened since the verdict that speaks against it."""
+    tool = entry.proposal.tool
+    if tool is None:
+        return None
+    if tool.irreversible and len(ledger.runs_of(connection, thread, entry.fingerprint)) > entry.progress.runs:
+        return "the same call has been run since, and a repeat needs fresh consent."
+    since = (messages.c.thread == thread.key, messages.c.seq > entry.position)
+    seqs = connection.scalars(select(messages.c.seq).where(*since)).all() if thread.last_seq > entry.position else ()
+    if not seqs:
+        return None
+    later = Conversation.open([each.message for each in load(connection, thread.key, seqs)], now=entry.proposal.today)
+    fields = [field for field in list_fields(tool, arguments) if field.present]
+    if called_off(later, tool) or taken_back(later, tool, arguments, fields, 0):
+        return "the user has since changed it or called it off."
+    return None
+
+
+def _reopened(connection: Connection, thread: ThreadRecord, entry: Entry) -> str:
+    """The status of a verdict whose run turned out not to have happened."""
+    if ledger.standing_of_call(connection, thread, entry.call) != (entry.id, entry.status):
+        return "replaced"
+    return "open" if thread.edits == entry.progress.edits else "void"
+
+
+def _expect_to_fit(function: Callable[..., Any], arguments: dict[str, Any]) -> None:
+    """Found after the claim, this slip would leave the outcome unknown."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # some built-in functions have none
+        return
+    try:
+        signature.bind(**arguments)
+    except TypeError as error:
+        raise InputError(f"The function does not take the verdict's arguments: {error}. Nothing was run.") from None
+
+
+def _storable(result: Any) -> Any:
+    """A result that is no JSON data is kept as text: the call has happened, whatever it returned."""
+    try:
+        return to_jsonable_python(result, fallback=str, bytes_mode="base64")
+    except ValueError:
+        return str(result)

@@ -1,0 +1,102 @@
+"""A gate's memory. The store is opened only once something needs it, so a plain check never waits for SQLAlchemy."""
+
+from datetime import timedelta
+from functools import partial
+from os import PathLike
+from threading import RLock
+from time import time
+from typing import TYPE_CHECKING
+
+from askgate.errors import UnknownVerdict
+from askgate.evidence.plain import Copier
+from askgate.gate import Verdict
+from askgate.memory.recent import Checked, Recent, Request
+from askgate.modules.case import Meter
+from askgate.modules.jobs import Steps, blocking
+from askgate.modules.pipeline import Pipeline
+from askgate.modules.recollection import NOTHING_RECALLED, Recollection
+from askgate.modules.repeats import essence
+
+if TYPE_CHECKING:
+    from askgate.memory.database import Database
+
+
+class Memory:
+    def __init__(self, store: str | PathLike[str] | None) -> None:
+        self._store = store
+        self._database: Database | None = None
+        self._recent = Recent()
+        self._lock = RLock()
+        if store is not None:
+            self.open()
+
+    def open(self) -> "Database":
+        with self._lock:
+            if self._database is None:
+                from askgate.memory.database import Database
+
+                self._database = Database(self._store)
+            return self._database
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+    def check(self, pipeline: Pipeline, thread: str | None, request: Request) -> Steps[Verdict]:
+        if thread is not None:
+            from askgate.memory.checking import Checker
+
+            database = self._database or (yield from blocking(self.open))
+            return (yield from Checker(pipeline, database).check(thread, request))
+        meter, recalled = Meter(), NOTHING_RECALLED
+        if request.user is not None and self._database:
+            recalled = yield from blocking(partial(self._preferences_of, request.user))
+        conversation = pipeline.conversation_of(request.messages, request.today, request.facts)
+        case = pipeline.examining(conversation, request.tool, request.arguments, recalled)
+        case = yield from pipeline.weighing(case, meter, request.scope, request.access, request.user)
+        verdict = pipeline.conclude(case, meter)
+        copier = Copier("arguments")
+        arguments = copier.copy(verdict.arguments)
+        if request.arguments is not None:
+            request.arguments = arguments if request.arguments == arguments else copier.copy(request.arguments)
+        size = copier.size + sum(len(message.text) for message in request.messages)
+        checked = Checked(request, verdict, arguments, essence(case), conversation.today, size, time())
+        if self._store is None:
+            self._recent.add(checked)
+        else:
+            yield from blocking(partial(self._store_alone, checked))
+        return verdict
+
+    def holding(self, verdict_id: object) -> "Database":
+        """The database, with this verdict in it if it is known at all."""
+        if not (isinstance(verdict_id, str) and verdict_id.isascii() and verdict_id.isalnum()):
+            raise UnknownVerdict(f"{verdict_id!r:.60} is no verdict's id. Pass verdict.id.")
+        with self._lock:
+            if checked := self._recent.take(verdict_id):
+                self._store_alone(checked)
+            return self.open()
+
+    def forget(self, user: str) -> None:
+        from askgate.memory.erasure import forget_user
+
+        with self._lock:
+            self._recent.drop(lambda checked: checked.request.user == user)
+            forget_user(self.open(), user)
+
+    def expire(self, older_than: timedelta) -> int:
+        from askgate.memory.erasure import expire
+
+        removed = expire(self.open(), older_than)
+        return removed + self._recent.drop(lambda checked: checked.made_at < time() - older_than.total_seconds())
+
+    def _preferences_of(self, user: str) -> Recollection:
+        from askgate.memory.preferences import read_preferences
+
+        with self.open().transaction(write=False) as connection:
+            return Recollection(preferences=read_preferences(connection, user))
+
+    def _store_alone(self, checked: Checked) -> None:
+        from askgate.memory.concluding import store_alone
+
+        with self.open().transaction() as connection:
+            store_alone(connection, checked)

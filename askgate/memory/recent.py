@@ -1,0 +1,66 @@
+"""Checks that named no thread. With the default store they wait here, since most are never answered or run."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from threading import Lock
+from typing import Any
+
+from askgate.evidence.messages import Message
+from askgate.evidence.tools import Tool
+from askgate.gate import Verdict
+
+_MOST_CHECKS = 1_000
+_MOST_CHARACTERS = 32_000_000
+
+
+@dataclass(slots=True)
+class Request:
+    """The arguments of one check, read and copied."""
+
+    messages: list[Message]
+    tool: Tool | None
+    arguments: dict[str, Any] | None
+    today: date | None
+    facts: Any
+    scope: Any
+    access: Any
+    user: str | None
+    call_id: str | None
+
+
+@dataclass(slots=True)
+class Checked:
+    request: Request
+    verdict: Verdict
+    arguments: dict[str, Any]  # a copy, since the host may change the verdict's own
+    essence: list[tuple[str, Any]]
+    today: date
+    size: int
+    made_at: float
+
+
+class Recent:
+    def __init__(self) -> None:
+        self._checks: OrderedDict[str, Checked] = OrderedDict()
+        self._size = 0
+        self._lock = Lock()
+
+    def add(self, checked: Checked) -> None:
+        with self._lock:
+            self._checks[checked.verdict.id] = checked
+            self._size += checked.size
+            while len(self._checks) > _MOST_CHECKS or self._size > _MOST_CHARACTERS:
+                self._size -= self._checks.popitem(last=False)[1].size
+
+    def take(self, verdict_id: str) -> Checked | None:
+        with self._lock:
+            checked = self._checks.pop(verdict_id, None)
+            self._size -= checked.size if checked else 0
+            return checked
+
+    def drop(self, is_unwanted: Callable[[Checked], bool]) -> int:
+        with self._lock:
+            unwanted = [id for id, checked in self._checks.items() if is_unwanted(checked)]
+        return sum(self.take(id) is not None for id in unwanted)

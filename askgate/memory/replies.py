@@ -1,0 +1,90 @@
+"""What a reply in words does to the gate's own questions. Values in it are evidence like any other."""
+
+from collections.abc import Sequence
+
+from askgate.evidence.consent import agrees_fully
+from askgate.evidence.fields import Keys, list_fields
+from askgate.evidence.folding import fold
+from askgate.evidence.messages import Message
+from askgate.evidence.reading.passage import Passage
+from askgate.evidence.reading.patterns import find_whole
+from askgate.evidence.reading.replies import only_says
+from askgate.evidence.reading.terms import count_words, group, terms
+from askgate.evidence.tools import Tool
+from askgate.gate import ACTION_PATH, Question, Slot, Verdict
+from askgate.modules.recollection import Answer
+
+
+def read_reply(tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Passage) -> list[Answer]:
+    """`reply` is the user's first message since `asked`, and `between` what came before it."""
+    if only_says("delegates", reply):
+        return [Answer(path=each.slot, kind="delegated", quote=reply.quote) for each in asked.questions]
+    if only_says("stops", reply):
+        return [Answer(path=ACTION_PATH, kind="stop", quote=reply.quote)]
+    # Once the agent has said something else, that is what the user replies to.
+    shown = next((each.text for each in reversed(between) if each.role == "assistant" and each.text), None)
+    questions = [each for each in asked.questions if shown is None or each.text in shown]
+    slots = {slot.path: slot for slot in asked.slots}
+    answers = [_answer(tool, asked, slots[each.slot], each, reply) for each in questions]
+    # A question that offers no value may stand in the conversation, where it says what a bare reply is about.
+    unshown = [each.text for each in questions if shown is None and _offered(slots[each.slot]) is None]
+    context = [Answer(path="", kind="reply", question=" ".join(unshown))] if unshown else []
+    return context + [answer for answer in answers if answer]
+
+
+def confirmation(tool: Tool | None, asked: Verdict, slot: Slot, quote: str) -> Answer | None:
+    """What a yes to the slot's question means, if it can mean only one thing."""
+    if slot.path == ACTION_PATH:
+        return Answer(path=slot.path, kind="consent", value=asked.arguments, quote=quote)
+    is_yes_or_no = (slot.value is None) != (slot.suggested is None)
+    if not is_yes_or_no or (slot.value is not None and slot.doubt not in ("unsupported", "unverified")):
+        return None
+    keys = places(tool, asked).get(slot.path, ())
+    return Answer(path=slot.path, value=_offered(slot), quote=quote, keys=keys)
+
+
+def places(tool: Tool | None, asked: Verdict) -> dict[str, Keys]:
+    """Every path of the call that can be answered: its leaves, and the lists and objects that hold them."""
+    found: dict[str, Keys] = {}
+    for field in list_fields(tool, asked.arguments) if tool else ():
+        path = ""
+        for depth, key in enumerate(field.keys, 1):
+            path += f"[{key}]" if isinstance(key, int) else f".{key}" if depth > 1 else key
+            found[path] = field.keys[:depth]
+    return found
+
+
+def is_plain_yes(reply: Passage, question: str) -> bool:
+    return (
+        agrees_fully(reply) and _adds_nothing(reply, question) and "break" not in reply.tags and "?" not in reply.folded
+    )
+
+
+def is_plain_no(reply: Passage) -> bool:
+    return reply.says_no() and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
+
+
+def says_nothing(reply: Passage) -> bool:
+    return not reply.text.strip() or only_says("does_not_know", reply) or reply.folded.rstrip().endswith("?")
+
+
+def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, reply: Passage) -> Answer | None:
+    if is_plain_yes(reply, question.text):
+        return confirmation(tool, asked, slot, reply.quote)
+    if slot.path == ACTION_PATH and is_plain_no(reply) and len(asked.questions) == 1:
+        return Answer(path=ACTION_PATH, kind="stop", quote=reply.quote)
+    if slot.open_ended and not says_nothing(reply) and count_words(reply.folded):
+        return Answer(path=slot.path, value=reply.text, quote=reply.quote)
+    return None
+
+
+def _offered(slot: Slot) -> object:
+    return slot.path if slot.path == ACTION_PATH else slot.suggested if slot.value is None else slot.value
+
+
+def _adds_nothing(reply: Passage, question: str) -> bool:
+    """Any word that the question lacks may be a new value, or another matter."""
+    asked = fold(question)
+    figures = (reply.folded[each.start : each.end].strip("$€£¥ ") for each in reply.quantities)
+    content = terms(reply.folded) - reply.cue_terms - group("fillers") - group("handles")
+    return content <= terms(asked) and all(find_whole(asked, figure) for figure in figures)

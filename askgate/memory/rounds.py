@@ -1,0 +1,63 @@
+"""Which earlier call a check carries on, and what is left of its budget for questions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from askgate.gate import Verdict
+from askgate.gate.rules import BUDGET
+from askgate.memory.ledger import Progress, Rounds
+from askgate.memory.names import digest
+from askgate.modules.repeats import plain_value
+
+
+def carried_on(
+    awaited: list[tuple[str, Progress]], proposed: str, values: Mapping[str, str] | None, spoken: int, *, is_named: bool
+) -> str | None:
+    """The id of the verdict that a new call of the same tool is another try at, rather than a sibling of."""
+
+    def is_possible(earlier: Progress) -> bool:
+        if earlier.spoken == spoken and not earlier.answers:
+            return earlier.proposed == proposed and not is_named
+        return earlier.proposed == proposed or values is None or earlier.agrees_with(values)
+
+    def likeness(earlier: Progress) -> tuple[bool, int]:
+        return earlier.proposed == proposed, len(earlier.values.items() & (values or {}).items())
+
+    possible = [(id, progress) for id, progress in awaited if is_possible(progress)]
+    return max(possible, key=lambda each: likeness(each[1]))[0] if possible else None
+
+
+def begin_round(earlier: Progress | None, siblings: Iterable[Progress], spoken: int, answered: int) -> Rounds:
+    """The round that a question would belong to now. `siblings` are the turn's other calls."""
+    # A host that runs cleared calls by itself never says so, but the user's next message shows that they moved on.
+    if (
+        earlier is None
+        or earlier.action in ("refuse", "handoff")
+        or (earlier.action != "ask" and earlier.spoken != spoken)
+    ):
+        budget = min((each.rounds.budget for each in siblings if each.action == "ask"), default=BUDGET)
+        return Rounds(budget=budget, spoken=spoken, answered=answered)
+    last = earlier.rounds
+    if (last.spoken, last.answered) == (spoken, answered):
+        return last
+    return Rounds(budget=last.budget - last.cost, spoken=spoken, answered=answered)
+
+
+def charged(rounds: Rounds, verdict: Verdict) -> Rounds:
+    return rounds.model_copy(update={"cost": max(rounds.cost, verdict.round_cost)})
+
+
+def value_digests(arguments: dict[str, Any] | None) -> dict[str, str] | None:
+    """By path, and short: they are only compared."""
+    return None if arguments is None else {path: digest(value)[:12] for path, value in _leaves(arguments, "")}
+
+
+def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, f"{path}.{key}" if path else key)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _leaves(item, f"{path}[{index}]")
+    elif value is not None:
+        yield path, plain_value(value)

@@ -1,0 +1,193 @@
+"""What a thread holds for one check: the verdict that it carries on, the messages, and the answers that count."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Connection
+
+from askgate.evidence.messages import Message
+from askgate.evidence.reading.passage import Passage
+from askgate.memory import ledger
+from askgate.memory.ledger import STARTED, Entry, Proposal, StoredAnswer
+from askgate.memory.names import digest
+from askgate.memory.preferences import read_preferences
+from askgate.memory.recall import recall
+from askgate.memory.replies import read_reply
+from askgate.memory.rounds import carried_on, value_digests
+from askgate.memory.tables import verdicts
+from askgate.memory.threads import ThreadRecord
+from askgate.memory.transcript import Stored, load
+from askgate.modules.recollection import Given, Recollection
+
+_MOST_AWAITED = 50  # unfinished calls of one tool that a new call is compared with
+
+
+@dataclass(slots=True)
+class Situation:
+    thread: ThreadRecord
+    proposal: Proposal
+    today: date
+    call: str
+    stored: list[Stored]
+    latest: Entry | None  # this call's
+    earlier: Entry | None = None  # what this check carries on: `latest`, or another try at the same thing
+    answers: list[StoredAnswer] = field(default_factory=list)  # the whole thread's
+    preferences: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def spoken(self) -> int:
+        """The number of the user's last message."""
+        return next((each.seq for each in reversed(self.stored) if each.message.role == "user"), 0)
+
+    @property
+    def proposed(self) -> str:
+        return digest(ledger.tool_digest(self.proposal.tool), self.proposal.arguments)
+
+    @property
+    def known(self) -> int:
+        return self.earlier.progress.known if self.earlier else max((each.key for each in self.answers), default=0)
+
+    @property
+    def own_answers(self) -> list[StoredAnswer]:
+        earlier = self.earlier
+        if earlier is None:
+            return []
+        keys = set(earlier.progress.answers)
+        own = [
+            each for each in self.answers if each.key in keys or each.verdict == earlier.id or each.call == earlier.call
+        ]
+        values = value_digests(self.proposal.arguments)
+        if values is None or earlier.progress.agrees_with(values):
+            return own
+        # The call was edited, so a place in a list may now be another item's.
+        return [each for each in own if not any(isinstance(key, int) for key in each.answer.keys)]
+
+    def evidence(self) -> str:
+        answers = [each.key for each in self.own_answers]
+        proposal = self.proposal.model_dump(mode="json", fallback=str)
+        return digest(self.thread.last_seq, self.thread.edits, proposal, str(self.today), answers, self.preferences)
+
+    def replay(self) -> Entry | None:
+        """The stored verdict, if this very check was made before."""
+        latest = self.latest
+        if latest is None or latest.verdict is None:
+            return None
+        if latest.status in STARTED:
+            # Some models number their calls afresh in each turn, so after the user has spoken an id proves nothing.
+            is_same = self.proposed == latest.progress.proposed or self.proposal.arguments == latest.verdict.arguments
+            return latest if is_same and self.spoken <= latest.position else None
+        return latest if latest.status == "open" and latest.progress.evidence == self.evidence() else None
+
+    def recollection(self) -> tuple[list[Message], Recollection]:
+        """The messages to read, among them the gate's own questions where an answer needs them, and the rest."""
+        own, known = self.own_answers, self.known
+        keys = {each.key for each in own}
+        earlier_calls = [each for each in self.answers if each.key <= known and each.key not in keys]
+        placed = [((each.seq, 0.0), each.message) for each in self.stored]
+        placed += [placing for each in (*earlier_calls, *own) for placing in _exchange(each)]
+        placed.sort(key=lambda placing: placing[0])
+        places = [place for place, _ in placed]
+
+        def given(answers: list[StoredAnswer]) -> list[Given]:
+            return [Given(each.answer, bisect_right(places, (each.position, each.key + 0.5))) for each in answers]
+
+        # Until the user speaks again, an answer for one call of a tool says nothing about the next.
+        tool, spoken = ledger.tool_digest(self.proposal.tool), self.spoken
+        elsewhere = [
+            each for each in earlier_calls if each.answer.keys and (each.tool != tool or each.position < spoken)
+        ]
+        is_same_call = (
+            self.earlier is not None and self.earlier is self.latest and self.earlier.progress.proposed == self.proposed
+        )
+        before = self.earlier.verdict if self.earlier and is_same_call and self._is_unchanged(self.earlier) else None
+        return [message for _, message in placed], Recollection(
+            answers=given(own),
+            elsewhere=given(elsewhere),
+            overrule=is_same_call,
+            settled=before.slots if before and own else (),
+            filled=before.arguments if before and own else None,
+            preferences=self.preferences,
+        )
+
+    def _is_unchanged(self, earlier: Entry) -> bool:
+        is_same_evidence = (earlier.position, earlier.progress.edits) == (self.thread.last_seq, self.thread.edits)
+        return is_same_evidence and earlier.proposal == self.proposal
+
+
+def gather(
+    connection: Connection,
+    thread: ThreadRecord,
+    proposal: Proposal,
+    today: date,
+    call: str,
+    given: Collection[int] | None,
+) -> Situation:
+    """`given` are the messages that the host passed, or None if the whole thread is to be read."""
+    latest = ledger.latest_of_call(connection, thread, call)
+    if given is None or proposal.tool is None or proposal.arguments is None:
+        stored = load(connection, thread.key)
+    else:
+        stored = recall(connection, thread, given, proposal.tool, proposal.arguments)
+    situation = Situation(thread, proposal, today, call, stored, latest)
+    situation.answers = ledger.answers_in(connection, thread.key)
+    situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
+    earlier = latest or _another_try(connection, situation)
+    if earlier and not _is_finished(earlier, situation):
+        situation.earlier = earlier
+        _hear_reply(connection, situation, earlier)
+    return situation
+
+
+def _another_try(connection: Connection, situation: Situation) -> Entry | None:
+    proposal = situation.proposal
+    of_tool = (verdicts.c.thread == situation.thread.key, verdicts.c.tool == ledger.tool_digest(proposal.tool))
+    candidates = ledger.awaited(connection, *of_tool, most=_MOST_AWAITED)
+    values, is_named = value_digests(proposal.arguments), proposal.call_id is not None
+    found = carried_on(candidates, situation.proposed, values, situation.spoken, is_named=is_named)
+    return ledger.latest_entry(connection, verdicts.c.id == found) if found else None
+
+
+def _is_finished(earlier: Entry, situation: Situation) -> bool:
+    tool = situation.proposal.tool
+    if earlier.status in (*STARTED, "closed") or ledger.tool_digest(earlier.proposal.tool) != ledger.tool_digest(tool):
+        return True
+    if earlier.progress.action not in ("execute", "assume"):
+        return False
+    # A host may act on a cleared verdict by itself. Then a result shows it, or for an open request the next message.
+    later = [each.message for each in situation.stored if each.seq > earlier.position]
+    if tool is None:
+        return any(message.role == "user" for message in later)
+    has_result = any(each.answers and each.answers.name == tool.name and not each.failed for each in later)
+    return has_result and situation.spoken > earlier.position
+
+
+def _hear_reply(connection: Connection, situation: Situation, asked: Entry) -> None:
+    if asked.verdict is None or not asked.verdict.questions or asked.progress.edits != situation.thread.edits:
+        return
+    if not any(each.seq > asked.position and each.message.role == "user" for each in situation.stored):
+        return
+    since = [each for each in situation.stored if each.seq > asked.position]
+    at = next(index for index, each in enumerate(since) if each.message.role == "user")
+    reply = since[at]
+    is_whole = situation.thread.message_count == len(situation.stored) or reply.seq - asked.position == at + 1
+    if not is_whole or any(each.verdict == asked.id and each.position == reply.seq for each in situation.answers):
+        return
+    passage = Passage(reply.message, 0, situation.today)
+    if answers := read_reply(asked.proposal.tool, asked.verdict, [each.message for each in since[:at]], passage):
+        ledger.add_answers(connection, situation.thread, asked, answers, reply.seq)
+        situation.answers = ledger.answers_in(connection, situation.thread.key)
+
+
+def _exchange(stored: StoredAnswer) -> list[tuple[tuple[int, float], Message]]:
+    """A question and its answer as messages, each with its place among the stored ones."""
+    answer = stored.answer
+    if not answer.question:
+        return []
+    question = Message("assistant", answer.question)
+    if not answer.quote:
+        return [((stored.position, -1.0), question)]
+    words = answer.value if isinstance(answer.value, str) else answer.quote
+    return [((stored.position, stored.key), question), ((stored.position, stored.key + 0.5), Message("user", words))]

@@ -1,0 +1,121 @@
+"""The user's answers, laid over what code found. An answer is exact, and yields only to what the user says later."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from askgate.evidence.constraints import same
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.fields import Field, Keys, value_at, with_value
+from askgate.evidence.finding import Finding
+from askgate.evidence.messages import Message
+from askgate.evidence.support import examine
+from askgate.evidence.tools import Tool
+from askgate.gate import Slot
+from askgate.gate.wording import humanise
+from askgate.modules.case import Case
+from askgate.modules.recollection import Given, Recollection
+
+_MOST_ELSEWHERE = 3  # earlier answers that are tried for one value
+
+
+def with_answers_written(
+    conversation: Conversation, tool: Tool, call: dict[str, Any], recalled: Recollection
+) -> dict[str, Any]:
+    for given in _for_arguments(recalled):
+        keys, value = given.answer.keys, given.answer.value
+        current = value_at(call, keys)
+        if same(current, value):
+            continue
+        if current in (None, "") or (recalled.overrule and not _said_since(conversation, tool, call, given)):
+            call = with_value(call, keys, value)
+    return call
+
+
+def with_answers_weighed(case: Case) -> Case:
+    """Safe to repeat after any step that examines the call anew."""
+    recalled, tool = case.recalled, case.tool
+    if tool is None or not (recalled.answers or recalled.elsewhere or recalled.settled):
+        return case
+    settled = {slot.path: slot for slot in recalled.settled if slot.settled and slot.quote}
+    findings = {each.field.keys: _as_before(case, tool, each, settled) for each in case.findings}
+    for given in _for_arguments(recalled):
+        findings |= {each.field.keys: each for each in _weigh(case, tool, given)}
+    return replace(case, findings=list(findings.values()))
+
+
+def taken_back(
+    conversation: Conversation, tool: Tool, call: dict[str, Any], fields: Iterable[Field], since: int
+) -> dict[Keys, Finding]:
+    """Supposing that the user gave these values just before message `since`: the ones that they then changed."""
+    if not conversation.user or conversation.user[-1].index < since:
+        return {}
+    fields = list(fields)
+    statement, wanted = _statement(fields), {field.keys for field in fields}
+    alone = examine(conversation.with_messages([statement]), tool, call)
+    then = examine(conversation.with_messages([statement, *conversation.messages[since:]]), tool, call)
+    return {
+        later.field.keys: later
+        for earlier, later in zip(alone, then, strict=True)
+        if later.field.keys in wanted and later.doubt in ("superseded", "conflicting") and later.doubt != earlier.doubt
+    }
+
+
+def _for_arguments(recalled: Recollection) -> list[Given]:
+    return [given for given in recalled.latest("value").values() if given.answer.keys]
+
+
+def _weigh(case: Case, tool: Tool, given: Given) -> list[Finding]:
+    answer = given.answer
+    leaves = [each for each in _under(answer.keys, case.findings) if each.doubt != "invalid"]
+    if not same(value_at(case.arguments, answer.keys), answer.value):
+        return _said_since(case.conversation, tool, case.arguments, given) or [
+            _against(each, value_at(answer.value, each.field.keys[len(answer.keys) :])) for each in leaves
+        ]
+    fields = [each.field for each in leaves if each.field.present and _takes_users_word(each.field)]
+    changed = taken_back(case.conversation, tool, case.arguments, fields, given.after)
+    return [changed.get(field.keys) or Finding(field, field.value, "user", answer.quote) for field in fields]
+
+
+def _against(finding: Finding, answered: Any) -> Finding:
+    if same(finding.value, answered):
+        return finding
+    return Finding(finding.field, finding.value, doubt="superseded", suggested=answered)
+
+
+def _said_since(conversation: Conversation, tool: Tool, call: dict[str, Any], given: Given) -> list[Finding]:
+    """The findings for an answered value, if the user has since given the call's own instead."""
+    later = conversation.with_messages(conversation.messages[given.after :])
+    found = _under(given.answer.keys, examine(later, tool, call)) if later.user else []
+    is_users = any(each.source == "user" for each in found) and not any(each.doubt for each in found)
+    return found if is_users else []
+
+
+def _as_before(case: Case, tool: Tool, finding: Finding, settled: Mapping[str, Slot]) -> Finding:
+    """Settles what a reader settled a moment ago, or what the user answered for an earlier call."""
+    field = finding.field
+    if finding.doubt != "unsupported" or finding.suggested is not None:
+        return finding
+    if (slot := settled.get(field.path)) and same(slot.value, finding.value):
+        return replace(finding, source=slot.source, quote=slot.quote, doubt=None)
+    alike = [
+        given
+        for given in case.recalled.elsewhere
+        if given.answer.keys[-1:] == field.keys[-1:] and same(given.answer.value, field.value)
+    ]
+    for given in alike[-_MOST_ELSEWHERE:] if _takes_users_word(field) else ():
+        if not taken_back(case.conversation, tool, case.arguments, [field], given.after):
+            return replace(finding, source="user", quote=given.answer.quote, doubt=None)
+    return finding
+
+
+def _under(keys: Keys, findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.field.keys[: len(keys)] == keys]
+
+
+def _takes_users_word(field: Field) -> bool:
+    return field.hints.sources is None or "user" in field.hints.sources
+
+
+def _statement(fields: Iterable[Field]) -> Message:
+    return Message("user", "\n".join(f"{humanise(field.name)}: {field.value}" for field in fields))
