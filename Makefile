@@ -23,6 +23,8 @@ lint: $(INSTALLED)-dev
 bench: $(INSTALLED)-bench
 	$(BIN)/python benchmarks/speed.py $(TASKS)
 	$(BIN)/python benchmarks/retrieval.py
+	$(BIN)/python benchmarks/memory.py
+	$(BIN)/python benchmarks/memory.py --tasks data/pairs.jsonl
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

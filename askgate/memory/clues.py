@@ -60,13 +60,14 @@ def terms_of(passage: Passage, prompt: Passage | None) -> set[str]:
     found = {SPEAKS} if passage.role == "user" or (passage.role == "assistant" and passage.text) else set()
     if passage.role == "user" and passage.text:
         found.add(USER)
-    if passage.role == "system" or len(passage.text) > _LONGEST_INDEXED:
+    if passage.role == "system" or len(passage.text) + len(str(message.calls)) > _LONGEST_INDEXED:
         return found | {ALWAYS}
     if passage.role == "tool":
-        found |= signed(RESULT, _in_data(parse_result(passage.text), passage))
+        found |= signed(RESULT, contents(passage))
         return found | {RESULT} | ({lookup_term(message.answers)} if message.answers else set())
     if passage.role == "assistant":
-        return found | signed(AGENT, contents(passage))
+        # What the agent sent to a tool tells an echo from a finding.
+        return found | signed(AGENT, contents(passage) | _in_data([call.arguments for call in message.calls], passage))
     said = contents(passage) | _sorts_in(passage) | {f"#{tag}" for tag in passage.tags & _CUES}
     return found | signed(USER, said) | signed(UNSETTLING, _unsettled_by(passage, prompt))
 
@@ -95,7 +96,11 @@ def lookup_term(call: ToolCall) -> str:
 
 
 def contents(passage: Passage) -> set[str]:
-    """The words, values and identifiers in a text."""
+    """The words, values and identifiers in a message."""
+    return _in_data(parse_result(passage.text), passage) if passage.role == "tool" else _in_text(passage)
+
+
+def _in_text(passage: Passage) -> set[str]:
     found = {term for term in passage.terms if not term.isdigit()}
     found |= {_code(passage.folded[start:end]) for (start, end), _ in passage.codes}
     found |= {_code(match[0]) for match in SPACED_DIGITS.finditer(passage.folded)}
@@ -124,9 +129,10 @@ def _code(folded: str) -> str:
     return "=" + "".join(filter(str.isalnum, folded))
 
 
-def _in_data(data: Any, result: Passage) -> set[str]:
+def _in_data(data: Any, passage: Passage) -> set[str]:
     found: set[str] = set()
-    texts, keys = [], set()
+    texts: list[str] = []
+    keys: set[str] = set()
     for leaf in leaves(data):
         keys |= {key for _, key in leaf.trail if isinstance(key, str)}
         if (number := as_number(leaf.value)) is not None:
@@ -136,7 +142,7 @@ def _in_data(data: Any, result: Passage) -> set[str]:
             moment = read_moment(leaf.value) if len(leaf.value) < _LONGEST_MOMENT and leaf.value[:1].isdigit() else None
             found |= {_value(part) for part in moment or () if part is not None}
     found |= {_code(fold(key)) for key in keys if not key.isalpha()}
-    return found | terms(" ".join(map(unpack_name, keys))) | contents(result.with_text("\n".join(texts)))
+    return found | terms(" ".join(map(unpack_name, keys))) | _in_text(passage.with_text("\n".join(texts)))
 
 
 def _sorts_in(passage: Passage) -> set[str]:
@@ -189,7 +195,9 @@ def _sorts_for(target: Target) -> set[str]:
         return {"#number", f"#{target.topic.dimension or 'money'}"}
     if target.shape == "prose":
         return set()
-    return {f"#{target.shape}"} | ({"#time"} if target.clock is not None else set())
+    if target.shape in ("date", "time"):  # "an hour later" moves either
+        return {f"#{target.shape}", "#duration"} | ({"#time"} if target.clock is not None else set())
+    return {f"#{target.shape}"}
 
 
 def _targets(tool: Tool, arguments: dict[str, Any]) -> list[Target]:

@@ -6,29 +6,27 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, ScalarSelect, Select, Text, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Integer, ScalarSelect, Text, bindparam, cast, func, select
 from sqlalchemy.dialects.postgresql import JSON
 
 from askgate.evidence.conversation import Conversation
 from askgate.memory.clues import SPEAKS, USER, terms_of
-from askgate.memory.tables import terms
+from askgate.memory.records import ROWS, read_rows
+from askgate.memory.tables import messages, terms
 from askgate.memory.threads import ThreadRecord
-from askgate.memory.transcript import load
 
 READ_WHOLE = 256  # messages; a thread of up to so many has no index
-LATEST = 3  # messages that `latest` gives for a term
+LATEST = 6  # messages that `latest` gives for a term
 _CONTEXT = 4  # messages before a new one, among which its prompt is sought
 
 _IN_THREAD = terms.c.thread == bindparam("thread")
+_TAIL = ROWS.where(messages.c.thread == bindparam("thread"), messages.c.seq > bindparam("seq")).order_by(messages.c.seq)
 _AFTER = select(terms.c.seq).where(
     _IN_THREAD, terms.c.term.in_(bindparam("terms", expanding=True)), terms.c.seq > bindparam("seq")
 )
-_REPLIES = (
-    select(terms.c.seq)
-    .where(_IN_THREAD, terms.c.term == USER, terms.c.seq > bindparam("seq"))
-    .order_by(terms.c.seq)
-    .limit(bindparam("most"))
-)
+_OF_USER = select(terms.c.seq).where(_IN_THREAD, terms.c.term == USER)
+_REPLIES = _OF_USER.where(terms.c.seq > bindparam("seq")).order_by(terms.c.seq).limit(bindparam("most"))
+_REQUEST = _OF_USER.where(terms.c.seq < bindparam("seq")).order_by(terms.c.seq.desc()).limit(1)
 
 
 def update_index(connection: Connection, thread: ThreadRecord) -> None:
@@ -36,7 +34,7 @@ def update_index(connection: Connection, thread: ThreadRecord) -> None:
     done = thread.indexed_through
     if thread.message_count <= READ_WHOLE or done >= thread.last_seq:
         return
-    stored = load(connection, thread.key, range(max(1, done + 1 - _CONTEXT), thread.last_seq + 1) if done else None)
+    stored = read_rows(connection, _TAIL, {"thread": thread.key, "seq": done - _CONTEXT})
     conversation = Conversation([each.message for each in stored], now=date.today())
     rows = [
         {"thread": thread.key, "term": term, "seq": each.seq}
@@ -53,7 +51,7 @@ def latest(connection: Connection, thread_key: int, wanted: Collection[str]) -> 
     """The last few messages with each term that any has, newest first."""
     query = _latest_query(connection.dialect.name)
     rows = connection.execute(query, {"thread": thread_key, "items": json.dumps(list(wanted))})
-    return {term: [seq for seq in seqs if seq is not None] for term, *seqs in rows}
+    return {row[0]: [seq for seq in row[1:] if seq is not None] for row in rows}
 
 
 def all_after(connection: Connection, thread_key: int, wanted: Collection[str], seq: int) -> set[int]:
@@ -64,6 +62,10 @@ def all_after(connection: Connection, thread_key: int, wanted: Collection[str], 
 
 def replies_after(connection: Connection, thread_key: int, seq: int, most: int) -> set[int]:
     return set(connection.scalars(_REPLIES, {"thread": thread_key, "seq": seq, "most": most}))
+
+
+def request_before(connection: Connection, thread_key: int, seq: int) -> set[int]:
+    return set(connection.scalars(_REQUEST, {"thread": thread_key, "seq": seq}))
 
 
 def with_exchanges(connection: Connection, thread_key: int, seqs: Collection[int]) -> set[int]:
@@ -77,7 +79,7 @@ def with_exchanges(connection: Connection, thread_key: int, seqs: Collection[int
 
 
 @cache
-def _latest_query(dialect: str) -> Select[Any]:
+def _latest_query(dialect: str) -> Executable:
     term = _items(dialect)
     with_term = select(terms.c.seq).where(_IN_THREAD, terms.c.term == term).order_by(terms.c.seq.desc()).limit(1)
     newest = [with_term.offset(rank).scalar_subquery() for rank in range(LATEST)]
@@ -85,7 +87,7 @@ def _latest_query(dialect: str) -> Select[Any]:
 
 
 @cache
-def _exchange_query(dialect: str) -> Select[Any]:
+def _exchange_query(dialect: str) -> Executable:
     item = _items(dialect)
     first = _nearest(USER, terms.c.seq >= cast(item, Integer), terms.c.seq)
     replies = select(item, first.label("seq")).subquery()
