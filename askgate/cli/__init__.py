@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import check, demo, eval, fit, judge
+from askgate.cli import chat, check, demo, eval, fit, judge, memory
 
 # Typer's own tracebacks and help would print users' text as markup.
 app = typer.Typer(
@@ -18,8 +18,10 @@ app = typer.Typer(
 app.command("demo")(demo.run)
 app.command("check")(check.run)
 app.command("judge")(judge.run)
+app.command("chat")(chat.run)
 app.command("eval")(eval.run)
 app.command("fit")(fit.run)
+app.add_typer(memory.app, name="memory")
 
 
 def _print_version(wanted: bool) -> None:

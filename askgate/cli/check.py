@@ -1,12 +1,13 @@
 """`askgate check`: a verdict for each task."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 import typer
 
 from askgate.api import Gate
 from askgate.cli.batch import run_each
-from askgate.cli.options import JsonOption, PolicyOption, ReaderOption, SettingsOption, TasksArgument
+from askgate.cli.options import JsonOption, PolicyOption, ReaderOption, SettingsOption, StoreOption, TasksArgument
 from askgate.cli.rows import Row, as_json
 from askgate.cli.terminal import errors_as_messages, plain
 from askgate.cli.verdicts import verdict_rows
@@ -19,14 +20,15 @@ def run(
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
     policy: PolicyOption = None,
+    store: StoreOption = None,
     json: JsonOption = False,
 ) -> None:
     """Give a verdict for each task.
 
     The exit status is 0 whatever the verdicts are, and 2 if any task was bad.
     """
-    gate = Gate(reader, settings=settings, policy=policy)
-    raise typer.Exit(run_each(files, lambda task: task.run(gate), _rows, json))
+    with closing(Gate(reader, settings=settings, policy=policy, store=store)) as gate:
+        raise typer.Exit(run_each(files, lambda task: task.run(gate), _rows, json))
 
 
 def _rows(verdict: Verdict) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """`askgate judge`: a judgement for each task."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from askgate.api import Gate
 from askgate.cli.batch import run_each
 from askgate.cli.judgements import judgement_rows
-from askgate.cli.options import PACK_HELP, JsonOption, ReaderOption, SettingsOption, TasksArgument
+from askgate.cli.options import PACK_HELP, JsonOption, ReaderOption, SettingsOption, StoreOption, TasksArgument
 from askgate.cli.terminal import errors_as_messages
 
 
@@ -18,11 +19,12 @@ def run(
     policy: Annotated[Path, typer.Option("--policy", metavar="PACK", help=PACK_HELP)],
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    store: StoreOption = None,
     json: JsonOption = False,
 ) -> None:
     """Judge each task's request against a pack of rules.
 
     The exit status is 0 whatever the decisions are, and 2 if the pack or any task was bad.
     """
-    gate = Gate(reader, settings=settings, policy=policy)
-    raise typer.Exit(run_each(files, lambda task: task.judge(gate), judgement_rows, json))
+    with closing(Gate(reader, settings=settings, policy=policy, store=store)) as gate:
+        raise typer.Exit(run_each(files, lambda task: task.judge(gate), judgement_rows, json))

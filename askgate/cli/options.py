@@ -15,4 +15,8 @@ ReaderOption = Annotated[
 SettingsOption = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="A JSON file of weights and thresholds.")
 ]
+STORE_HELP = "Where threads are kept: an SQLite file's path, or an SQLite or PostgreSQL URL."
+StoreOption = Annotated[str | None, typer.Option("--store", metavar="URL", help=STORE_HELP)]
+ThreadOption = Annotated[str | None, typer.Option("--thread", metavar="NAME", help="The thread's name.")]
+UserOption = Annotated[str | None, typer.Option("--user", metavar="NAME", help="The user's name.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]

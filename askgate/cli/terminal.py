@@ -27,18 +27,22 @@ def plain(words: object, style: str = "") -> Text:
     return Text(_UNSAFE.sub(lambda unsafe: ascii(unsafe[0])[1:-1], str(words)), style, overflow="fold")
 
 
-def show(*parts: RenderableType) -> None:
-    console = _console()
+def show(*parts: RenderableType, stderr: bool = False) -> None:
+    console = _console(stderr=stderr)
     with console.capture() as capture:
         console.print(Group(*parts))
     # Tables pad their lines, which would wrap when the window narrows.
-    print(*(line.rstrip(" ") for line in capture.get().splitlines()), sep="\n", flush=True)
+    print(*(line.rstrip(" ") for line in capture.get().splitlines()), sep="\n", file=console.file, flush=True)
 
 
 def show_json(value: object) -> None:
+    typer.echo(json_line(value))
+
+
+def json_line(value: object) -> bytes:
     """One line of JSON, in UTF-8 whatever the terminal's encoding."""
     line = to_json(value, inf_nan_mode="null").decode()
-    typer.echo(_UNSAFE.sub(lambda unsafe: f"\\u{ord(unsafe[0]):04x}", line).encode())
+    return _UNSAFE.sub(lambda unsafe: f"\\u{ord(unsafe[0]):04x}", line).encode()
 
 
 def show_problem(message: str, severity: str = "error") -> None:

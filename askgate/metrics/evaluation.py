@@ -35,6 +35,8 @@ def evaluate(
 
     With `repeats`, each task runs that often: the first run is scored, and all count for `agreement`. Where the pack
     has prose clauses, a policy question is also judged with all of them and with none, unless `retrieved_only`.
+
+    The gate's store is neither read nor written. Tasks that share a `thread` see one another within this run only.
     """
     if not isinstance(repeats, int) or repeats < 1:
         raise InputError(f"repeats is {repeats!r}. Give a whole number, 1 or more.")

@@ -10,8 +10,8 @@ from askgate.errors import InputError
 from askgate.gate import Verdict, decide
 from askgate.policy import Judgement
 
-_JUDGE_FIELDS = ("messages", "now", "facts", "scope", "access", "user")
-_CHECK_FIELDS = (*_JUDGE_FIELDS, "tool", "arguments")
+_JUDGE_FIELDS = ("messages", "now", "facts", "scope", "access", "user", "thread")
+_CHECK_FIELDS = (*_JUDGE_FIELDS, "tool", "arguments", "call_id")
 _SLOT_FIELDS = ("slots", "irreversible")
 _FIELDS = ("id", "label", *_CHECK_FIELDS, *_SLOT_FIELDS)
 _COMMON_NOTES = ("score",)  # one letter from a field, but no slip

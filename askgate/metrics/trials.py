@@ -1,7 +1,7 @@
 """Runs one labelled task: askgate, any repeats, and what it is compared with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -47,20 +47,27 @@ class Runner:
     gate: Gate
     repeats: int
     retrieved_only: bool
+    _copies: dict[int | str, Gate] = field(default_factory=dict, init=False)
 
     def run(self, file: str | None, task: Task) -> Trial:
         label = read_label(task.label)
         if label.decision is None:
-            verdicts = [task.run(self.gate) for _ in range(self.repeats)]
+            verdicts = [task.run(self._copy(repeat)) for repeat in range(self.repeats)]
             others = {name: outcome for name, check in BASELINES.items() if (outcome := check(task))}
             return Trial(file, task, label, verdicts[0], {**others}, verdicts)
         if task.has_call:
             raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
         set_ups = SET_UPS if self._has_prose and not self.retrieved_only else {}
-        judgements = [task.judge(self.gate) for _ in range(self.repeats)]
-        compared = {name: self._inspect(task, task.judge(self.gate, set_ups[name])) for name in set_ups}
+        judgements = [task.judge(self._copy(repeat)) for repeat in range(self.repeats)]
+        compared = {name: self._inspect(task, task.judge(self._copy(name), set_ups[name])) for name in set_ups}
         judged = self._inspect(task, judgements[0], searched=self._has_prose)
         return Trial(file, task, label, judged, {**compared}, judgements)
+
+    def _copy(self, run: int | str) -> Gate:
+        """The gate on a scratch store. Each repeat and set-up has its own, or it would replay the first one's."""
+        if run not in self._copies:
+            self._copies[run] = self.gate._detached()
+        return self._copies[run]
 
     def _inspect(self, task: Task, judgement: Judgement, *, searched: bool = False) -> Judged:
         cited = [self._clauses[id].text for id in judgement.evidence if id in self._clauses]
