@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from askgate.evidence.messages import Message
-from askgate.memory.matching import Pairs, call_key, match_content, match_ids
+from askgate.memory.matching import Pairs, call_key, match_content, match_ids, new_calls
 from askgate.memory.rewrites import is_cut_short, opens_as_summary, resembles, split_addition
 
 _DIALOGUE = ("user", "assistant", "tool")
@@ -86,6 +86,8 @@ class _Aligner:
             if all(self.given[index].id for index in news):
                 return {}
             self.result.unsure = len(found) == len(news)
+        if len(found) == 1 and not known and 0 not in found:
+            self.result.unsure = True  # a new question and its "yes" look like a summary and an old "yes"
         return found
 
     def unexplained(self, fresh: list[int], gone: list[int], *, at_end: bool) -> list[int]:
@@ -213,7 +215,8 @@ class _Aligner:
         if old.role == new.role == "tool":
             same = old.text == new.text or is_cut_short(new.text, old.text)
         else:
-            same = (old.role, old.text) == (new.role, new.text)
+            redone = bool(new.id and old.calls and new_calls(old, new) and new_calls(new, old))
+            same = (old.role, old.text) == (new.role, new.text) and not redone
         if not same:
             self.result.edited.add(index)
 

@@ -21,6 +21,13 @@ def call_key(call: ToolCall) -> Hashable:
     return call.id, call.name, json.dumps(call.arguments, sort_keys=True)
 
 
+def new_calls(old: Message, new: Message) -> tuple[ToolCall, ...]:
+    if not new.calls or new.calls == old.calls:
+        return ()
+    known = set(map(call_key, old.calls))
+    return tuple(call for call in new.calls if call_key(call) not in known)
+
+
 def match_ids(stored: Sequence[Message], ids: Sequence[str | None], given: Sequence[Message]) -> Pairs:
     """Among messages that share an id, equal content decides first, then role, then order."""
     wanted = {message.id for message in given} - {None}
@@ -50,7 +57,10 @@ def match_content(stored: Sequence[Message], given: Sequence[Message], known: Pa
     if len(in_step) > len(earliest):
         return in_step
     latest, tightest = search.backwards(earliest, len(stored)), search.backwards(earliest, max(earliest.values()) + 1)
-    return min(latest, tightest, earliest, key=_gaps)
+    ends = {len(stored) - 1: 0, 0: 1}  # a history most likely reaches the newest message, or else starts at the first
+    return min(
+        (latest, tightest, earliest), key=lambda pairs: (_gaps(pairs), min(ends.get(at, 2) for at in pairs.values()))
+    )
 
 
 class _Search:
@@ -77,7 +87,7 @@ class _Search:
             place = self.first_from(index, start)
             if place is not None and (not ahead or place < self.known[ahead[0]]):
                 pairs[index], start = place, place + 1
-            elif message.id and message.role == "assistant" and not ahead and not self.places[index]:
+            elif message.id and message.text and message.role == "assistant" and not (ahead or self.places[index]):
                 break  # its id shows that the turn is new, and so is the reply to it
         return pairs
 
@@ -103,4 +113,4 @@ class _Search:
 
 
 def _gaps(pairs: Pairs) -> int:
-    return sum(later - earlier != 1 for earlier, later in pairwise([-1, *sorted(pairs.values())]))
+    return sum(later - earlier != 1 for earlier, later in pairwise(sorted(pairs.values())))

@@ -19,6 +19,12 @@ ROWS = select(messages.c.seq, messages.c.role, messages.c.body, messages.c.said_
 class Stored:
     seq: int
     message: Message
+    slipped_in: float | None = None  # its place between two numbers, if the host put it ahead of older messages
+
+    @property
+    def rank(self) -> float:
+        """Its place in the host's history."""
+        return self.seq if self.slipped_in is None else self.slipped_in
 
 
 def rows_of(thread_key: int, *conditions: ColumnElement[bool]) -> Select[Any]:
@@ -28,7 +34,7 @@ def rows_of(thread_key: int, *conditions: ColumnElement[bool]) -> Select[Any]:
 def read_rows(connection: Connection, query: Any, parameters: dict[str, Any] | None = None) -> list[Stored]:
     rows = connection.execute(query, parameters).all()
     try:
-        return [Stored(seq, _message(role, body, said_on)) for seq, role, body, said_on in rows]
+        return [Stored(seq, _message(role, body, day), body.get("slipped_in")) for seq, role, body, day in rows]
     except (KeyError, TypeError, AttributeError):
         raise StoreError("The store is damaged: a message cannot be read. Restore it from a backup.") from None
 
@@ -47,11 +53,12 @@ def as_row(thread_key: int, stored: Stored) -> dict[str, Any]:
         "failed": message.failed,
     }
     body = {"text": message.text} | {name: part for name, part in parts.items() if part}
+    labels = {"id": message.id, "slipped_in": stored.slipped_in}
     return {
         "role": message.role,
         "id_digest": digest(id_of(thread_key, stored)),
         "digest": digest(message.role, body),
-        "body": body | ({"id": message.id} if message.id else {}),
+        "body": body | {name: label for name, label in labels.items() if label is not None},
         "said_on": message.said_on,
     }
 

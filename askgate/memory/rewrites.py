@@ -27,10 +27,10 @@ def is_cut_short(result: str, whole: str) -> bool:
     """Whether a framework cleared or truncated the result to save room, which does not make it untrue."""
     if whole.startswith(result.rstrip()):
         return not result.strip() or not _is_data(result)
+    if _is_data(result):
+        return len(result) < len(whole) and "..." in result and "..." not in whole
     elisions = _pattern("elisions")
-    if not _is_data(result):
-        return (_is_data(whole) and len(result) < len(whole)) or bool(elisions.search(result))
-    return len(result) < len(whole) and "..." in result and "..." not in whole
+    return bool(elisions.search(result)) and (len(result) < len(whole) or not elisions.search(whole))
 
 
 def split_addition(prompt: str, before: str) -> tuple[str, str]:

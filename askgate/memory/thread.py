@@ -146,7 +146,7 @@ class Thread:
 
 
 def _view(connection: Connection, thread: ThreadRecord) -> list[Stored]:
-    return read_rows(connection, rows_of(thread.key, messages.c.in_view).order_by(messages.c.seq))
+    return sorted(read_rows(connection, rows_of(thread.key, messages.c.in_view)), key=lambda each: each.rank)
 
 
 def _chat(connection: Connection, thread: ThreadRecord) -> Chat:

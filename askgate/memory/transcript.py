@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import starmap, zip_longest
 
 from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce, union_all
 
@@ -11,6 +12,7 @@ from askgate.errors import LimitExceeded
 from askgate.evidence.limits import MAX_MESSAGES, MAX_TEXT_BYTES
 from askgate.evidence.messages import Message, ToolCall
 from askgate.memory.alignment import Alignment, align
+from askgate.memory.matching import new_calls
 from askgate.memory.names import digest
 from askgate.memory.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of
 from askgate.memory.tables import messages
@@ -60,21 +62,23 @@ def sync(connection: Connection, thread: ThreadRecord, given: list[Message], tod
     seqs = {index: stored[place].seq for index, place in found.places.items()}
     _rewrite(connection, thread, stored, found, today)
     if found.abandoned_after is not None:
-        later = rows_of(thread.key, messages.c.seq > stored[found.abandoned_after].seq, messages.c.role != "system")
-        kept = set(seqs.values())
-        remove(connection, thread, [each for each in read_rows(connection, later) if each.seq not in kept], erase=False)
+        _abandon(connection, thread, stored[found.abandoned_after].rank, set(seqs.values()))
     new = {index: replace(each, said_on=today) for index, each in enumerate(found.messages) if index not in seqs}
     if seqs and any(message.role == "summary" for message in new.values()):
         _hide_covered(connection, thread, seqs.values())
     if older := {index: new.pop(index) for index in found.older if index in new}:
         seqs.update(zip(older, _prepend(connection, thread, list(older.values())), strict=True))
-    seqs.update(zip(new, append(connection, thread, list(new.values())), strict=True))
+    ranks = _slipped_in(stored, found)
+    added = append(connection, thread, list(new.values()), [ranks.get(index) for index in new])
+    seqs.update(zip(new, added, strict=True))
     return Synced([seqs[index] for index in range(len(given))], [_ADVISE_IDS] if found.unsure else [])
 
 
-def append(connection: Connection, thread: ThreadRecord, new: Sequence[Message]) -> range:
+def append(
+    connection: Connection, thread: ThreadRecord, new: Sequence[Message], ranks: Sequence[float | None] = ()
+) -> range:
     seqs = range(thread.last_seq + 1, thread.last_seq + 1 + len(new))
-    _insert(connection, thread, seqs, new)
+    _insert(connection, thread, list(starmap(Stored, zip_longest(seqs, new, ranks))))
     thread.last_seq += len(new)
     return seqs
 
@@ -97,8 +101,8 @@ def _to_compare(connection: Connection, thread: ThreadRecord, given: list[Messag
         is_new = [message.id not in known for message in dialogue]
         # What a new message ahead of a known one is depends on what stood there.
         if is_new == sorted(is_new):
-            return sorted({each.seq: each for each in nearby}.values(), key=lambda each: each.seq)
-    return load(connection, thread.key)
+            return sorted({each.seq: each for each in nearby}.values(), key=lambda each: each.rank)
+    return sorted(load(connection, thread.key), key=lambda each: each.rank)
 
 
 def _with_their_calls(connection: Connection, thread: ThreadRecord, given: list[Message]) -> list[Message]:
@@ -141,14 +145,36 @@ def _rewrite(connection: Connection, thread: ThreadRecord, stored: list[Stored],
         if index in found.edited:
             new = replace(new, id=own_id, said_on=today)
             withdrawn += [] if old.role == "summary" else [seq]
-        elif own_id != old.id or (new.calls and new.calls != old.calls):
-            new = replace(old, id=own_id, calls=new.calls or old.calls)
+        elif (gained := new_calls(old, new)) or own_id != old.id:
+            new = replace(old, id=own_id, calls=old.calls + gained)
         else:
             continue
         _count(thread, 0, bytes_in(new) - bytes_in(old))
         row = messages.update().where(messages.c.thread == thread.key, messages.c.seq == seq)
-        connection.execute(row.values(as_row(thread.key, Stored(seq, new))))
+        connection.execute(row.values(as_row(thread.key, replace(stored[place], message=new))))
     withdraw_evidence(connection, thread, withdrawn, erase=False)
+
+
+def _abandon(connection: Connection, thread: ThreadRecord, rank: float, kept: Collection[int]) -> None:
+    later = read_rows(connection, rows_of(thread.key, messages.c.seq > int(rank) - 1, messages.c.role != "system"))
+    remove(connection, thread, [each for each in later if each.rank > rank and each.seq not in kept], erase=False)
+
+
+def _slipped_in(stored: list[Stored], found: Alignment) -> dict[int, float]:
+    """Ranks for the new messages ahead of known ones, so that the same history is recognised the next time."""
+    ranks: dict[int, float] = {}
+    waiting: list[int] = []
+    for index, message in enumerate(found.messages):
+        if message.role in ("system", "summary"):
+            continue
+        if (place := found.places.get(index)) is None:
+            waiting.append(index)
+            continue
+        high = stored[place].rank
+        step = (high - (stored[place - 1].rank if place else high - 1)) / (len(waiting) + 1)
+        ranks.update({each: high - step * count for count, each in enumerate(reversed(waiting), 1)})
+        waiting = []
+    return ranks
 
 
 def _hide_covered(connection: Connection, thread: ThreadRecord, kept: Collection[int]) -> None:
@@ -162,16 +188,16 @@ def _prepend(connection: Connection, thread: ThreadRecord, older: Sequence[Messa
     """Numbers them below all others, and below 1, so that none is taken for a reply to a later question."""
     first = connection.scalar(select(func.min(messages.c.seq)).where(messages.c.thread == thread.key)) or 0
     seqs = range(min(first, 0) - len(older), min(first, 0))
-    _insert(connection, thread, seqs, older)
+    _insert(connection, thread, list(map(Stored, seqs, older)))
     withdraw_evidence(connection, thread, seqs, erase=False)
     return seqs
 
 
-def _insert(connection: Connection, thread: ThreadRecord, seqs: range, new: Sequence[Message]) -> None:
+def _insert(connection: Connection, thread: ThreadRecord, new: Sequence[Stored]) -> None:
     if new:
-        _count(thread, len(new), sum(map(bytes_in, new)))
+        _count(thread, len(new), sum(bytes_in(each.message) for each in new))
         shared = {"thread": thread.key, "in_view": True}
-        rows = [as_row(thread.key, each) | shared | {"seq": each.seq} for each in map(Stored, seqs, new)]
+        rows = [as_row(thread.key, each) | shared | {"seq": each.seq} for each in new]
         connection.execute(messages.insert(), rows)
 
 
