@@ -25,6 +25,7 @@ from askgate.cli.terminal import errors_as_messages, plain, show, show_problem
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
 from askgate.gate import Verdict
+from askgate.memory.names import digest
 from askgate.metrics.task_files import STANDARD_INPUT, read_task_file
 from askgate.metrics.tasks import BadTask, Task
 
@@ -81,9 +82,13 @@ def _chosen(file: str, task_id: str | None) -> Task:
 
 def _in_thread(task: Task, thread: str | None, user: str | None) -> Task:
     given = {name: value for name, value in (("thread", thread), ("user", user)) if value is not None}
-    if given and "slots" in task.inputs:
-        raise InputError(f'{task.place}: a task of "slots" is never stored. Leave out --thread and --user.')
-    return replace(task, inputs=task.inputs | given)
+    if "slots" in task.inputs:
+        if given:
+            raise InputError(f'{task.place}: a task of "slots" is never stored. Leave out --thread and --user.')
+        return task
+    # Under one id, a resumed chat is the same call, and not an agent that proposes a corrected value again.
+    call_id = digest(task.inputs.get("tool"), task.inputs.get("arguments"))
+    return replace(task, inputs={"call_id": call_id} | task.inputs | given)
 
 
 def _converse(task: Task, gate: Gate, json: bool) -> Verdict:

@@ -1,6 +1,5 @@
 """Opens a store only if there is one, so that a mistyped path does not read as a store with nothing in it."""
 
-import os
 import sqlite3
 from contextlib import closing, suppress
 
@@ -15,7 +14,7 @@ def open_existing(store: str) -> Database:
     with closing(_backend_for(store)) as backend:
         if isinstance(backend, InProcess):
             raise InputError("An in-process store cannot be reached from outside. Give the gate a file or a server.")
-        with suppress(SQLAlchemyError, sqlite3.Error):  # Database meets the same failure, and explains it
-            if (isinstance(backend, SqliteFile) and not os.path.exists(backend._path)) or backend.open() is None:
+        with suppress(SQLAlchemyError, sqlite3.Error, OSError):  # Database meets the same failure, and explains it
+            if (isinstance(backend, SqliteFile) and not backend._path.exists()) or backend.open() is None:
                 raise InputError(f"{backend.name} does not exist. Give the same path or URL as the gate's store.")
     return Database(store)

@@ -131,6 +131,15 @@ def test_a_chat_goes_on_in_another_process(vague, task_file, shared_store):
     assert (last["action"], last["arguments"]) == ("execute", {"amount": 45, "to": "Mia"})
 
 
+def test_a_resumed_chat_does_not_ask_again_about_a_corrected_guess(vague, task_file, tmp_path):
+    tasks = task_file(vague | {"arguments": {"amount": 80}})
+    command = ["chat", tasks, "--store", tmp_path / "store.db", "--thread", "t1", "--json"]
+    askgate(*command, input="45\n")
+    assert list(map(asked, verdicts(askgate(*command, input="Mia\n")))) == [["to"], []]
+    [again] = verdicts(askgate(*command))
+    assert (again["action"], again["arguments"]) == ("execute", {"amount": 45, "to": "Mia"})
+
+
 def test_looking_at_the_questions_again_spends_no_round(vague, task_file, tmp_path):
     command = ["chat", task_file(vague), "--store", tmp_path / "store.db", "--thread", "t1", "--json"]
     assert [verdicts(askgate(*command, input=""))[-1]["action"] for _ in range(5)] == ["ask"] * 5
