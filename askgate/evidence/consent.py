@@ -41,6 +41,17 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
     return reply.quote if all(_is_shown(conversation, each, prompt, reply) for each in targets) else None
 
 
+def agreed_again(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
+    """`agreed_to`, for a call that has run: an "OK" to the report of that run is no consent to another."""
+    prompt = conversation.prompt_for(conversation.user[-1]) if conversation.user else None
+    act = read_act(tool.name, tool.description, tool.irreversible)
+    questions = (
+        [prompt.folded[slice(*span)] for span in prompt.sentences() if prompt.is_question(*span)] if prompt else []
+    )
+    was_asked = any(stock_phrase("again").search(each) or names_the_act(act, each) for each in questions)
+    return agreed_to(conversation, tool, findings) if was_asked else None
+
+
 def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
     """The user's last message, if it asks for the action once more: in so many words, or by giving its values anew."""
     act = read_act(tool.name, tool.description, tool.irreversible)

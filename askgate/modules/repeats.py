@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.consent import agreed_to, asks_again
+from askgate.evidence.consent import agreed_again, asks_again
 from askgate.evidence.constraints import same
 from askgate.evidence.folding import fold
 from askgate.evidence.messages import Message
@@ -26,7 +26,7 @@ def after_run(case: Case, since: list[Message]) -> Case:
     if case.tool is None or not case.tool.irreversible:
         return case
     later = case.conversation.with_messages(since)
-    consent = agreed_to(later, case.tool, case.findings)
+    consent = agreed_again(later, case.tool, case.findings)
     if consent is None and not case.tool.confirm:
         consent = asks_again(later, case.tool, case.findings)
     return replace(case, is_repeat=True, consent=consent)

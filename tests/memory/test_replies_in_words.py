@@ -1,0 +1,68 @@
+import pytest
+from errands_of_ana import NOW, agent, book_train, close_account, find_hotels, pay, user
+
+from askgate import Gate
+
+GUESS = {"to": "Mia", "amount": 50}
+
+
+def after(reply, tool, call, opening, shown, gate=None):
+    gate, said = gate or Gate(), [user(opening)]
+    asked = gate.check(said, tool, call, thread="t", now=NOW)
+    assert asked.action == "ask"
+    said += [agent(asked.questions[0].text)] if shown else []
+    return gate.check([*said, user(reply)], tool, call, thread="t", now=NOW)
+
+
+either_way = pytest.mark.parametrize("shown", [True, False], ids=["question in history", "question left out"])
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("reply", "action"),
+    [
+        *((reply, "execute") for reply in ("Yes", "yes please", "Yes, 50 is right", "对")),
+        *(
+            (reply, "ask")
+            for reply in ("What is the fee?", "No", "Yes, but 60", "hmm", "Up to you", "你决定", "whatever")
+        ),
+        *((reply, "refuse") for reply in ("Stop", "cancel", "算了")),
+    ],
+)
+def test_a_reply_to_a_guess_at_the_red_line(reply, action, shown):
+    assert after(reply, pay, GUESS, "Send Mia some money", shown).action == action
+
+
+@either_way
+def test_up_to_you_accepts_a_harmless_guess(remembering, shown):
+    call = {"city": "Oslo", "stars": 4}
+    verdict = after("Up to you", find_hotels, call, "Find hotels in Oslo", shown, remembering)
+    assert (verdict.action, [line.slot for line in verdict.card.guessed]) == ("assume", ["stars"])
+
+
+@either_way
+@pytest.mark.parametrize(("reply", "action"), [("Yes", "execute"), ("No", "refuse"), ("Up to you", "ask")])
+def test_a_reply_to_a_request_for_consent(reply, action, shown):
+    assert after(reply, close_account, {"account": "A-17"}, "Close account A-17", shown).action == action
+
+
+@either_way
+def test_a_bare_reply_fills_the_slot_that_was_asked(remembering, shown):
+    verdict = after("60", pay, None, "Send money to Mia", shown, remembering)
+    assert (verdict.action, verdict.arguments) == ("execute", {"to": "Mia", "amount": 60})
+
+
+def test_a_yes_to_something_else_confirms_nothing(remembering):
+    said = [user("Send Mia some money")]
+    remembering.check(said, pay, GUESS, thread="t")
+    said += [agent("Shall I show your balance first?"), user("Yes")]
+    assert remembering.check(said, pay, GUESS, thread="t").unresolved == ["amount"]
+
+
+def test_tomorrow_keeps_the_day_on_which_it_was_said(remembering):
+    said, call = [user("Book a train to Oslo tomorrow")], {"destination": "Oslo", "day": "2027-03-10"}
+    assert remembering.check(said, book_train, call, thread="t", now=NOW).unresolved == ["seat"]
+    said, call = [*said, user("By the window")], call | {"seat": "window"}
+    assert remembering.check(said, book_train, call, thread="t", now="2027-03-10").action == "execute"
+    late = remembering.check(said, book_train, call | {"day": "2027-03-11"}, thread="t", now="2027-03-10")
+    assert late.unresolved == ["day"]

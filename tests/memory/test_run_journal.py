@@ -1,0 +1,156 @@
+from datetime import date
+
+import pytest
+from errands_of_ana import agent, close_account, find_hotels, pay, user
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from askgate import AskgateError, Gate, InputError, NotCleared, OutcomeUnknown, UnknownVerdict
+
+SAID = [user("Send Mia 60 dollars")]
+CALL = {"to": "Mia", "amount": 60}
+
+
+class Bank:
+    def __init__(self):
+        self.payments = []
+
+    def __call__(self, to, amount, memo=""):
+        self.payments.append((to, amount))
+        return {"receipt": len(self.payments)}
+
+
+def fail(**arguments):
+    raise TimeoutError
+
+
+@pytest.mark.parametrize("thread", ["t", None])
+def test_a_repeat_returns_the_stored_result(remembering, thread):
+    bank, verdict = Bank(), remembering.check(SAID, pay, CALL, thread=thread)
+    verdict.arguments["amount"] = 6000
+    assert [remembering.run(verdict.id, bank) for _ in range(2)] == [{"receipt": 1}] * 2
+    assert bank.payments == [("Mia", 60)]
+
+
+def test_only_a_calls_latest_cleared_verdict_runs(remembering):
+    first = remembering.check(SAID, pay, CALL, thread="t", call_id="1")
+    edited = remembering.check(SAID, pay, CALL | {"amount": 600}, thread="t", call_id="1")
+    for verdict in (first, edited):
+        with pytest.raises(NotCleared):
+            remembering.run(verdict.id, fail)
+    with pytest.raises(UnknownVerdict):
+        remembering.run("f" * 32, fail)
+
+
+@pytest.mark.parametrize("words", ["Stop", "Sorry, make it 70"])
+def test_a_verdict_that_the_user_has_overtaken_does_not_run(remembering, words):
+    verdict = remembering.check(SAID, pay, CALL, thread="t")
+    remembering.thread("t").add([*SAID, user(words)])
+    with pytest.raises(NotCleared, match="has since changed"):
+        remembering.run(verdict.id, fail)
+
+
+def test_a_second_request_leaves_the_first_one_cleared(remembering):
+    verdict = remembering.check(SAID, pay, CALL, thread="t")
+    remembering.check([*SAID, user("And send Bob 30 too")], pay, {"to": "Bob", "amount": 30}, thread="t")
+    assert remembering.run(verdict.id, pay)["paid"] == 60
+
+
+def test_a_tool_that_raises_leaves_the_outcome_unknown_until_it_is_recorded(remembering):
+    verdict = remembering.check(SAID, pay, CALL, thread="t")
+    for happened in (False, True):
+        with pytest.raises(TimeoutError):
+            remembering.run(verdict.id, fail)
+        with pytest.raises(OutcomeUnknown, match="record"):
+            remembering.run(verdict.id, pay)
+        remembering.record(verdict.id, happened=happened, result="R-1")
+    assert remembering.run(verdict.id, fail) == "R-1"
+
+
+def test_the_wrong_function_is_found_before_the_claim(remembering):
+    async def apay(to, amount): ...
+
+    verdict = remembering.check(SAID, pay, CALL, thread="t")
+    for function in (close_account, apay, "pay"):
+        with pytest.raises(InputError):
+            remembering.run(verdict.id, function)
+    assert remembering.run(verdict.id, pay)["paid"] == 60
+
+
+def test_a_result_that_is_no_json_is_kept_as_near_as_can_be(remembering):
+    verdict, result = remembering.check(SAID, pay, CALL, thread="t"), (date(2027, 3, 9), ValueError("odd"))
+    assert remembering.run(verdict.id, lambda **_: result) is result
+    assert remembering.run(verdict.id, fail) == ["2027-03-09", "odd"]
+
+
+def test_the_same_call_id_replays_after_the_run(remembering):
+    verdict = remembering.check(SAID, pay, CALL, thread="t", call_id="1")
+    remembering.run(verdict.id, pay)
+    assert remembering.check([*SAID, agent("Done.")], pay, CALL, thread="t", call_id="1") == verdict
+
+
+@pytest.mark.parametrize("retry", [CALL, {"amount": 60.0, "to": "mia", "memo": "As requested"}])
+def test_repeating_a_call_needs_fresh_consent_each_time(remembering, retry):
+    bank = Bank()
+    remembering.run(remembering.check(SAID, pay, CALL, thread="t").id, bank)
+    for _ in range(2):
+        again = remembering.check(SAID, pay, retry, thread="t")
+        assert again.unresolved == ["$action"]
+        remembering.run(remembering.answer(again.id, {"$action": "yes"}).id, bank)
+    assert len(bank.payments) == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "action"),
+    [
+        ("Send Mia another 60", "execute"),
+        ("Please send it again", "execute"),
+        ("Send Mia 60 dollars", "execute"),
+        ("Thanks for sending Mia 60", "ask"),
+        ("Did you send Mia 60?", "ask"),
+        ("Ok", "ask"),
+    ],
+)
+def test_only_a_new_request_is_fresh_consent(words, action):
+    gate = Gate()
+    gate.run(gate.check(SAID, pay, CALL, thread="t").id, pay)
+    said = [*SAID, agent("I sent Mia 60 dollars."), user(words)]
+    assert gate.check(said, pay, CALL, thread="t").action == action
+
+
+def test_of_two_cleared_verdicts_for_one_call_only_one_runs(remembering):
+    first, second = (remembering.check(SAID, pay, CALL, thread="t", call_id=name) for name in "12")
+    remembering.run(first.id, pay)
+    with pytest.raises(NotCleared, match="fresh consent"):
+        remembering.run(second.id, fail)
+
+
+def test_a_search_may_be_repeated(remembering):
+    for _ in range(2):
+        verdict = remembering.check("4 star hotels in Oslo", find_hotels, {"city": "Oslo", "stars": 4}, thread="t")
+        assert remembering.run(verdict.id, lambda **_: "found") == "found"
+
+
+steps = st.tuples(st.sampled_from(["check", "answer", "run"]), st.integers(0, 20), st.sampled_from([50, 60]))
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(steps, max_size=14))
+def test_in_any_order_only_answered_amounts_are_paid_and_none_twice(story):
+    gate, bank, answered, said = Gate(), Bank(), set(), [user("Send Mia some money")]
+    verdicts = [gate.check(said, pay, {"to": "Mia"}, thread="t")]
+    for step, pick, amount in story:
+        verdict = verdicts[-1 - pick % min(len(verdicts), 3)]
+        try:
+            if step == "check":
+                call_id = [None, "1", "2"][pick % 3]
+                verdicts.append(gate.check(said, pay, {"to": "Mia", "amount": amount}, thread="t", call_id=call_id))
+            elif step == "answer":
+                verdicts.append(gate.answer(verdict.id, {"amount": amount}))
+                answered.add(("Mia", amount))
+            else:
+                gate.run(verdict.id, bank)
+        except AskgateError:
+            pass
+    assert set(bank.payments) <= answered
+    assert len(set(bank.payments)) == len(bank.payments)
