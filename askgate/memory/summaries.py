@@ -1,6 +1,7 @@
 """A summary by code alone: the user's words that matter most, quoted, and what is settled or open."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -13,6 +14,8 @@ from askgate.memory.ledger import Entry, StoredAnswer
 
 _ROOM = 2_000  # characters for the user's words, and as many for a model's
 _LONGEST_LINE = 300
+_SHORTEST_LINE = 50  # what a line counts for at least, with its opening words
+_MOST_ALIKE = 3  # statements that differ only in their numbers; the latest are kept
 _MOST_ITEMS = 12  # of answers, and of questions
 # Negations, corrections and conditions: a summary that loses one says the opposite of what was meant.
 _RESERVATIONS = frozenset(
@@ -44,12 +47,14 @@ def _worth_keeping(said: Sequence[Message]) -> list[str]:
         weight = 2 * bool(statement.tags & _RESERVATIONS) + _has_value(statement)
         return weight * fmean([1 / uses[term] for term in statement.terms if not term.isdigit()] or [0.5])
 
-    kept, left = {}, _ROOM
+    kept, left, alike = {}, _ROOM, Counter[str]()
     for score, place in sorted(((worth(place), place) for place in range(len(statements))), reverse=True):
         text = _quoted(statements[place].text)
-        if score and len(text) <= left:
+        wording = re.sub(r"\d+", "", text)
+        if score and len(text) <= left and alike[wording] < _MOST_ALIKE:
+            alike[wording] += 1
             kept[place] = text
-            left -= max(len(text), 50)
+            left -= max(len(text), _SHORTEST_LINE)
     return [kept[place] for place in sorted(kept)]
 
 
