@@ -1,3 +1,4 @@
+import multiprocessing
 import sqlite3
 import subprocess
 import sys
@@ -143,6 +144,26 @@ def test_forked_workers_lose_no_update_and_leave_the_parent_its_connection(share
     count_up(database)
     in_processes(4, lambda _: count_up(database))
     assert count_up(database) == 30
+
+
+def test_a_child_keeps_what_it_writes_after_its_parent_has_closed_the_file(tmp_path):
+    database, forking = Database(tmp_path / "store.db"), multiprocessing.get_context("fork")
+    count_up(database)
+    turn = forking.Barrier(2)
+
+    def outlast_the_parent():
+        count_up(database)
+        turn.wait(60)
+        turn.wait(60)
+        count_up(database)
+
+    child = forking.Process(target=outlast_the_parent)
+    child.start()
+    turn.wait(60)
+    database.close()
+    turn.wait(60)
+    child.join()
+    assert count_up(Database(tmp_path / "store.db")) == 20
 
 
 def test_a_store_that_stays_locked_gives_up_with_a_reason(tmp_path, monkeypatch):

@@ -1,13 +1,13 @@
+import gc
 import json
 import multiprocessing
 import os
 import random
 import signal
 import sys
-from collections import Counter
-from itertools import count
 from pathlib import Path
 
+import payments
 import pytest
 from payments import PAY, Bank, ask_amount, clear_payment, pay, user_says
 from workers import in_another_process, in_processes, in_threads
@@ -60,52 +60,68 @@ def test_an_answer_after_a_restart_reaches_its_own_call_among_several(shared_sto
     assert gate.answer(asked["Zoe"], {"amount": None}).unresolved == ["amount"]
 
 
-def work_until_killed(gate, thread, bank, notes, fatal_line):
-    """Asks, answers and pays, and notes each step once it is acknowledged. Dies on that line of the memory's code."""
-    lines, watched = count(), str(Path(memory.__file__).parent)
+STEPS = ("ask", "answer", "claim", "pay", "finish")
 
-    def on_line(frame, event, _):
-        if next(lines) == fatal_line:
+
+class DoomedWorker:
+    """Asks, answers and pays, noting each step that it completes. It dies on a given line of a given step."""
+
+    WATCHED = (str(Path(memory.__file__).parent), payments.__file__)
+
+    def __init__(self, gate, folder, thread, doom):
+        self.gate, self.thread, self.doom = gate, thread, doom
+        self.bank, self.notes = Bank(folder / f"{thread}.bank"), folder / f"{thread}.notes"
+        self.steps, self.lines = iter(STEPS), 0
+        self.step = next(self.steps)
+
+    def outlive(self):
+        """By completed step: what it gave, and how many lines it took."""
+        self.notes.touch()
+        process = multiprocessing.get_context("fork").Process(target=self._work)
+        process.start()
+        process.join()
+        assert process.exitcode == (-signal.SIGKILL if self.doom else 0)
+        return {step: noted for step, *noted in map(json.loads, self.notes.read_text().splitlines())}
+
+    def _work(self):
+        gc.disable()  # a collection would copy all of the parent's memory
+        sys.settrace(lambda frame, *_: self._on_line if frame.f_code.co_filename.startswith(self.WATCHED) else None)
+        asked = self._completed(ask_amount(self.gate, self.thread, call_id="c1").id)
+        answered = self._completed(self.gate.answer(asked, {"amount": 60}).id)
+        self._completed(self.gate.run(answered, self._pay))
+
+    def _pay(self, to, amount):
+        self._completed(None)
+        return self._completed(self.bank.pay(to, amount))
+
+    def _on_line(self, *_):
+        if self.doom == (self.step, self.lines):
             os.kill(os.getpid(), signal.SIGKILL)
-        return on_line
+        self.lines += 1
+        return self._on_line
 
-    def note(step, value):
-        with notes.open("a") as file:
-            file.write(json.dumps([step, value]) + "\n")
+    def _completed(self, value):
+        if self.doom and self.doom[0] == self.step:  # the step took fewer lines this time
+            os.kill(os.getpid(), signal.SIGKILL)
+        with self.notes.open("a") as file:
+            file.write(json.dumps([self.step, value, self.lines]) + "\n")
+        self.step, self.lines = next(self.steps, None), 0
         return value
-
-    sys.settrace(lambda frame, *_: on_line if frame.f_code.co_filename.startswith(watched) else None)
-    asked = note("asked", ask_amount(gate, thread, call_id="c1").id)
-    answered = note("answered", gate.answer(asked, {"amount": 60}).id)
-    note("ran", gate.run(answered, bank.pay))
-    note("lines", next(lines))
 
 
 def test_workers_killed_at_200_random_points_lose_no_answer_and_never_pay_twice(shared_store, tmp_path):
-    gate = Gate(store=shared_store)
-
-    def attempt(name, fatal_line):
-        bank, notes = Bank(tmp_path / f"{name}.bank"), tmp_path / f"{name}.notes"
-        notes.touch()
-        arguments = (gate, name, bank, notes, fatal_line)
-        worker = multiprocessing.get_context("fork").Process(target=work_until_killed, args=arguments)
-        worker.start()
-        worker.join()
-        assert worker.exitcode == (0 if fatal_line is None else -signal.SIGKILL)
-        return bank, dict(map(json.loads, notes.read_text().splitlines()))
-
+    gate, chance, unknown = Gate(store=shared_store), random.Random(0), set()
     gate.run(gate.answer(ask_amount(gate, "warm-up").id, {"amount": 60}).id, pay)
-    lines = attempt("unharmed", None)[1]["lines"]
-    reached = Counter()
-    for point in random.Random(0).sample(range(lines), 200):
-        bank, noted = attempt(f"killed-{point}", point)
-        # Another worker takes over, and repeats only the steps that were not acknowledged.
-        asked = noted.get("asked") or ask_amount(gate, f"killed-{point}", call_id="c1").id
-        answered = noted.get("answered") or gate.answer(asked, {"amount": 60}).id
-        reached[len(noted)] += 1
+    whole = DoomedWorker(gate, tmp_path, "unharmed", None).outlive()
+    for number, step in enumerate(STEPS * 40):
+        worker = DoomedWorker(gate, tmp_path, f"killed-{number}", (step, chance.randrange(whole[step][1])))
+        noted, bank = worker.outlive(), worker.bank
+        # Another worker takes over, and repeats only what was not acknowledged.
+        asked = noted["ask"][0] if "ask" in noted else ask_amount(gate, worker.thread, call_id="c1").id
+        answered = noted["answer"][0] if "answer" in noted else gate.answer(asked, {"amount": 60}).id
         if run_or_none(gate, answered, bank) is None:
-            reached["unknown outcome", bool(bank.payments)] += 1
-            gate.record(answered, happened=bool(bank.payments), result="60 to Mia" if bank.payments else None)
+            unknown.add(paid := bool(bank.payments))
+            gate.record(answered, happened=paid, result="60 to Mia" if paid else None)
         assert gate.run(answered, bank.pay) == "60 to Mia"
-        assert bank.payments == ["60 to Mia"], point
-    assert {0, 1, 2, ("unknown outcome", True), ("unknown outcome", False)} <= set(reached)
+        assert bank.payments == ["60 to Mia"], worker.doom
+    assert unknown == {True, False}  # some died just before paying, and some just after
