@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -220,3 +221,17 @@ WORDS = "not no stock modified racers or and , . ? 2 29 February km $ bought if 
 def test_every_claim_quotes_the_user(turns):
     facts = GATE.judge(chat(*turns), now=NOW).facts
     assert all(any(fact.quote in turn for turn in turns[::2]) for fact in facts if fact.claim)
+
+
+@pytest.mark.parametrize(
+    ("words", "values"),
+    [
+        ("The payment is verified.", [True]),
+        ("My payment has now been verified.", [True]),
+        ("I don't think the payment was verified.", [False]),
+        ("Tell me when the payment is verified.", []),
+    ],
+)
+def test_a_phrase_may_have_a_linking_verb_inside(words, values):
+    gate = Gate(policy=Path(__file__).parents[2] / "data/policies/returns.yaml")
+    assert [fact.value for fact in gate.judge(words).facts if fact.name == "payment_matches"] == values

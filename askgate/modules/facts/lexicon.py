@@ -54,11 +54,13 @@ class Lexicon:
     def meanings(self, found: str) -> dict[str, Any]:
         """The value that a match of `phrases` gives each fact that has the phrase."""
         spelling = _GAP.sub(" ", found)
-        return self._meanings.get(spelling) or self._meanings[spelling[:-1]]
+        bare = re.sub(f"(?<= )(?:{pattern('links').pattern})", "", spelling)
+        spellings = (each[:end] for each in (spelling, bare) for end in (None, -1))
+        return next(filter(None, map(self._meanings.get, spellings)), {})
 
 
 def _whole(spelling: str) -> str:
-    words = r"[\s_-]+".join(map(re.escape, spelling.split(" ")))
+    words = rf"[\s_-]+(?:{pattern('links').pattern})?".join(map(re.escape, spelling.split(" ")))
     opening = "" if is_unspaced(spelling[0]) else f"(?<!{LETTER})"
     return opening + words + ("" if is_unspaced(spelling[-1]) else f"s?(?!{LETTER})")
 
