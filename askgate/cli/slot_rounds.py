@@ -13,6 +13,7 @@ from askgate.cli.terminal import show_problem
 from askgate.evidence.folding import fold
 from askgate.gate import ACTION_PATH, Settings, Slot, Verdict, build_verdict, decide
 from askgate.gate.rules import BUDGET
+from askgate.gate.slots import WRONG_VALUE
 
 _NUMBER: TypeAdapter[int | float] = TypeAdapter(int | float, config=ConfigDict(allow_inf_nan=False))
 
@@ -57,17 +58,32 @@ def _answered(slot: Slot, given: Any, quote: str) -> Slot:
     try:
         value = True if slot.path == ACTION_PATH else _typed(slot, given)
     except ValueError:
-        show_problem(f"{quote!r} does not fit {slot.description or slot.path}, so it settles nothing.", "warning")
+        show_problem(f"{quote!r} gives no value for {slot.description or slot.path}.", "warning")
         # The user wants something else, so neither the old value nor a default may stand in.
         return slot.model_copy(update={"doubt": "conflicting", "clarity": 0.0})
     settled = {"value": value, "doubt": None, "clarity": 1.0, "suggested": None, "source": "user", "quote": quote}
     return slot.model_copy(update=settled)
 
 
+def _agrees(text: str) -> bool | None:
+    from askgate.evidence.messages import Message
+    from askgate.evidence.reading.passage import Passage
+    from askgate.memory.forms import _yes_or_no
+
+    return _yes_or_no(Passage(Message("user", text), 0, date.today()))
+
+
 def _typed(slot: Slot, given: Any) -> Any:
     """With no schema, the slot's own choices and values show its type."""
     if not isinstance(given, str) or given in slot.options:
         return given
+    offered = [each for each in (slot.effective_value, slot.suggested) if each is not None]
+    if offered and (agrees := _agrees(given)) is not None:
+        if isinstance(offered[0], bool):
+            return agrees
+        if agrees and len(offered) == 1 and slot.doubt not in WRONG_VALUE:
+            return offered[0]
+        raise ValueError(given)
     for option in slot.options:
         if fold(str(option)) == fold(given):
             return option

@@ -106,6 +106,13 @@ def test_words_about_the_question_are_not_an_annotated_slots_value(typed, action
     assert (verdicts(result)[-1]["action"], verdicts(result)[-1]["arguments"]) == (action, {})
 
 
+@pytest.mark.parametrize(("typed", "city"), [("yes\n", "Oslo"), ("no\nyes\nBergen\n", "Bergen")])
+def test_yes_and_no_are_about_an_annotated_slots_guess(typed, city, task_file):
+    tasks = task_file({"slots": [{"path": "city", "value": "Oslo", "doubt": "unsupported"}]})
+    last = verdicts(askgate("chat", tasks, "--json", input=typed))[-1]
+    assert (last["action"], last["arguments"]) == ("execute", {"city": city})
+
+
 def test_a_file_with_several_tasks_needs_an_id(payment, task_file):
     tasks = task_file(payment("a", amount=80), payment(7))
     assert "--task" in askgate("chat", tasks).stderr
