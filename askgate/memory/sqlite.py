@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from time import monotonic, sleep
@@ -182,8 +182,8 @@ def _engine(uri: str) -> Engine:
             for setting in ("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON"):
                 driver.execute(f"PRAGMA {setting}")
         except sqlite3.Error:
-            with closing(driver):
-                raise
+            driver.close()
+            raise
         return driver
 
     engine = create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True)

@@ -11,6 +11,7 @@ from askgate import Gate
 from askgate.errors import InputError, OutcomeUnknown, StoreError, UnknownVerdict
 from askgate.memory.database import Database
 from askgate.memory.tables import metadata, threads
+from askgate.memory.threads import open_thread
 
 
 def on_disk(folder):
@@ -65,6 +66,16 @@ def test_forgetting_leaves_no_byte_in_the_file_or_its_log(tmp_path):
     gate.forget("zebedee")
     assert b"zebedee" not in on_disk(tmp_path)
     assert b"bartholomew" in on_disk(tmp_path)
+
+
+def test_forgetting_finds_the_copies_left_where_rows_moved_between_pages(tmp_path):
+    database, chance = Database(tmp_path / "store.db"), random.Random(0)
+    with database.transaction() as connection:
+        for _ in range(600):
+            user = chance.choice(["zebedee", "bartholomew"])
+            open_thread(connection, f"{chance.random()} {user * chance.randint(1, 20)}", user)
+    Gate(store=tmp_path / "store.db").forget("zebedee")
+    assert on_disk(tmp_path).count(b"zebedee") == 0
 
 
 def test_forgetting_says_so_when_a_reader_pins_the_log_and_can_be_repeated(tmp_path, monkeypatch):
