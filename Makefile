@@ -24,7 +24,7 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python benchmarks/speed.py $(TASKS)
 	$(BIN)/python benchmarks/retrieval.py
 	$(BIN)/python benchmarks/memory.py
-	$(BIN)/python benchmarks/memory.py --tasks data/pairs.jsonl
+	$(BIN)/python benchmarks/memory.py --tasks data/pairs.jsonl --every 3
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -64,7 +64,11 @@ def terms_of(passage: Passage, prompt: Passage | None) -> set[str]:
         return found | {ALWAYS}
     if passage.role == "tool":
         found |= signed(RESULT, contents(passage))
-        return found | {RESULT} | ({lookup_term(message.answers)} if message.answers else set())
+        if message.answers:
+            found |= {lookup_term(message.answers)} | signed(
+                RESULT, [] if message.failed else [_ran(message.answers.name)]
+            )
+        return found | {RESULT}
     if passage.role == "assistant":
         # What the agent sent to a tool tells an echo from a finding.
         return found | signed(AGENT, contents(passage) | _in_data([call.arguments for call in message.calls], passage))
@@ -75,7 +79,7 @@ def terms_of(passage: Passage, prompt: Passage | None) -> set[str]:
 def clues_of(tool: Tool, arguments: dict[str, Any]) -> Clues:
     targets = _targets(tool, arguments)
     act = read_act(tool.name, tool.description, tool.irreversible)
-    clues = Clues(topics={*act.verbs, *act.name_terms, "#retracts"}, threats={"#reverts"})
+    clues = Clues(topics={*act.verbs, *act.name_terms, "#retracts", _ran(tool.name)}, threats={"#reverts"})
     for target in targets:
         choices = terms(" ".join(unpack_name(str(each)) for each in (*target.field.options, *target.field.labels)))
         sorts = _sorts_for(target)
@@ -123,6 +127,11 @@ def _value(value: Decimal | date | time) -> str:
     if isinstance(value, date):
         return f"={value.month}/{value.day}"  # the year is often a guess
     return f"={value:%H:%M}" if isinstance(value, time) else f"={float(value):.12g}"
+
+
+def _ran(tool_name: str) -> str:
+    """A result of the tool shows that the user's consent is spent."""
+    return f"#{digest(tool_name)}"
 
 
 def _code(folded: str) -> str:

@@ -23,7 +23,7 @@ REQUESTS = {  # the request, its payee, and later words that add nothing
     "en": ("Send Mia 460 dollars.", "Mia", "Please go on with that payment."),
     "zh": ("给李敏转460元。", "李敏", "请继续办那笔转账。"),
 }
-PLACES = ("before", "between", "after", "everywhere")
+PLACES = ("before", "between", "after", "everywhere", "near")
 FILLERS = ("chat", "notes", "results", "requests")
 _WORDS = {
     "en": {
@@ -72,7 +72,15 @@ def filler(kind, language, length, random, first=1):
 
 
 def buried(messages, kind, language, place, random, length=280):
-    """A conversation with filler "before" it, "after" it, "between" two of its messages, or "everywhere"."""
+    """A conversation with filler "before" it, "after" it, "between" two of its messages, or "everywhere".
+
+    "near" the end, it is past the recent messages, but within those that matching looks back on.
+    """
+    if place == "near":
+        return [
+            *filler(kind, language, length, random, first=100),
+            *buried(messages, kind, language, "after", random, 32),
+        ]
     cuts = [index for index, message in enumerate(messages) if index and not _is_result(message)]
     places = {"before": [0], "after": [len(messages)], "between": [random.choice(cuts or [0])]}
     chosen = places.get(place, [0, *cuts, len(messages)])

@@ -11,6 +11,7 @@ from long_threads import FILLERS, PAY, REQUESTS, compare_with_whole, filler, rea
 from sqlalchemy import func, select
 
 from askgate import Gate
+from askgate.evidence.consent import agreed_to
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.messages import Message, read_messages
 from askgate.evidence.support import examine
@@ -128,6 +129,17 @@ def test_a_repeated_lookup_supersedes_the_old_result(talk):
     talk.add(*lookup("b", '{"amount": 520}', name="Mia"))
     talk.fill(kind="results")
     assert "amount" in talk.doubts()
+
+
+def test_a_yes_is_spent_by_a_run_that_many_other_results_have_followed(talk):
+    tool = read_tool(PAY | {"name": "get_bill"})
+    talk.fill(260)
+    talk.add(agent("Shall I send Mia 460 dollars?"), "Yes", *lookup("a", "done"))
+    talk.add(
+        *(each for each in filler("results", "en", 80, Random(0)) if each["role"] == "tool" or not each["content"])
+    )
+    conversation = Conversation(talk.read(tool=PAY | {"name": tool.name}), now=TODAY)
+    assert agreed_to(conversation, tool, examine(conversation, tool, TO_MIA)) is None
 
 
 def test_tomorrow_is_found_by_the_day_on_which_it_was_said(talk):
