@@ -18,7 +18,7 @@ from askgate.memory.concluding import store_verdict
 from askgate.memory.database import Database
 from askgate.memory.forms import Form
 from askgate.memory.index import update_index
-from askgate.memory.ledger import STARTED, Entry, Proposal
+from askgate.memory.ledger import Entry, Proposal
 from askgate.memory.names import digest
 from askgate.memory.recent import Request
 from askgate.memory.situation import Situation, gather
@@ -55,7 +55,7 @@ class Checker:
             latest = ledger.latest_of_call(connection, thread, asked.call) or asked
             today = latest.proposal.today or _today(connection, thread, [])
             new = self._new_answers(connection, thread, asked, form, today)
-            obstacle = _obstacle(asked, latest)
+            obstacle = _obstacle(asked, latest, ledger.has_started(connection, thread, latest))
             is_sent_again = not new and latest.id != asked.id and latest.status == "open"
             if latest.verdict and not new and (obstacle or is_sent_again):
                 return latest.verdict
@@ -63,7 +63,7 @@ class Checker:
                 raise InputError(obstacle)
             if new:
                 ledger.add_answers(connection, thread, asked, new)
-                of_request = (verdicts.c.thread == thread.key, verdicts.c.request == asked.request)
+                of_request = ledger.of_request(thread, asked)
                 connection.execute(
                     verdicts.update().where(*of_request, verdicts.c.status == "open").values(status="replaced")
                 )
@@ -133,9 +133,9 @@ class Checker:
         return (yield from blocking(in_transaction))
 
 
-def _obstacle(asked: Entry, latest: Entry) -> str | None:
+def _obstacle(asked: Entry, latest: Entry, has_started: bool) -> str | None:
     """Why the call can take no more answers to this verdict."""
-    if latest.status in (*STARTED, "closed"):
+    if has_started or latest.status == "closed":
         return "This call has already been run or closed, so an answer cannot change it. Check a new call."
     if (latest.progress.proposed, latest.request) != (asked.progress.proposed, asked.request):
         return f"The call has changed since this verdict asked. Answer its latest verdict, {latest.id}."

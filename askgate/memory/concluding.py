@@ -6,6 +6,7 @@ from secrets import token_hex
 from sqlalchemy import Connection
 
 from askgate.evidence.fields import value_at
+from askgate.evidence.reading.passage import Passage
 from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
 from askgate.memory import ledger
@@ -13,6 +14,7 @@ from askgate.memory.ledger import Entry, Progress, Proposal, Rounds
 from askgate.memory.names import digest
 from askgate.memory.preferences import write_preference
 from askgate.memory.recent import Checked
+from askgate.memory.replies import objects
 from askgate.memory.rounds import begin_round, charged, value_digests
 from askgate.memory.situation import Situation
 from askgate.memory.tables import verdicts
@@ -121,6 +123,9 @@ def _with_consent(case: Case, situation: Situation, runs: list[int]) -> Case:
         if each.answer.kind == "stop":
             break
         if each.answer.kind == "consent" and each.runs == len(runs) and digest(each.answer.value) == digest(arguments):
+            later = (said for said in situation.stored if said.seq > each.position and said.message.role == "user")
+            if any(objects(Passage(said.message, 0, situation.today)) for said in later):
+                break
             return replace(case, consent=each.answer.quote)
     return case
 

@@ -16,6 +16,7 @@ from askgate.evidence.fields import list_fields
 from askgate.memory import ledger
 from askgate.memory.database import Database
 from askgate.memory.ledger import Entry, Outcome
+from askgate.memory.replies import objects
 from askgate.memory.tables import messages, verdicts
 from askgate.memory.threads import ThreadRecord, save_thread
 from askgate.memory.transcript import load
@@ -23,7 +24,7 @@ from askgate.modules.answered import taken_back
 from askgate.modules.jobs import Steps, blocking, calling
 
 _NOT_CURRENT = {
-    "replaced": "a later check or answer has replaced it. Run the call's latest verdict.",
+    "replaced": "a later check, answer or run has replaced it. Run the call's latest verdict, or check it again.",
     "void": "a message was edited or deleted since. Check the call again.",
     "closed": "its handoff has ended.",
 }
@@ -71,20 +72,15 @@ class Journal:
                     f"The call of verdict {verdict_id} was started and has no result. If it is not still running, "
                     "find out what happened and say so with gate.record(id, happened=...)."
                 )
+            if entry.verdict and (reason := _overtaken(connection, thread, entry, entry.verdict.arguments)):
+                raise NotCleared(f"The verdict no longer holds: {reason} Check the call again.")
             if entry.status != "open" or entry.verdict is None:
                 raise NotCleared(f"The verdict no longer holds: {_NOT_CURRENT.get(entry.status, _NOT_CURRENT['void'])}")
-            if reason := _overtaken(connection, thread, entry, entry.verdict.arguments):
-                raise NotCleared(f"The verdict no longer holds: {reason} Check the call again.")
             _expect_to_fit(function, entry.verdict.arguments)
             ledger.change_entry(
                 connection, entry, status="claimed", outcome=Outcome(position=thread.last_seq), awaited=False
             )
-            of_request = (
-                verdicts.c.thread == thread.key,
-                verdicts.c.tool == ledger.tool_digest(entry.proposal.tool),
-                verdicts.c.request == entry.request,
-            )
-            connection.execute(verdicts.update().where(*of_request).values(awaited=False))
+            _retire_other_tries(connection, thread, entry)
             save_thread(connection, thread)
             return entry.verdict.arguments
 
@@ -106,6 +102,15 @@ class Journal:
             raise failure from None
 
 
+def _retire_other_tries(connection: Connection, thread: ThreadRecord, run: Entry) -> None:
+    """So that none of them runs as well, or is replayed as though it still could."""
+    of_request = ledger.of_request(thread, run)
+    connection.execute(verdicts.update().where(*of_request).values(awaited=False))
+    if run.proposal.tool and run.proposal.tool.irreversible:
+        for tries in (of_request, (verdicts.c.thread == thread.key, verdicts.c.fingerprint == run.fingerprint)):
+            connection.execute(verdicts.update().where(*tries, verdicts.c.status == "open").values(status="replaced"))
+
+
 def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, arguments: dict[str, Any]) -> str | None:
     """What has happened since the verdict that speaks against it."""
     tool = entry.proposal.tool
@@ -119,6 +124,8 @@ def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, argum
         return None
     later = Conversation.open([each.message for each in load(connection, thread.key, seqs)], now=entry.proposal.today)
     fields = [field for field in list_fields(tool, arguments) if field.present]
+    if (tool.confirm or (tool.irreversible and entry.progress.runs)) and any(map(objects, later.user)):
+        return "the user has since taken back their consent."
     if called_off(later, tool) or taken_back(later, tool, arguments, fields, 0):
         return "the user has since changed it or called it off."
     return None

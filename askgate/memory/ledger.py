@@ -150,6 +150,26 @@ def awaited(connection: Connection, *conditions: ColumnElement[bool], most: int)
     return [(id, _read(Progress, progress)) for id, progress in rows]
 
 
+def has_started(connection: Connection, thread: ThreadRecord, entry: Entry) -> bool:
+    """Whether any try at this entry's request has been run."""
+    query = select(verdicts.c.id).where(*of_request(thread, entry), verdicts.c.status.in_(STARTED))
+    return connection.scalar(query.limit(1)) is not None
+
+
+def of_request(thread: ThreadRecord, entry: Entry) -> tuple[ColumnElement[bool], ...]:
+    tool = tool_digest(entry.proposal.tool)
+    return verdicts.c.thread == thread.key, verdicts.c.tool == tool, verdicts.c.request == entry.request
+
+
+def waiting_beside(connection: Connection, thread: ThreadRecord, asked: Entry, reply: int) -> bool:
+    """Whether another call of the same turn had a question open when message `reply` came."""
+    in_turn = (verdicts.c.position >= asked.progress.spoken, verdicts.c.position < reply)
+    query = select(verdicts.c.request, verdicts.c.progress).where(verdicts.c.thread == thread.key, *in_turn)
+    last = {row.request: row.progress for row in connection.execute(query.order_by(verdicts.c.key))}
+    others = (_read(Progress, progress) for request, progress in last.items() if request != asked.request)
+    return any(each.action == "ask" and each.proposed != asked.progress.proposed for each in others)
+
+
 def runs_of(connection: Connection, thread: ThreadRecord, fingerprint: str) -> list[int]:
     """The thread's position at each start of this call."""
     same_call = (verdicts.c.thread == thread.key, verdicts.c.fingerprint == fingerprint, verdicts.c.status.in_(STARTED))

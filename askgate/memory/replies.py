@@ -15,14 +15,18 @@ from askgate.gate import ACTION_PATH, Question, Slot, Verdict
 from askgate.modules.recollection import Answer
 
 
-def read_reply(tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Passage) -> list[Answer]:
-    """`reply` is the user's first message since `asked`, and `between` what came before it."""
+def read_reply(
+    tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Passage, *, has_rivals: bool
+) -> list[Answer]:
+    """`reply` is the user's first message since `asked`, and `between` what came before it. Rivals are other calls."""
     if only_says("delegates", reply):
         return [Answer(path=each.slot, kind="delegated", quote=reply.quote) for each in asked.questions]
     if only_says("stops", reply):
         return [Answer(path=ACTION_PATH, kind="stop", quote=reply.quote)]
     # Once the agent has said something else, that is what the user replies to.
     shown = next((each.text for each in reversed(between) if each.role == "assistant" and each.text), None)
+    if shown is None and has_rivals:
+        return []  # nothing says which call's question was put
     questions = [each for each in asked.questions if shown is None or each.text in shown]
     slots = {slot.path: slot for slot in asked.slots}
     answers = [_answer(tool, asked, slots[each.slot], each, reply) for each in questions]
@@ -62,6 +66,11 @@ def is_plain_yes(reply: Passage, question: str) -> bool:
 
 def is_plain_no(reply: Passage) -> bool:
     return reply.says_no() and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
+
+
+def objects(reply: Passage) -> bool:
+    """A no or a "wait", whatever it is about: enough to put an earlier yes in doubt."""
+    return reply.reply in ("rejects", "defers") or not reply.tags.isdisjoint(("retracts", "stops"))
 
 
 def says_nothing(reply: Passage) -> bool:

@@ -18,7 +18,12 @@ def carried_on(
     def is_possible(earlier: Progress) -> bool:
         if earlier.spoken == spoken and not earlier.answers:
             return earlier.proposed == proposed and not is_named
-        return earlier.proposed == proposed or values is None or earlier.agrees_with(values)
+        if earlier.proposed == proposed or values is None:
+            return True
+        # A call cleared wholly by a form has only those answers to tell it from its siblings.
+        is_final = not earlier.settled and earlier.spoken == spoken and earlier.action in ("execute", "assume")
+        is_changed = any(earlier.values.get(path, value) != value for path, value in values.items())
+        return earlier.agrees_with(values) and not (is_final and is_changed)
 
     def likeness(earlier: Progress) -> tuple[bool, int]:
         return earlier.proposed == proposed, len(earlier.values.items() & (values or {}).items())
@@ -48,8 +53,12 @@ def charged(rounds: Rounds, verdict: Verdict) -> Rounds:
 
 
 def value_digests(arguments: dict[str, Any] | None) -> dict[str, str] | None:
-    """By path, and short: they are only compared."""
-    return None if arguments is None else {path: digest(value)[:12] for path, value in _leaves(arguments, "")}
+    return None if arguments is None else {path: value_digest(value) for path, value in _leaves(arguments, "")}
+
+
+def value_digest(value: Any) -> str:
+    """Short, since it is only compared."""
+    return digest(plain_value(value))[:12]
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
@@ -60,4 +69,4 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
         for index, item in enumerate(value):
             yield from _leaves(item, f"{path}[{index}]")
     elif value is not None:
-        yield path, plain_value(value)
+        yield path, value

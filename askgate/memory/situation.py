@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import Connection
@@ -15,8 +16,8 @@ from askgate.memory.ledger import STARTED, Entry, Proposal, StoredAnswer
 from askgate.memory.names import digest
 from askgate.memory.preferences import read_preferences
 from askgate.memory.recall import recall
-from askgate.memory.replies import read_reply
-from askgate.memory.rounds import carried_on, value_digests
+from askgate.memory.replies import objects, read_reply
+from askgate.memory.rounds import carried_on, value_digest, value_digests
 from askgate.memory.tables import verdicts
 from askgate.memory.threads import ThreadRecord
 from askgate.memory.transcript import Stored, load
@@ -35,6 +36,7 @@ class Situation:
     latest: Entry | None  # this call's
     earlier: Entry | None = None  # what this check carries on: `latest`, or another try at the same thing
     answers: list[StoredAnswer] = field(default_factory=list)  # the whole thread's
+    foreign: set[int] = field(default_factory=set)  # those of them that say nothing about this call
     preferences: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -84,8 +86,8 @@ class Situation:
     def recollection(self) -> tuple[list[Message], Recollection]:
         """The messages to read, among them the gate's own questions where an answer needs them, and the rest."""
         own, known = self.own_answers, self.known
-        keys = {each.key for each in own}
-        earlier_calls = [each for each in self.answers if each.key <= known and each.key not in keys]
+        passed_over = {each.key for each in own} | self.foreign
+        earlier_calls = [each for each in self.answers if each.key <= known and each.key not in passed_over]
         placed = [((each.seq, 0.0), each.message) for each in self.stored]
         placed += [placing for each in (*earlier_calls, *own) for placing in _exchange(each)]
         placed.sort(key=lambda placing: placing[0])
@@ -133,12 +135,30 @@ def gather(
         stored = recall(connection, thread, given, proposal.tool, proposal.arguments)
     situation = Situation(thread, proposal, today, call, stored, latest)
     situation.answers = ledger.answers_in(connection, thread.key)
+    situation.foreign = _figures_for_others(connection, situation)
     situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
     earlier = latest or _another_try(connection, situation)
-    if earlier and not _is_finished(earlier, situation):
+    if earlier and not (_is_finished(earlier, situation) or ledger.has_started(connection, thread, earlier)):
         situation.earlier = earlier
         _hear_reply(connection, situation, earlier)
     return situation
+
+
+def _figures_for_others(connection: Connection, situation: Situation) -> set[int]:
+    """An amount answered for paying Bob is a guess for paying Carol, though it holds for paying Bob again."""
+    tool, values = situation.proposal.tool, value_digests(situation.proposal.arguments)
+    if tool is None or not tool.irreversible or not values:
+        return set()
+    name, proposed = ledger.tool_digest(tool), set(values.values())
+    figures = [each for each in situation.answers if each.tool == name and type(each.answer.value) in (int, float)]
+    reused = [each for each in figures if value_digest(each.answer.value) in proposed]
+
+    def is_for_another(call: str, path: str) -> bool:
+        entry = ledger.latest_of_call(connection, situation.thread, call)
+        before = entry.progress.values if entry else {}
+        return any(values.get(other, value) != value for other, value in before.items() if other != path)
+
+    return {each.key for each in reused if is_for_another(each.call, each.answer.path)}
 
 
 def _another_try(connection: Connection, situation: Situation) -> Entry | None:
@@ -152,7 +172,7 @@ def _another_try(connection: Connection, situation: Situation) -> Entry | None:
 
 def _is_finished(earlier: Entry, situation: Situation) -> bool:
     tool = situation.proposal.tool
-    if earlier.status in (*STARTED, "closed") or ledger.tool_digest(earlier.proposal.tool) != ledger.tool_digest(tool):
+    if earlier.status == "closed" or ledger.tool_digest(earlier.proposal.tool) != ledger.tool_digest(tool):
         return True
     if earlier.progress.action not in ("execute", "assume"):
         return False
@@ -176,7 +196,12 @@ def _hear_reply(connection: Connection, situation: Situation, asked: Entry) -> N
     if not is_whole or any(each.verdict == asked.id and each.position == reply.seq for each in situation.answers):
         return
     passage = Passage(reply.message, 0, situation.today)
-    if answers := read_reply(asked.proposal.tool, asked.verdict, [each.message for each in since[:at]], passage):
+    afterthoughts = takewhile(lambda each: each.message.role == "user", since[at + 1 :])
+    if any(objects(Passage(each.message, 0, situation.today)) for each in afterthoughts):
+        return
+    has_rivals = ledger.waiting_beside(connection, situation.thread, asked, reply.seq)
+    between = [each.message for each in since[:at]]
+    if answers := read_reply(asked.proposal.tool, asked.verdict, between, passage, has_rivals=has_rivals):
         ledger.add_answers(connection, situation.thread, asked, answers, reply.seq)
         situation.answers = ledger.answers_in(connection, situation.thread.key)
 

@@ -1,24 +1,28 @@
 """Whether a call repeats one that has run, and whether the user wants it all the same."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from askgate.evidence.consent import agreed_again, asks_again
 from askgate.evidence.constraints import same
+from askgate.evidence.fields import Keys
 from askgate.evidence.folding import fold
 from askgate.evidence.messages import Message
 from askgate.modules.case import Case
 
 
 def essence(case: Case) -> list[tuple[str, Any]]:
-    """What the call does. A retry that spells out a default, or rewords an optional note, does the same."""
-    leaves = []
+    """What the call does. A retry that spells out a default, reorders a list or rewords a note does the same."""
+    leaves: list[tuple[Keys, Any]] = []
     for finding in case.findings:
         field = finding.field
         is_implied = finding.source != "preference" and same(field.value, field.default)
         if field.present and not is_implied and (field.required or not finding.composed):
-            leaves.append((field.path, plain_value(field.value)))
-    return sorted(leaves, key=lambda leaf: leaf[0])
+            value = plain_value(field.value)
+            is_decimal = isinstance(value, str) and re.fullmatch(r"\d+\.\d+", value)
+            leaves.append((field.keys, value.rstrip("0").rstrip(".") if is_decimal else value))
+    return _in_any_order(leaves)
 
 
 def after_run(case: Case, since: list[Message]) -> Case:
@@ -36,3 +40,17 @@ def plain_value(value: Any) -> Any:
     if isinstance(value, str):
         return fold(value).strip()
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _in_any_order(leaves: list[tuple[Keys, Any]]) -> list[tuple[str, Any]]:
+    """Each value under its name. A list's items lose their positions, but each keeps its own values together."""
+    named: list[tuple[str, Any]] = []
+    items: dict[Keys, list[tuple[Keys, Any]]] = {}
+    for keys, value in leaves:
+        at = next((depth for depth, key in enumerate(keys) if isinstance(key, int)), None)
+        if at is None:
+            named.append((".".join(map(str, keys)), value))
+        else:
+            items.setdefault(keys[: at + 1], []).append((keys[at + 1 :], value))
+    named += [(".".join(map(str, keys[:-1])), _in_any_order(item)) for keys, item in items.items()]
+    return sorted(named, key=lambda each: (each[0], repr(each[1])))

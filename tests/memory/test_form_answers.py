@@ -171,3 +171,18 @@ def test_the_async_twins_do_the_same(remembering):
         return [await remembering.arun(cleared.id, function) for function in (apay, pay)]
 
     assert asyncio.run(story()) == [60, 60]
+
+
+def test_an_amount_answered_for_one_payee_is_a_guess_for_the_next(remembering):
+    said = [user("Send Mia some money")]
+    asked = remembering.check(said, pay, GUESS, thread="t")
+    remembering.run(remembering.answer(asked.id, {"amount": 60}).id, pay)
+    said.append(user("Now pay Carol"))
+    assert remembering.check(said, pay, {"to": "Carol", "amount": 60}, thread="t").unresolved == ["amount"]
+
+
+def test_a_call_filled_wholly_by_form_lends_nothing_to_its_sibling(remembering):
+    asked = remembering.check("Make two payments", pay, {}, thread="t", call_id="a")
+    remembering.answer(asked.id, {"to": "Mia", "amount": 60})
+    sibling = remembering.check("Make two payments", pay, {"to": "Carol"}, thread="t", call_id="b")
+    assert sibling.arguments == {"to": "Carol"}

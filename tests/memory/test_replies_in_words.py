@@ -66,3 +66,20 @@ def test_tomorrow_keeps_the_day_on_which_it_was_said(remembering):
     assert remembering.check(said, book_train, call, thread="t", now="2027-03-10").action == "execute"
     late = remembering.check(said, book_train, call | {"day": "2027-03-11"}, thread="t", now="2027-03-10")
     assert late.unresolved == ["day"]
+
+
+def test_a_yes_that_could_be_for_either_of_two_calls_clears_neither(remembering):
+    def check(said):
+        opened = [user("Close accounts A-17 and B-20"), *said]
+        return [
+            remembering.check(opened, close_account, {"account": each}, thread="t", call_id=each).action
+            for each in ("A-17", "B-20")
+        ]
+
+    assert check([]) == check([user("Yes")]) == ["ask", "ask"]
+
+
+def test_a_yes_taken_back_in_the_next_breath_confirms_nothing(remembering):
+    said = [user("Send Mia some money")]
+    remembering.check(said, pay, GUESS, thread="t")
+    assert not remembering.check([*said, user("Yes"), user("No, wait")], pay, GUESS, thread="t").cleared

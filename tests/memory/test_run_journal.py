@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from errands_of_ana import agent, close_account, find_hotels, pay, user
+from errands_of_ana import agent, close_account, find_hotels, order, pay, user
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -154,3 +154,54 @@ def test_in_any_order_only_answered_amounts_are_paid_and_none_twice(story):
             pass
     assert set(bank.payments) <= answered
     assert len(set(bank.payments)) == len(bank.payments)
+
+
+def test_a_form_that_comes_after_another_try_has_run_pays_nothing_more(remembering):
+    said = [user("Send Mia some money")]
+    asked = remembering.check(said, pay, {"to": "Mia", "amount": 50}, thread="t")
+    remembering.run(remembering.check([*said, user("60")], pay, {"to": "Mia", "amount": 60}, thread="t").id, pay)
+    with pytest.raises(InputError, match="already been run"):
+        remembering.answer(asked.id, {"amount": 70})
+
+
+def test_only_one_of_two_cleared_tries_at_a_request_runs(remembering):
+    said, call = [user("Send Mia 50")], {"to": "Mia", "amount": 50}
+    first = remembering.check(said, pay, call, thread="t")
+    second = remembering.check([*said, user("Put it under rent")], pay, call | {"memo": "rent"}, thread="t")
+    remembering.run(second.id, pay)
+    with pytest.raises(NotCleared):
+        remembering.run(first.id, pay)
+
+
+def test_a_twin_of_a_call_that_has_run_is_not_replayed_as_cleared(remembering):
+    def check(call_id):
+        return remembering.check("Send Mia 50", pay, {"to": "Mia", "amount": 50}, thread="t", call_id=call_id)
+
+    first, _ = check("a"), check("b")
+    remembering.run(first.id, pay)
+    assert check("b").unresolved == ["$action"]
+
+
+@pytest.mark.parametrize("words", ["No, wait.", "Wait, no, I still need that."])
+def test_consent_that_is_taken_back_neither_clears_nor_runs(remembering, words):
+    said, call = [user("Close account A-17")], {"account": "A-17"}
+    agreed = remembering.answer(remembering.check(said, close_account, call, thread="t").id, {"$action": True})
+    assert not remembering.check([*said, user(words)], close_account, call, thread="t").cleared
+    with pytest.raises(NotCleared):
+        remembering.run(agreed.id, close_account)
+
+
+def test_a_reordered_list_is_the_same_call():
+    gate, items = Gate(), [{"name": "pens", "quantity": 2}, {"name": "notebooks", "quantity": 3}]
+    said = "Order 2 pens and 3 notebooks"
+    gate.run(gate.check(said, order, {"items": items}, thread="t").id, order)
+    assert gate.check(said, order, {"items": items[::-1]}, thread="t").unresolved == ["$action"]
+
+
+def test_an_amount_as_text_is_the_same_with_trailing_zeros():
+    def wire(to: str, amount: str):
+        """Send money."""
+
+    gate = Gate()
+    gate.run(gate.check("Send Mia 50", wire, {"to": "Mia", "amount": "50"}, thread="t").id, wire)
+    assert gate.check("Send Mia 50", wire, {"to": "Mia", "amount": "50.00"}, thread="t").unresolved == ["$action"]
