@@ -68,9 +68,9 @@ def _answered(slot: Slot, given: Any, quote: str) -> Slot:
 def _agrees(text: str) -> bool | None:
     from askgate.evidence.messages import Message
     from askgate.evidence.reading.passage import Passage
-    from askgate.memory.forms import _yes_or_no
+    from askgate.memory.forms import yes_or_no
 
-    return _yes_or_no(Passage(Message("user", text), 0, date.today()))
+    return yes_or_no(Passage(Message("user", text), 0, date.today()))
 
 
 def _typed(slot: Slot, given: Any) -> Any:

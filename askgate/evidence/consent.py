@@ -34,7 +34,7 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
     act = read_act(tool.name, tool.description, tool.irreversible)
     later = conversation.messages[reply.index :]
     is_spent = any(message.answers and message.answers.name == tool.name and not message.failed for message in later)
-    if is_spent or _asks_about_something_else(act, prompt):
+    if is_spent or _asks_about_something_else(act, prompt) or _adds_a_condition(reply, prompt):
         return None
     chosen = (finding for finding in findings if finding.value is not None and finding.source != "default")
     targets = (Target(finding.field, act, finding.value) for finding in chosen)
@@ -75,15 +75,27 @@ def called_off(conversation: Conversation, tool: Tool) -> str | None:
             _stops(act, passage, cue) for cue in passage.cues
         ):
             return passage.text
-        if "thanks" not in passage.tags or count_words(passage.folded) > 2 or "yes" in passage.tags:
+        if not is_only_thanks(passage):
             break
     return None
+
+
+def is_only_thanks(passage: Passage) -> bool:
+    return "thanks" in passage.tags and count_words(passage.folded) <= 2 and "yes" not in passage.tags
+
+
+def _adds_a_condition(reply: Passage, prompt: Passage) -> bool:
+    """As "Yes, but only after the backup" and "Yes, tomorrow" do."""
+    times = (reply.folded[each.start : each.end] for each in reply.quantities if each.kind in ("date", "time"))
+    return bool(stock_phrase("qualifies").search(reply.folded)) or any(each not in prompt.folded for each in times)
 
 
 def _asks_about_something_else(act: Act, prompt: Passage) -> bool:
     """A question such as "Do you want to see the fees before I send it?" is no request for consent."""
     at = prompt.folded.rfind("?")
     start, end = prompt.sentence(at, at) if at >= 0 else (0, 0)
+    if any(cue.start - start <= 1 and "or" in cue.tags for cue in prompt.cues_in(start, end)):
+        return True  # "Shall I delete it? Or keep it?"
     opening = next((cue.start for cue in prompt.cues_in(start, end) if "below" in cue.tags), None)
     return (
         opening is not None

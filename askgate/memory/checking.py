@@ -22,7 +22,7 @@ from askgate.memory.ledger import Entry, Proposal
 from askgate.memory.names import digest
 from askgate.memory.recent import Request
 from askgate.memory.situation import Situation, gather
-from askgate.memory.tables import messages, verdicts
+from askgate.memory.tables import answers, messages, verdicts
 from askgate.memory.threads import ThreadRecord, open_thread, save_thread
 from askgate.memory.transcript import Synced, load, sync
 from askgate.modules.case import Meter
@@ -78,11 +78,11 @@ class Checker:
         def read(connection: Connection) -> tuple[list[Message], Recollection]:
             thread, _, _ = _take_in(connection, name, request)
             stored = load(connection, thread.key)
-            answers = [
+            given = [
                 Given(each.answer, sum(message.seq <= each.position for message in stored))
                 for each in ledger.answers_in(connection, thread.key)
             ]
-            return [each.message for each in stored], Recollection(answers)
+            return [each.message for each in stored], Recollection(given)
 
         return (yield from self._write(read))
 
@@ -121,7 +121,7 @@ class Checker:
             raise InputError("This verdict was erased with a deleted message. Check the call again, and answer that.")
         pack = self.pipeline.policy.pack if self.pipeline.policy else None
         given = Form(asked.proposal.tool, asked.verdict, pack, today).read(form)
-        recorded = [each.answer for each in ledger.answers_in(connection, thread.key) if each.verdict == asked.id]
+        recorded = [each.answer for each in ledger.answers_in(connection, thread.key, answers.c.verdict == asked.id)]
         last = {answer.path: answer for answer in recorded}
         return [answer for answer in given if last.get(answer.path) != answer]
 

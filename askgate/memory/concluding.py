@@ -17,7 +17,7 @@ from askgate.memory.recent import Checked
 from askgate.memory.replies import objects
 from askgate.memory.rounds import begin_round, charged, value_digests
 from askgate.memory.situation import Situation
-from askgate.memory.tables import verdicts
+from askgate.memory.tables import answers, verdicts
 from askgate.memory.threads import lock_thread, open_thread, save_thread
 from askgate.memory.transcript import sync
 from askgate.modules.case import Case, Meter
@@ -111,7 +111,7 @@ def _still_holds(connection: Connection, situation: Situation) -> bool:
     before = situation.latest and (situation.latest.id, situation.latest.status)
     newest = max((each.key for each in situation.answers), default=0)
     calls = {situation.call, situation.earlier and situation.earlier.call}
-    was_answered = any(each.call in calls for each in ledger.answers_in(connection, now.key, after=newest))
+    was_answered = any(each.call in calls for each in ledger.answers_in(connection, now.key, answers.c.key > newest))
     return not was_answered and ledger.standing_of_call(connection, now, situation.call) == before
 
 

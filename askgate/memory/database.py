@@ -21,7 +21,7 @@ class Database:
     """Safe to share between threads, and to use after a fork. Transactions do not nest."""
 
     def __init__(self, url: str | PathLike[str] | None) -> None:
-        self._backend = _backend_for(url)
+        self._backend = backend_for(url)
         self._closed = False
         try:
             with self._explained():
@@ -60,7 +60,7 @@ class Database:
             raise StoreError(f"{self._backend.name} {what}: {self._backend.explain(cause)}") from None
 
 
-def _backend_for(store: str | PathLike[str] | None) -> InProcess | SqliteFile | Postgres:
+def backend_for(store: str | PathLike[str] | None) -> InProcess | SqliteFile | Postgres:
     if store is None:
         return InProcess()
     url = _read_url(store)

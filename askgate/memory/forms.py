@@ -60,7 +60,7 @@ class Form:
         shown = value.strip() if isinstance(value, str) else wording_for(self.asked.card.language).show_whole(value)
         reply, quote = Passage(Message("user", shown), 0, self.today), shorten(shown)
         if path == ACTION_PATH:
-            agrees = _yes_or_no(reply) if isinstance(value, str) else value
+            agrees = yes_or_no(reply) if isinstance(value, str) else value
             if agrees is False or only_says("stops", reply):
                 return Answer(path=path, kind="stop", quote=quote)
             return confirmation(self.tool, self.asked, slot, quote) if agrees is True else None
@@ -72,9 +72,8 @@ class Form:
                 return Answer(path=path, kind="delegated", quote=quote)
             if not shown or (says_nothing(reply) and not self._is_composed(field)):
                 return None
-            agrees = (
-                None if shown.isupper() and len(shown) <= 2 and field and field.type == "string" else _yes_or_no(reply)
-            )  # "NO" and "OK" are places
+            is_code = shown.isupper() and len(shown) <= 2 and field and field.type == "string"  # "NO" is Norway
+            agrees = None if is_code else yes_or_no(reply)
             if agrees is not None and (slot.options == [True, False] or (field and field.type == "boolean")):
                 value = agrees
             elif (
@@ -123,7 +122,7 @@ class Form:
         return True
 
 
-def _yes_or_no(reply: Passage) -> bool | None:
+def yes_or_no(reply: Passage) -> bool | None:
     """None unless that is all it says: "Good Hope" and "No. 5" are values."""
     rest = list(reply.folded)
     for cue in reply.cues:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, select
 
-from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError
+from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, UnknownVerdict
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.fields import list_fields
@@ -86,13 +87,12 @@ class Journal:
 
     def _finish(self, verdict_id: str, result: Any) -> None:
         try:
-            with self.database.transaction() as connection:
-                # The thread may have been forgotten meanwhile, and then there is nothing to keep.
-                if entry := ledger.latest_entry(connection, verdicts.c.id == verdict_id):
-                    outcome = Outcome(
-                        position=entry.outcome.position if entry.outcome else entry.position, result=_storable(result)
-                    )
-                    ledger.change_entry(connection, entry, status="done", outcome=outcome)
+            # The thread may have been forgotten meanwhile, and then there is nothing to keep.
+            with suppress(UnknownVerdict), self.database.transaction() as connection:
+                thread, entry = ledger.lock_entry(connection, verdict_id)
+                outcome = Outcome(position=(entry.outcome or entry).position, result=_storable(result))
+                ledger.change_entry(connection, entry, status="done", outcome=outcome)
+                save_thread(connection, thread)
         except StoreError as error:
             failure = StoreError(
                 f"The tool ran, but its result was not stored. {error} "

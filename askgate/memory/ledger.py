@@ -23,7 +23,6 @@ from askgate.modules.recollection import Answer
 Status = Literal["open", "replaced", "void", "claimed", "done", "closed"]
 STARTED = ("claimed", "done")
 
-_MOST_ANSWERS = 1_000
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
@@ -193,10 +192,13 @@ def tool_digest(tool: Tool | None) -> str:
     return digest(tool.name if tool else None)
 
 
-def answers_in(connection: Connection, thread_key: int, after: int = 0) -> list[StoredAnswer]:
-    """The latest thousand, oldest first."""
-    query = select(answers).where(answers.c.thread == thread_key, answers.c.key > after)
-    query = query.order_by(answers.c.key.desc()).limit(_MOST_ANSWERS)
+def answers_in(
+    connection: Connection, thread_key: int, *conditions: ColumnElement[bool], most: int | None = None
+) -> list[StoredAnswer]:
+    """The latest, oldest first."""
+    query = (
+        select(answers).where(answers.c.thread == thread_key, *conditions).order_by(answers.c.key.desc()).limit(most)
+    )
     return [
         StoredAnswer(row.key, row.request, row.verdict, row.position, _read(Answer, row.body), **row.body["of"])
         for row in reversed(connection.execute(query).all())

@@ -18,11 +18,13 @@ from askgate.memory.preferences import read_preferences
 from askgate.memory.recall import recall
 from askgate.memory.replies import objects, read_reply
 from askgate.memory.rounds import carried_on, value_digest, value_digests
-from askgate.memory.tables import verdicts
+from askgate.memory.tables import answers, verdicts
 from askgate.memory.threads import ThreadRecord
 from askgate.memory.transcript import Stored, load
 from askgate.modules.recollection import Given, Recollection
 
+_RECENT_ANSWERS = 50  # of other calls, that still count as the user's words
+_MOST_REUSED = 2
 _MOST_AWAITED = 50  # unfinished calls of one tool that a new call is compared with
 
 
@@ -35,7 +37,7 @@ class Situation:
     stored: list[Stored]
     latest: Entry | None  # this call's
     earlier: Entry | None = None  # what this check carries on: `latest`, or another try at the same thing
-    answers: list[StoredAnswer] = field(default_factory=list)  # the whole thread's
+    answers: list[StoredAnswer] = field(default_factory=list)  # this request's, and the thread's latest
     foreign: set[int] = field(default_factory=set)  # those of them that say nothing about this call
     preferences: dict[str, Any] = field(default_factory=dict)
 
@@ -64,13 +66,16 @@ class Situation:
         values = value_digests(self.proposal.arguments)
         if values is None or earlier.progress.agrees_with(values):
             return own
-        # The call was edited, so a place in a list may now be another item's.
+        if earlier.progress.spoken == self.spoken:
+            return []  # the call was changed, and not by the user: their answers were for the call as it was
+        # A place in a list may now be another item's.
         return [each for each in own if not any(isinstance(key, int) for key in each.answer.keys)]
 
     def evidence(self) -> str:
-        answers = [each.key for each in self.own_answers]
+        keys = [each.key for each in self.own_answers]
+        last = max((each.seq for each in self.stored if each.message.role != "summary"), default=0)
         proposal = self.proposal.model_dump(mode="json", fallback=str)
-        return digest(self.thread.last_seq, self.thread.edits, proposal, str(self.today), answers, self.preferences)
+        return digest(last, self.thread.edits, proposal, str(self.today), keys, self.preferences)
 
     def replay(self) -> Entry | None:
         """The stored verdict, if this very check was made before."""
@@ -93,8 +98,8 @@ class Situation:
         placed.sort(key=lambda placing: placing[0])
         places = [place for place, _ in placed]
 
-        def given(answers: list[StoredAnswer]) -> list[Given]:
-            return [Given(each.answer, bisect_right(places, (each.position, each.key + 0.5))) for each in answers]
+        def given(chosen: list[StoredAnswer]) -> list[Given]:
+            return [Given(each.answer, bisect_right(places, (each.position, each.key + 0.5))) for each in chosen]
 
         # Until the user speaks again, an answer for one call of a tool says nothing about the next.
         tool, spoken = ledger.tool_digest(self.proposal.tool), self.spoken
@@ -128,20 +133,32 @@ def gather(
     given: Collection[int] | None,
 ) -> Situation:
     """`given` are the messages that the host passed, or None if the whole thread is to be read."""
-    latest = ledger.latest_of_call(connection, thread, call)
-    if given is None or proposal.tool is None or proposal.arguments is None:
-        stored = load(connection, thread.key)
-    else:
-        stored = recall(connection, thread, given, proposal.tool, proposal.arguments)
-    situation = Situation(thread, proposal, today, call, stored, latest)
-    situation.answers = ledger.answers_in(connection, thread.key)
-    situation.foreign = _figures_for_others(connection, situation)
-    situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
-    earlier = latest or _another_try(connection, situation)
+
+    def read(also: Collection[int] = ()) -> list[Stored]:
+        if given is None or proposal.tool is None or proposal.arguments is None:
+            return load(connection, thread.key)
+        return recall(connection, thread, [*given, *also], proposal.tool, proposal.arguments)
+
+    situation = Situation(thread, proposal, today, call, read(), ledger.latest_of_call(connection, thread, call))
+    earlier = situation.latest or _another_try(connection, situation)
     if earlier and not (_is_finished(earlier, situation) or ledger.has_started(connection, thread, earlier)):
         situation.earlier = earlier
-        _hear_reply(connection, situation, earlier)
+        if earlier.position < thread.last_seq and all(each.seq != earlier.position + 1 for each in situation.stored):
+            situation.stored = read([earlier.position + 1])  # the reply to its questions
+    _load_answers(connection, situation)
+    if situation.earlier:
+        _hear_reply(connection, situation, situation.earlier)
+    situation.foreign = _figures_for_others(connection, situation)
+    situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
     return situation
+
+
+def _load_answers(connection: Connection, situation: Situation) -> None:
+    found = ledger.answers_in(connection, situation.thread.key, most=_RECENT_ANSWERS)
+    if situation.earlier and len(found) == _RECENT_ANSWERS:
+        older = (answers.c.request == situation.earlier.request, answers.c.key < found[0].key)
+        found[:0] = ledger.answers_in(connection, situation.thread.key, *older)
+    situation.answers = found
 
 
 def _figures_for_others(connection: Connection, situation: Situation) -> set[int]:
@@ -158,7 +175,8 @@ def _figures_for_others(connection: Connection, situation: Situation) -> set[int
         before = entry.progress.values if entry else {}
         return any(values.get(other, value) != value for other, value in before.items() if other != path)
 
-    return {each.key for each in reused if is_for_another(each.call, each.answer.path)}
+    fitting = {each.key for each in reused[-_MOST_REUSED:] if not is_for_another(each.call, each.answer.path)}
+    return {each.key for each in reused} - fitting
 
 
 def _another_try(connection: Connection, situation: Situation) -> Entry | None:
@@ -201,9 +219,9 @@ def _hear_reply(connection: Connection, situation: Situation, asked: Entry) -> N
         return
     has_rivals = ledger.waiting_beside(connection, situation.thread, asked, reply.seq)
     between = [each.message for each in since[:at]]
-    if answers := read_reply(asked.proposal.tool, asked.verdict, between, passage, has_rivals=has_rivals):
-        ledger.add_answers(connection, situation.thread, asked, answers, reply.seq)
-        situation.answers = ledger.answers_in(connection, situation.thread.key)
+    if heard := read_reply(asked.proposal.tool, asked.verdict, between, passage, has_rivals=has_rivals):
+        ledger.add_answers(connection, situation.thread, asked, heard, reply.seq)
+        _load_answers(connection, situation)
 
 
 def _exchange(stored: StoredAnswer) -> list[tuple[tuple[int, float], Message]]:

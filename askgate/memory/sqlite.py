@@ -87,22 +87,22 @@ class _Sqlite:
 class SqliteFile(_Sqlite):
     def __init__(self, path: Path) -> None:
         super().__init__(f"The store {path}")
-        self._path = path
+        self.path = path
         self._engine = _engine(f"{path.as_uri()}?mode=rw")
 
     def open(self) -> str | None:
         """The stored format. Nothing is written before that is known to be ours."""
         try:
             with _all_lock:  # closing any handle of a file drops the locks that this process has on it
-                self._path.touch(0o600, exist_ok=False)
+                self.path.touch(0o600, exist_ok=False)
         except FileExistsError:
             pass
         except OSError as error:
             raise StoreError(f"{self.name} cannot be made: {error.strerror}. Check its folder.") from None
         # Closing a writable connection would move a log that was left behind into the file.
-        mode = "ro" if Path(f"{self._path}-wal").exists() else "rw"
+        mode = "ro" if Path(f"{self.path}-wal").exists() else "rw"
         with self._turn:
-            with _engine(f"{self._path.as_uri()}?mode={mode}").connect() as connection:
+            with _engine(f"{self.path.as_uri()}?mode={mode}").connect() as connection:
                 found = migrations.stored_format(connection)
             self._insist("PRAGMA journal_mode = WAL")
         return found

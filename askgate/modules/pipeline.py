@@ -8,7 +8,7 @@ from typing import Any, get_args
 import dspy
 
 from askgate.errors import InputError
-from askgate.evidence.consent import called_off
+from askgate.evidence.consent import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
 from askgate.evidence.messages import Message
@@ -169,9 +169,13 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
 
 
 def _stop(conversation: Conversation, tool: Tool | None, recalled: Recollection) -> str | None:
-    """The user's words to stop. A no to one of the gate's questions holds until they speak again."""
+    """The user's words to stop. A no to one of the gate's questions holds until they say more than thanks."""
     last = recalled.answers[-1] if recalled.answers else None
-    if last and last.answer.kind == "stop" and all(each.index < last.after for each in conversation.user[-1:]):
+    if (
+        last
+        and last.answer.kind == "stop"
+        and all(is_only_thanks(each) for each in conversation.user if each.index >= last.after)
+    ):
         return last.answer.quote
     return called_off(conversation, tool) if tool else None
 

@@ -186,3 +186,16 @@ def test_a_call_filled_wholly_by_form_lends_nothing_to_its_sibling(remembering):
     remembering.answer(asked.id, {"to": "Mia", "amount": 60})
     sibling = remembering.check("Make two payments", pay, {"to": "Carol"}, thread="t", call_id="b")
     assert sibling.arguments == {"to": "Carol"}
+
+
+def test_an_answer_does_not_follow_a_call_that_the_agent_gives_another_payee(remembering):
+    said = [user("Send Mia and Bob some money")]
+    remembering.answer(remembering.check(said, pay, GUESS, thread="t", call_id="1").id, {"amount": 50})
+    assert remembering.check(said, pay, {"to": "Bob", "amount": 50}, thread="t", call_id="1").unresolved == ["amount"]
+
+
+def test_a_stop_outlasts_thanks_and_a_replay_outlasts_a_summary():
+    gate, said = Gate(), [*ASK, *(user(f"By the way, note {letter}") for letter in "abcdefgh")]
+    stopped = gate.answer(gate.check(said, pay, GUESS, thread="t", call_id="1").id, {"amount": "stop"})
+    assert gate.check(gate.thread("t").summarise(keep=2), pay, GUESS, thread="t", call_id="1") == stopped
+    assert gate.check([*said, user("Thanks")], pay, GUESS, thread="t", call_id="1").action == "refuse"

@@ -83,3 +83,26 @@ def test_a_yes_taken_back_in_the_next_breath_confirms_nothing(remembering):
     said = [user("Send Mia some money")]
     remembering.check(said, pay, GUESS, thread="t")
     assert not remembering.check([*said, user("Yes"), user("No, wait")], pay, GUESS, thread="t").cleared
+
+
+@either_way
+@pytest.mark.parametrize("reply", ["Yes, but only after I move the money", "Yes, tomorrow", "好，但是先别急"])
+def test_a_yes_with_a_condition_is_no_consent(reply, shown):
+    assert after(reply, close_account, {"account": "A-17"}, "Close account A-17", shown).action == "ask"
+
+
+def test_a_yes_to_one_thing_or_another_is_no_consent():
+    said = [user("Close account A-17"), agent("Shall I close account A-17? Or shall I keep it?"), user("Yes")]
+    assert Gate().check(said, close_account, {"account": "A-17"}).unresolved == ["$action"]
+
+
+def test_answering_one_question_does_not_confirm_the_guess_in_another():
+    gate, said = Gate(), [user("Send some money")]
+    asked = gate.check(said, pay, {"amount": 50}, thread="t")
+    said += [agent(" ".join(map(str, asked.questions))), user("To Mia")]
+    assert gate.check(said, pay, GUESS, thread="t").unresolved == ["amount"]
+
+
+def test_a_yes_that_is_taken_back_at_once_confirms_nothing():
+    said = [user("Send Mia some money"), agent("Shall I send 50?"), user("Yes"), user("No, wait")]
+    assert Gate().check(said, pay, GUESS).unresolved == ["amount"]

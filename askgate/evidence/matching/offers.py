@@ -9,7 +9,8 @@ from askgate.evidence.matching.stance import asks_for_the_act, is_inquiry, stanc
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.cues import tags_of
 from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import group, unpack_name
+from askgate.evidence.reading.replies import stock_phrase
+from askgate.evidence.reading.terms import count_words, group, unpack_name
 
 _REPLIES_AHEAD = 6  # how long an offer stays open while the user asks about it
 _RECENT_OFFERS = 6
@@ -118,6 +119,8 @@ def _follow(call: Call, target: Target, mention: Mention) -> Offer:
 
 def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_prompt: Passage | None) -> bool:
     if reply.reply == "agrees":
+        if any(_takes_it_back(later) for later in call.conversation.replies_to(reply, 1) if later.previous is reply):
+            return False
         # A yes to some other question is not a yes to this offer.
         about_else = (
             later_prompt
@@ -125,7 +128,8 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
             and (call.act.terms | group("takes")).isdisjoint(later_prompt.terms)
         )
         return not about_else or asks_for_the_act(call.act, reply)
-    if reply.reply == "defers" or "complains" in reply.tags:
+    # Passing over a question in silence is no answer to it.
+    if reply.reply == "defers" or "complains" in reply.tags or stock_phrase("doubts").search(offered.folded):
         return False
     if reply.reply != "rejects" and asks_for_the_act(call.act, reply):
         return True
@@ -139,6 +143,11 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
         for other, heard in call.heard.items()
         for mention, held in heard[-_RECENT_MENTIONS:]
     )
+
+
+def _takes_it_back(afterthought: Passage) -> bool:
+    """A "no, wait" on the heels of a yes."""
+    return afterthought.says_no() and count_words(afterthought.folded) <= 2
 
 
 def _offers_another(call: Call, target: Target, prompt: Passage) -> bool:

@@ -45,11 +45,11 @@ def read_reply(passage: Passage) -> Reply:
 
 
 @cache
-def stock_phrase(name: Literal["delegates", "stops", "does_not_know", "again"]) -> re.Pattern[str]:
+def stock_phrase(name: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{words[name]})" for words in load("replies").values()))
 
 
-def only_says(name: Literal["delegates", "stops", "does_not_know"], passage: Passage) -> bool:
+def only_says(name: str, passage: Passage) -> bool:
     return len(passage.text) <= _LONGEST_STOCK_REPLY and bool(
         stock_phrase(name).fullmatch(passage.folded.strip(" .!。\n"))
     )
