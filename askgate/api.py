@@ -165,7 +165,7 @@ class Gate:
 
     def record(self, verdict_id: str, *, happened: bool, result: Any = None, note: str = "") -> None:
         """Say how a handoff, or a run without a result, ended. A run that has not `happened` may be tried again."""
-        from askgate.memory.journal import Journal
+        from askgate.memory.calls.journal import Journal
 
         if not (isinstance(happened, bool) and isinstance(note, str)):
             raise InputError("record takes happened=True or happened=False, and text as its note.")
@@ -247,13 +247,13 @@ class Gate:
         return detached
 
     def _answering(self, verdict_id: str, answers: object) -> Steps[Verdict]:
-        from askgate.memory.checking import Checker
+        from askgate.memory.calls.checking import Checker
 
         database = yield from blocking(partial(self._memory.holding, verdict_id))
         return (yield from Checker(self.pipeline, database).answer(verdict_id, answers))
 
     def _running(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
-        from askgate.memory.journal import Journal
+        from askgate.memory.calls.journal import Journal
 
         if not callable(function):
             raise InputError(f"function is a {type(function).__name__}. Pass the tool's function.")
@@ -263,7 +263,7 @@ class Gate:
     def _judging(self, request: Request, thread: str | None, clauses: Clauses) -> Steps[Judgement]:
         messages, recalled = request.messages, NOTHING_RECALLED
         if thread is not None:
-            from askgate.memory.checking import Checker
+            from askgate.memory.calls.checking import Checker
 
             checker = Checker(self.pipeline, (yield from blocking(self._memory.open)))
             messages, recalled = yield from checker.history(read_name("thread", thread), request)

@@ -40,10 +40,14 @@ class Talk:
         self.gate, self.name = gate, uuid4().hex
         request, self.payee, nudge = REQUESTS[language]
         self.words = nudge if request_first else request
-        history = filler(kind, language, length, Random(0))
+        history = filler("requests" if kind == "answers" else kind, language, length, Random(0))
         if request_first:
             history[0] = {"role": "user", "content": request}
-        self.check([message | {"id": f"m{number}"} for number, message in enumerate(history)], 460)
+        history = [message | {"id": f"m{number}"} for number, message in enumerate(history)]
+        for end in range(10, length, 10) if kind == "answers" else ():
+            asked = gate.check(history[end - 10 : end], PAY, {"to": self.payee}, thread=self.name, user=USER, now=NOW)
+            gate.run(gate.answer(asked.id, {"to": self.payee, "amount": 10_000 + end}).id, dict)
+        self.check(history, 460)
 
     def check(self, messages: list[dict[str, Any]], amount: int) -> str:
         arguments = {"to": self.payee, "amount": amount}
@@ -67,7 +71,7 @@ def cases(gate: Gate, kind: str, rounds: int) -> Iterator[tuple[float, float, st
 
 def compare_lengths(stores: dict[str, str | None], rounds: int) -> None:
     print(f"{'store':12}{'filler':10}{f'ms at {SHORT}':>10}{f'ms at {LONG}':>12}{'ratio':>7}{'worst':>7}  verdicts")
-    for (name, store), kind in product(stores.items(), FILLERS):
+    for (name, store), kind in product(stores.items(), (*FILLERS, "answers")):
         with closing(Gate(store=store)) as gate:
             short, long, actions = zip(*cases(gate, kind, rounds), strict=True)
         ratios = [b / a for a, b in zip(short, long, strict=True)]

@@ -17,8 +17,8 @@ from askgate.errors import InputError
 from askgate.memory.names import read_optional_name
 
 if TYPE_CHECKING:
-    from askgate.memory.database import Database
     from askgate.memory.listing import Selection
+    from askgate.memory.store.database import Database
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, export and forget what a store holds.")
 Store = Annotated[str, typer.Option("--store", metavar="URL", help=STORE_HELP)]
@@ -67,8 +67,8 @@ def export(
 @errors_as_messages()
 def forget(store: Store, thread: ThreadOption = None, user: UserOption = None, json: JsonOption = False) -> None:
     """Remove one thread, or with only --user, all of a user's threads and preferences."""
-    from askgate.memory.erasure import forget_thread, forget_user
     from askgate.memory.listing import overview
+    from askgate.memory.store.erasure import forget_thread, forget_user
 
     selection = _selection(thread, user)
     if thread is None and user is None:
@@ -94,7 +94,7 @@ def expire(
     json: JsonOption = False,
 ) -> None:
     """Remove every user's threads that were last used longer ago than this, except those with an unknown outcome."""
-    from askgate.memory import erasure
+    from askgate.memory.store import erasure
 
     if not (age := _AGE.fullmatch(older_than.strip())):
         raise InputError(f"--older-than is {older_than!r}. Give a number with s, m (minutes), h, d or w, such as 30d.")
@@ -127,7 +127,7 @@ def record(
 
 
 def _opened(store: str) -> "closing[Database]":
-    from askgate.memory.existing import open_existing
+    from askgate.memory.store.existing import open_existing
 
     return closing(open_existing(store))
 

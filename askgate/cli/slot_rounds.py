@@ -25,7 +25,7 @@ class SlotRounds:
     budget: int = BUDGET
 
     def answer(self, asked: Verdict, typed: Mapping[str, Any]) -> Verdict:
-        from askgate.memory.forms import Form  # late, as it loads the languages' words
+        from askgate.memory.calls.forms import Form  # late, as it loads the languages' words
 
         answers = Form(None, asked, None, date.today()).read(typed)
         self.budget -= asked.round_cost if answers else 0
@@ -68,7 +68,7 @@ def _answered(slot: Slot, given: Any, quote: str) -> Slot:
 def _agrees(text: str) -> bool | None:
     from askgate.evidence.messages import Message
     from askgate.evidence.reading.passage import Passage
-    from askgate.memory.forms import yes_or_no
+    from askgate.memory.calls.forms import yes_or_no
 
     return yes_or_no(Passage(Message("user", text), 0, date.today()))
 

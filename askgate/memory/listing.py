@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Row, select
 
-from askgate.memory.ledger import entries
-from askgate.memory.tables import answers, messages, preferences, threads, verdicts
-from askgate.memory.transcript import as_chat, load
+from askgate.memory.calls.ledger import entries
+from askgate.memory.history.transcript import as_chat, load
+from askgate.memory.store.tables import answers, messages, preferences, threads, verdicts
 
 EXPORT_VERSION = 1
 

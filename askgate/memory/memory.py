@@ -18,7 +18,7 @@ from askgate.modules.recollection import NOTHING_RECALLED, Recollection
 from askgate.modules.repeats import essence
 
 if TYPE_CHECKING:
-    from askgate.memory.database import Database
+    from askgate.memory.store.database import Database
 
 
 class Memory:
@@ -33,7 +33,7 @@ class Memory:
     def open(self) -> "Database":
         with self._lock:
             if self._database is None:
-                from askgate.memory.database import Database
+                from askgate.memory.store.database import Database
 
                 self._database = Database(self._store)
             return self._database
@@ -44,7 +44,7 @@ class Memory:
 
     def check(self, pipeline: Pipeline, thread: str | None, request: Request) -> Steps[Verdict]:
         if thread is not None:
-            from askgate.memory.checking import Checker
+            from askgate.memory.calls.checking import Checker
 
             database = self._database or (yield from blocking(self.open))
             return (yield from Checker(pipeline, database).check(thread, request))
@@ -77,14 +77,14 @@ class Memory:
             return self.open()
 
     def forget(self, user: str) -> None:
-        from askgate.memory.erasure import forget_user
+        from askgate.memory.store.erasure import forget_user
 
         with self._lock:
             self._recent.drop(lambda checked: checked.request.user == user)
             forget_user(self.open(), user)
 
     def expire(self, older_than: timedelta) -> int:
-        from askgate.memory.erasure import expire
+        from askgate.memory.store.erasure import expire
 
         removed = expire(self.open(), older_than)
         return removed + self._recent.drop(lambda checked: checked.made_at < time() - older_than.total_seconds())
@@ -96,7 +96,7 @@ class Memory:
             return Recollection(preferences=read_preferences(connection, user))
 
     def _store_alone(self, checked: Checked) -> None:
-        from askgate.memory.concluding import store_alone
+        from askgate.memory.calls.concluding import store_alone
 
         with self.open().transaction() as connection:
             store_alone(connection, checked)

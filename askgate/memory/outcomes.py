@@ -11,10 +11,10 @@ from askgate.evidence.constraints import same
 from askgate.evidence.hints import HINTS_KEY
 from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
-from askgate.memory.ledger import Entry, StoredAnswer, answers_in, entries
+from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
+from askgate.memory.history.transcript import Stored, as_chat, load
 from askgate.memory.listing import Selection
 from askgate.memory.names import digest
-from askgate.memory.transcript import Stored, as_chat, load
 
 _FALLBACKS = ("default", "preference")
 

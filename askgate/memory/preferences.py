@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.memory.database import Database
 from askgate.memory.names import read_name
-from askgate.memory.tables import preferences
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import preferences
 
 _LARGEST_BYTES = 2**16  # every check of the user reads them all
 _OF_USER = select(preferences.c.name, preferences.c.value).where(preferences.c.owner == bindparam("user"))

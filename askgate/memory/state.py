@@ -9,9 +9,9 @@ from sqlalchemy import Connection, select
 
 from askgate.errors import InputError
 from askgate.evidence.plain import Copier
-from askgate.memory.database import Database
-from askgate.memory.tables import threads
-from askgate.memory.threads import find_thread, open_thread, save_thread
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import threads
+from askgate.memory.store.threads import find_thread, open_thread, save_thread
 
 
 class State(MutableMapping[str, Any]):

@@ -7,7 +7,7 @@ from pathlib import Path
 from payments import PAY, ask_amount, clear_payment, pay, time_out, user_says
 
 from askgate import Gate
-from askgate.memory.migrations import FORMAT
+from askgate.memory.store.migrations import FORMAT
 
 STORES = Path(__file__).parent / "stores"
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askgate.evidence.messages import Message, ToolCall, read_messages
-from askgate.memory.alignment import align
-from askgate.memory.records import as_chat
+from askgate.memory.history.alignment import align
+from askgate.memory.history.records import as_chat
 
 quick = settings(derandomize=True, deadline=None, max_examples=200)
 ROLES = {"u": "user", "a": "assistant", "s": "system"}

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askgate.evidence.messages import read_messages
-from askgate.memory.database import Database
-from askgate.memory.records import bytes_in
-from askgate.memory.threads import open_thread
-from askgate.memory.transcript import load, sync
+from askgate.memory.history.records import bytes_in
+from askgate.memory.history.transcript import load, sync
+from askgate.memory.store.database import Database
+from askgate.memory.store.threads import open_thread
 
 TODAY = date(2027, 3, 9)
 

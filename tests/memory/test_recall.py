@@ -16,12 +16,12 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.messages import Message, read_messages
 from askgate.evidence.support import examine
 from askgate.evidence.tools import read_tool
-from askgate.memory.database import Database
-from askgate.memory.index import update_index
-from askgate.memory.recall import recall
-from askgate.memory.tables import terms
-from askgate.memory.threads import open_thread
-from askgate.memory.transcript import append, load, remove
+from askgate.memory.history.index import update_index
+from askgate.memory.history.recall import recall
+from askgate.memory.history.transcript import append, load, remove
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import terms
+from askgate.memory.store.threads import open_thread
 
 TODAY = date(2027, 3, 9)
 TO_MIA = {"to": "Mia", "amount": 460}

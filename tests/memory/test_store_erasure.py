@@ -9,9 +9,9 @@ from sqlalchemy import func, select
 
 from askgate import Gate
 from askgate.errors import InputError, OutcomeUnknown, StoreError, UnknownVerdict
-from askgate.memory.database import Database
-from askgate.memory.tables import metadata, threads
-from askgate.memory.threads import open_thread
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import metadata, threads
+from askgate.memory.store.threads import open_thread
 
 
 def on_disk(folder):
@@ -79,7 +79,7 @@ def test_forgetting_finds_the_copies_left_where_rows_moved_between_pages(tmp_pat
 
 
 def test_forgetting_says_so_when_a_reader_pins_the_log_and_can_be_repeated(tmp_path, monkeypatch):
-    monkeypatch.setattr("askgate.memory.sqlite.BUSY_SECONDS", 0.2)
+    monkeypatch.setattr("askgate.memory.store.sqlite.BUSY_SECONDS", 0.2)
     gate = Gate(store=tmp_path / "store.db")
     clear_payment(gate, "rent", user="zebedee")
     with closing(sqlite3.connect(tmp_path / "store.db")) as reader:
@@ -129,7 +129,7 @@ def test_forgetting_nobody_is_refused_rather_than_taking_the_threads_without_a_u
 
 @pytest.fixture
 def small_gate(monkeypatch):
-    monkeypatch.setattr("askgate.memory.sqlite.IN_PROCESS_BYTES", 300_000)
+    monkeypatch.setattr("askgate.memory.store.sqlite.IN_PROCESS_BYTES", 300_000)
     return Gate()
 
 

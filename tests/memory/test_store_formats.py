@@ -7,7 +7,7 @@ from payments import PAY, pay, time_out, user_says
 
 from askgate import Gate
 from askgate.errors import InputError, OutcomeUnknown
-from askgate.memory.migrations import FORMAT
+from askgate.memory.store.migrations import FORMAT
 
 
 @pytest.fixture(params=range(1, int(FORMAT) + 1), ids="format {}".format)

@@ -10,10 +10,10 @@ from sqlalchemy import inspect, text
 from workers import in_another_process, in_processes, in_threads
 
 from askgate.errors import StoreError
-from askgate.memory import migrations
-from askgate.memory.database import Database
 from askgate.memory.preferences import Preferences
-from askgate.memory.tables import metadata
+from askgate.memory.store import migrations
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import metadata
 
 FOLDER = Path(migrations.__file__).parent
 

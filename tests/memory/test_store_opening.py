@@ -10,10 +10,10 @@ from sqlalchemy import event, func, select, text
 from workers import in_another_process, in_processes, in_threads
 
 from askgate.errors import InputError, StoreError
-from askgate.memory.database import Database
 from askgate.memory.preferences import Preferences, write_preference
-from askgate.memory.tables import threads
-from askgate.memory.threads import open_thread, save_thread
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import threads
+from askgate.memory.store.threads import open_thread, save_thread
 
 
 def test_a_path_and_its_url_are_one_store_wherever_the_process_moves(tmp_path, monkeypatch):
@@ -87,9 +87,7 @@ def test_a_wrong_password_is_reported_but_not_shown(postgres):
 
 def test_opening_a_current_store_does_not_load_alembic(tmp_path):
     Database(tmp_path / "store.db").close()
-    script = (
-        "import sys; from askgate.memory.database import Database as D; D(sys.argv[1]); D(None); print(*sys.modules)"
-    )
+    script = "import sys; from askgate.memory.store.database import Database as D; D(sys.argv[1]); D(None); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "store.db"], text=True).split()
     assert "sqlalchemy" in loaded
     assert "alembic" not in loaded
@@ -167,7 +165,7 @@ def test_a_child_keeps_what_it_writes_after_its_parent_has_closed_the_file(tmp_p
 
 
 def test_a_store_that_stays_locked_gives_up_with_a_reason(tmp_path, monkeypatch):
-    monkeypatch.setattr("askgate.memory.sqlite.BUSY_SECONDS", 0.2)
+    monkeypatch.setattr("askgate.memory.store.sqlite.BUSY_SECONDS", 0.2)
     mia = Preferences(Database(tmp_path / "store.db"), "mia")
     with closing(sqlite3.connect(tmp_path / "store.db")) as other:
         other.execute("BEGIN IMMEDIATE")

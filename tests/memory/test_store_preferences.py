@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.memory.database import Database
 from askgate.memory.preferences import Preferences
+from askgate.memory.store.database import Database
 
 json_data = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),

@@ -6,11 +6,11 @@ import pytest
 
 from askgate.errors import AskgateError, InputError, LimitExceeded
 from askgate.evidence.messages import read_messages
-from askgate.memory import transcript
-from askgate.memory.database import Database
+from askgate.memory.history import transcript
+from askgate.memory.history.trimming import estimate_tokens
+from askgate.memory.store.database import Database
+from askgate.memory.store.threads import find_thread
 from askgate.memory.thread import Thread
-from askgate.memory.threads import find_thread
-from askgate.memory.trimming import estimate_tokens
 from askgate.testing import ScriptedModel
 
 SYSTEM = {"role": "system", "content": "You help with returns."}

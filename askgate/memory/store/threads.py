@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askgate.errors import InputError
-from askgate.memory.tables import threads, verdicts
+from askgate.memory.store.tables import threads, verdicts
 
 
 @dataclass(slots=True)

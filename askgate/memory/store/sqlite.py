@@ -15,9 +15,9 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from askgate.errors import StoreError
-from askgate.memory import migrations
-from askgate.memory.tables import metadata, threads
-from askgate.memory.threads import HAS_UNKNOWN_OUTCOME
+from askgate.memory.store import migrations
+from askgate.memory.store.tables import metadata, threads
+from askgate.memory.store.threads import HAS_UNKNOWN_OUTCOME
 
 BUSY_SECONDS = 60
 IN_PROCESS_BYTES = 64 * 2**20
@@ -171,7 +171,10 @@ def _in_process() -> tuple[Engine, str]:
     """Each connection of this engine is a new database. Sharing it shares the compiled statements."""
     engine = _engine("file::memory:")
     tables = metadata.sorted_tables
-    steps = [*map(CreateTable, tables), *(CreateIndex(index) for table in tables for index in table.indexes)]
+    steps: list[CreateTable | CreateIndex] = [
+        *map(CreateTable, tables),
+        *(CreateIndex(index) for table in tables for index in table.indexes),
+    ]
     return engine, ";".join(str(step.compile(engine)) for step in steps)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from math import ceil
 
 from askgate.evidence.limits import size_of
-from askgate.memory.matching import call_key
-from askgate.memory.records import Stored, as_chat
+from askgate.memory.history.matching import call_key
+from askgate.memory.history.records import Stored, as_chat
 
 _TOKENS_PER_MESSAGE = 4  # its role and the marks around it
 

@@ -14,8 +14,8 @@ from askgate.evidence.tools import Tool
 from askgate.gate import Action, Verdict
 from askgate.memory.names import digest
 from askgate.memory.recent import Request
-from askgate.memory.tables import answers, verdicts
-from askgate.memory.threads import ThreadRecord, lock_thread
+from askgate.memory.store.tables import answers, verdicts
+from askgate.memory.store.threads import ThreadRecord, lock_thread
 from askgate.modules.recollection import Answer
 
 # "open" is a call's latest verdict. It is "replaced" by a later one, or "void" once its evidence has changed.

@@ -11,13 +11,13 @@ from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce, u
 from askgate.errors import LimitExceeded
 from askgate.evidence.limits import MAX_MESSAGES, MAX_TEXT_BYTES
 from askgate.evidence.messages import Message, ToolCall
-from askgate.memory.alignment import Alignment, align
-from askgate.memory.matching import new_calls
+from askgate.memory.history.alignment import Alignment, align
+from askgate.memory.history.matching import new_calls
+from askgate.memory.history.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of
+from askgate.memory.history.voiding import withdraw_evidence
 from askgate.memory.names import digest
-from askgate.memory.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of
-from askgate.memory.tables import messages
-from askgate.memory.threads import ThreadRecord
-from askgate.memory.voiding import withdraw_evidence
+from askgate.memory.store.tables import messages
+from askgate.memory.store.threads import ThreadRecord
 
 __all__ = ["Stored", "Synced", "append", "as_chat", "load", "remove", "sync"]
 

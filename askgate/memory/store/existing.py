@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from sqlalchemy.exc import SQLAlchemyError
 
 from askgate.errors import InputError
-from askgate.memory.database import Database, backend_for
-from askgate.memory.sqlite import InProcess, SqliteFile
+from askgate.memory.store.database import Database, backend_for
+from askgate.memory.store.sqlite import InProcess, SqliteFile
 
 
 def open_existing(store: str) -> Database:

@@ -4,10 +4,10 @@ from datetime import timedelta
 from time import time
 
 from askgate.errors import InputError
-from askgate.memory.database import Database
 from askgate.memory.names import read_name, read_optional_name
-from askgate.memory.tables import preferences, threads
-from askgate.memory.threads import HAS_UNKNOWN_OUTCOME, find_thread
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import preferences, threads
+from askgate.memory.store.threads import HAS_UNKNOWN_OUTCOME, find_thread
 
 
 def forget_thread(database: Database, name: str, user: str | None) -> bool:

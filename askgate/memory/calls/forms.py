@@ -19,7 +19,7 @@ from askgate.evidence.reading.replies import only_says
 from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.wording import shorten, wording_for
-from askgate.memory.replies import confirmation, is_plain_no, is_plain_yes, places, says_nothing
+from askgate.memory.calls.replies import confirmation, is_plain_no, is_plain_yes, places, says_nothing
 from askgate.modules.recollection import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack

@@ -10,7 +10,7 @@ from statistics import fmean
 from askgate.evidence.messages import Message
 from askgate.evidence.reading.passage import Passage
 from askgate.languages import detect_language, load
-from askgate.memory.ledger import Entry, StoredAnswer
+from askgate.memory.calls.ledger import Entry, StoredAnswer
 
 _ROOM = 2_000  # characters for the user's words, and as many for a model's
 _LONGEST_LINE = 300

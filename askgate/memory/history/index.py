@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, Connection, Executable, Integer, ScalarSel
 from sqlalchemy.dialects.postgresql import JSON
 
 from askgate.evidence.conversation import Conversation
-from askgate.memory.clues import SPEAKS, USER, terms_of
-from askgate.memory.records import ROWS, read_rows
-from askgate.memory.tables import messages, terms
-from askgate.memory.threads import ThreadRecord
+from askgate.memory.history.clues import SPEAKS, USER, terms_of
+from askgate.memory.history.records import ROWS, read_rows
+from askgate.memory.store.tables import messages, terms
+from askgate.memory.store.threads import ThreadRecord
 
 READ_WHOLE = 256  # messages; a thread of up to so many has no index
 LATEST = 6  # messages that `latest` gives for a term

@@ -11,16 +11,16 @@ from sqlalchemy import Connection
 
 from askgate.evidence.messages import Message
 from askgate.evidence.reading.passage import Passage
-from askgate.memory import ledger
-from askgate.memory.ledger import STARTED, Entry, Proposal, StoredAnswer
+from askgate.memory.calls import ledger
+from askgate.memory.calls.ledger import STARTED, Entry, Proposal, StoredAnswer
+from askgate.memory.calls.replies import objects, read_reply
+from askgate.memory.calls.rounds import carried_on, value_digest, value_digests
+from askgate.memory.history.recall import recall
+from askgate.memory.history.transcript import Stored, load
 from askgate.memory.names import digest
 from askgate.memory.preferences import read_preferences
-from askgate.memory.recall import recall
-from askgate.memory.replies import objects, read_reply
-from askgate.memory.rounds import carried_on, value_digest, value_digests
-from askgate.memory.tables import answers, verdicts
-from askgate.memory.threads import ThreadRecord
-from askgate.memory.transcript import Stored, load
+from askgate.memory.store.tables import answers, verdicts
+from askgate.memory.store.threads import ThreadRecord
 from askgate.modules.recollection import Given, Recollection
 
 _RECENT_ANSWERS = 50  # of other calls, that still count as the user's words

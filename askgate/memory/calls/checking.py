@@ -13,18 +13,18 @@ from askgate.errors import InputError
 from askgate.evidence.conversation import day_in_system_prompt
 from askgate.evidence.messages import Message
 from askgate.gate import Verdict
-from askgate.memory import ledger
-from askgate.memory.concluding import store_verdict
-from askgate.memory.database import Database
-from askgate.memory.forms import Form
-from askgate.memory.index import update_index
-from askgate.memory.ledger import Entry, Proposal
+from askgate.memory.calls import ledger
+from askgate.memory.calls.concluding import store_verdict
+from askgate.memory.calls.forms import Form
+from askgate.memory.calls.ledger import Entry, Proposal
+from askgate.memory.calls.situation import Situation, gather
+from askgate.memory.history.index import update_index
+from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.names import digest
 from askgate.memory.recent import Request
-from askgate.memory.situation import Situation, gather
-from askgate.memory.tables import answers, messages, verdicts
-from askgate.memory.threads import ThreadRecord, open_thread, save_thread
-from askgate.memory.transcript import Synced, load, sync
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import answers, messages, verdicts
+from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
 from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline

@@ -9,17 +9,17 @@ from askgate.evidence.fields import value_at
 from askgate.evidence.reading.passage import Passage
 from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
-from askgate.memory import ledger
-from askgate.memory.ledger import Entry, Progress, Proposal, Rounds
+from askgate.memory.calls import ledger
+from askgate.memory.calls.ledger import Entry, Progress, Proposal, Rounds
+from askgate.memory.calls.replies import objects
+from askgate.memory.calls.rounds import begin_round, charged, value_digests
+from askgate.memory.calls.situation import Situation
+from askgate.memory.history.transcript import sync
 from askgate.memory.names import digest
 from askgate.memory.preferences import write_preference
 from askgate.memory.recent import Checked
-from askgate.memory.replies import objects
-from askgate.memory.rounds import begin_round, charged, value_digests
-from askgate.memory.situation import Situation
-from askgate.memory.tables import answers, verdicts
-from askgate.memory.threads import lock_thread, open_thread, save_thread
-from askgate.memory.transcript import sync
+from askgate.memory.store.tables import answers, verdicts
+from askgate.memory.store.threads import lock_thread, open_thread, save_thread
 from askgate.modules.case import Case, Meter
 from askgate.modules.conclusion import as_it_would_run
 from askgate.modules.pipeline import Pipeline

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from askgate.evidence.messages import Message
-from askgate.memory.matching import Pairs, call_key, match_content, match_ids, new_calls
-from askgate.memory.rewrites import is_cut_short, opens_as_summary, resembles, split_addition
+from askgate.memory.history.matching import Pairs, call_key, match_content, match_ids, new_calls
+from askgate.memory.history.rewrites import is_cut_short, opens_as_summary, resembles, split_addition
 
 _DIALOGUE = ("user", "assistant", "tool")
 

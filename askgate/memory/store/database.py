@@ -10,9 +10,9 @@ from sqlalchemy import URL, Connection, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from askgate.errors import InputError, StoreError
-from askgate.memory import migrations
-from askgate.memory.postgres import Postgres
-from askgate.memory.sqlite import InProcess, SqliteFile
+from askgate.memory.store import migrations
+from askgate.memory.store.postgres import Postgres
+from askgate.memory.store.sqlite import InProcess, SqliteFile
 
 _FORMS = "Give a file's path, sqlite:///path/to/file.db or postgresql://user:password@host/database."
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
-from askgate.memory.ledger import Progress, Rounds
+from askgate.memory.calls.ledger import Progress, Rounds
 from askgate.memory.names import digest
 from askgate.modules.repeats import plain_value
 

@@ -14,13 +14,13 @@ from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, U
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.fields import list_fields
-from askgate.memory import ledger
-from askgate.memory.database import Database
-from askgate.memory.ledger import Entry, Outcome
-from askgate.memory.replies import objects
-from askgate.memory.tables import messages, verdicts
-from askgate.memory.threads import ThreadRecord, save_thread
-from askgate.memory.transcript import load
+from askgate.memory.calls import ledger
+from askgate.memory.calls.ledger import Entry, Outcome
+from askgate.memory.calls.replies import objects
+from askgate.memory.history.transcript import load
+from askgate.memory.store.database import Database
+from askgate.memory.store.tables import messages, verdicts
+from askgate.memory.store.threads import ThreadRecord, save_thread
 from askgate.modules.answered import taken_back
 from askgate.modules.jobs import Steps, blocking, calling
 

@@ -10,7 +10,7 @@ from askgate.errors import StoreError
 from askgate.evidence.limits import size_of
 from askgate.evidence.messages import SUMMARY_MARK, Message, ToolCall
 from askgate.memory.names import digest
-from askgate.memory.tables import messages
+from askgate.memory.store.tables import messages
 
 ROWS = select(messages.c.seq, messages.c.role, messages.c.body, messages.c.said_on)
 

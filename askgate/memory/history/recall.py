@@ -9,10 +9,29 @@ from sqlalchemy import Connection
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.reading.passage import Passage
 from askgate.evidence.tools import Tool
-from askgate.memory.clues import AGENT, ALWAYS, RESULT, UNSETTLING, USER, Clues, clues_of, contents, lookup_term, signed
-from askgate.memory.index import LATEST, READ_WHOLE, all_after, latest, replies_after, request_before, with_exchanges
-from askgate.memory.threads import ThreadRecord
-from askgate.memory.transcript import Stored, load
+from askgate.memory.history.clues import (
+    AGENT,
+    ALWAYS,
+    RESULT,
+    UNSETTLING,
+    USER,
+    Clues,
+    clues_of,
+    contents,
+    lookup_term,
+    signed,
+)
+from askgate.memory.history.index import (
+    LATEST,
+    READ_WHOLE,
+    all_after,
+    latest,
+    replies_after,
+    request_before,
+    with_exchanges,
+)
+from askgate.memory.history.transcript import Stored, load
+from askgate.memory.store.threads import ThreadRecord
 
 _RECENT = 4  # messages
 _BEFORE_ALL = -(2**31)

@@ -10,7 +10,7 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from askgate.errors import InputError, StoreError
-from askgate.memory import migrations
+from askgate.memory.store import migrations
 
 # libpq's own defaults wait for minutes or hours on a server that has vanished. The URL can override these.
 _OPTIONS = {

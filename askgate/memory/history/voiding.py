@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
-from askgate.memory.tables import answers, terms, verdicts
-from askgate.memory.threads import ThreadRecord
+from askgate.memory.store.tables import answers, terms, verdicts
+from askgate.memory.store.threads import ThreadRecord
 
 
 def withdraw_evidence(connection: Connection, thread: ThreadRecord, seqs: Collection[int], *, erase: bool) -> None:

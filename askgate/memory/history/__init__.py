@@ -1,0 +1,1 @@
+"""A thread's messages: matching them with the host's, finding them again, and shortening them."""
