@@ -19,6 +19,7 @@ from askgate.memory.recent import Request
 from askgate.modules.case import Case, Clauses
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup
+from askgate.modules.programs import ProgramSource, load_program
 from askgate.modules.recollection import NOTHING_RECALLED
 from askgate.policy import Judgement, Pack, load_pack
 from askgate.policy.filtering import Access, Scope
@@ -36,6 +37,7 @@ class Gate:
         reader: what reads the slots that code cannot settle: "none", "local", "local:FOLDER", a LiteLLM model name
             or a `dspy.LM`.
         settings: the weights and thresholds, or the path of a file that holds them.
+        program: compiled prompts for a language-model reader: what `compile_program` gave, or its file's path.
         policy: the rules to judge by: the path of a pack, or the pack as a mapping.
         store: where threads, preferences and the journal are kept: an SQLite or PostgreSQL URL, or a file's path. By
             default they stay in this process.
@@ -49,6 +51,7 @@ class Gate:
         reader: "str | dspy.BaseLM" = "none",
         *,
         settings: Settings | Mapping[str, Any] | str | PathLike[str] | None = None,
+        program: ProgramSource | None = None,
         policy: Pack | Mapping[str, Any] | str | PathLike[str] | None = None,
         store: str | PathLike[str] | None = None,
         lookups: Iterable[Lookup] = (),
@@ -68,6 +71,8 @@ class Gate:
             None if policy is None else Policy(load_pack(policy)),
             _read_lookups(lookups),
         )
+        if program is not None:
+            load_program(self.pipeline.reader, program)
         self._memory = Memory(store)
 
     @property

@@ -12,6 +12,7 @@ from askgate.cli.batch import show_record
 from askgate.cli.options import (
     JsonOption,
     PolicyOption,
+    ProgramOption,
     ReaderOption,
     SettingsOption,
     StoreOption,
@@ -41,6 +42,7 @@ def run(
     task_id: Annotated[str | None, typer.Option("--task", metavar="ID", help="Which, if the file has several.")] = None,
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    program: ProgramOption = None,
     policy: PolicyOption = None,
     store: StoreOption = None,
     thread: ThreadOption = None,
@@ -56,7 +58,7 @@ def run(
     can_resume = store is not None and "thread" in task.inputs
     way_on = "Run the same command to go on." if can_resume else "Nothing was cleared."
     try:
-        with closing(Gate(reader, settings=settings, policy=policy, store=store)) as gate:
+        with closing(Gate(reader, settings=settings, program=program, policy=policy, store=store)) as gate:
             verdict = _converse(task, gate, json)
     except KeyboardInterrupt:
         show_problem(f"interrupted, and this round's answers are dropped. {way_on}")

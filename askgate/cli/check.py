@@ -7,7 +7,15 @@ import typer
 
 from askgate.api import Gate
 from askgate.cli.batch import run_each
-from askgate.cli.options import JsonOption, PolicyOption, ReaderOption, SettingsOption, StoreOption, TasksArgument
+from askgate.cli.options import (
+    JsonOption,
+    PolicyOption,
+    ProgramOption,
+    ReaderOption,
+    SettingsOption,
+    StoreOption,
+    TasksArgument,
+)
 from askgate.cli.rows import Row, as_json
 from askgate.cli.terminal import errors_as_messages, plain
 from askgate.cli.verdicts import verdict_rows
@@ -19,6 +27,7 @@ def run(
     files: TasksArgument,
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    program: ProgramOption = None,
     policy: PolicyOption = None,
     store: StoreOption = None,
     json: JsonOption = False,
@@ -27,7 +36,7 @@ def run(
 
     The exit status is 0 whatever the verdicts are, and 2 if any task was bad.
     """
-    with closing(Gate(reader, settings=settings, policy=policy, store=store)) as gate:
+    with closing(Gate(reader, settings=settings, program=program, policy=policy, store=store)) as gate:
         raise typer.Exit(run_each(files, lambda task: task.run(gate), _rows, json))
 
 

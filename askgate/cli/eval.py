@@ -7,7 +7,7 @@ from rich.text import Text
 
 from askgate.api import Gate
 from askgate.cli.failures import failure_rows
-from askgate.cli.options import JsonOption, PolicyOption, ReaderOption, SettingsOption
+from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption
 from askgate.cli.rows import labelled
 from askgate.cli.score_tables import score_tables
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
@@ -22,6 +22,7 @@ def run(
     files: Annotated[list[str], typer.Argument(metavar="TASKS...", help="Labelled task files; - is standard input.")],
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    program: ProgramOption = None,
     policy: PolicyOption = None,
     json: JsonOption = False,
     repeats: Annotated[int, typer.Option(metavar="N", min=1, help="Run each task N times; score the agreement.")] = 1,
@@ -34,7 +35,7 @@ def run(
 
     The exit status is 0 whatever the scores are, and 2 if any task was bad.
     """
-    gate = Gate(reader, settings=settings, policy=policy)
+    gate = Gate(reader, settings=settings, program=program, policy=policy)
     evaluation = evaluate(gate, files, repeats=repeats, retrieved_only=retrieved_only, progress=with_progress)
     if json:
         show_json(evaluation.model_dump(mode="json", exclude=None if failures else {"failures"}))

@@ -9,7 +9,15 @@ import typer
 from askgate.api import Gate
 from askgate.cli.batch import run_each
 from askgate.cli.judgements import judgement_rows
-from askgate.cli.options import PACK_HELP, JsonOption, ReaderOption, SettingsOption, StoreOption, TasksArgument
+from askgate.cli.options import (
+    PACK_HELP,
+    JsonOption,
+    ProgramOption,
+    ReaderOption,
+    SettingsOption,
+    StoreOption,
+    TasksArgument,
+)
 from askgate.cli.terminal import errors_as_messages
 
 
@@ -19,6 +27,7 @@ def run(
     policy: Annotated[Path, typer.Option("--policy", metavar="PACK", help=PACK_HELP)],
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
+    program: ProgramOption = None,
     store: StoreOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -26,5 +35,5 @@ def run(
 
     The exit status is 0 whatever the decisions are, and 2 if the pack or any task was bad.
     """
-    with closing(Gate(reader, settings=settings, policy=policy, store=store)) as gate:
+    with closing(Gate(reader, settings=settings, program=program, policy=policy, store=store)) as gate:
         raise typer.Exit(run_each(files, lambda task: task.judge(gate), judgement_rows, json))

@@ -15,6 +15,9 @@ ReaderOption = Annotated[
 SettingsOption = Annotated[
     Path | None, typer.Option("--settings", metavar="FILE", help="A JSON file of weights and thresholds.")
 ]
+ProgramOption = Annotated[
+    Path | None, typer.Option("--program", metavar="FILE", help="Compiled prompts for a language-model reader.")
+]
 STORE_HELP = "Where threads are kept: an SQLite file's path, or an SQLite or PostgreSQL URL."
 StoreOption = Annotated[str | None, typer.Option("--store", metavar="URL", help=STORE_HELP)]
 ThreadOption = Annotated[str | None, typer.Option("--thread", metavar="NAME", help="The thread's name.")]
