@@ -70,7 +70,7 @@ def build_verdict(
     """The verdict on a call. `plan` is the tool's description or name; `refusal` is the user's words to stop."""
     wording = wording_for(language)
     ruling = rule(slots, irreversible, settings, budget)
-    action = _overruled(ruling.action, objection) if refusal is None else "refuse"
+    action = overruled(ruling.action, objection) if refusal is None else "refuse"
     labels = label_slots(slots, wording)
     goal = _goal(plan or next((slot.description for slot in slots if slot.path == ACTION_PATH), ""))
     plan = _plan(action, goal, refusal, wording)
@@ -102,7 +102,7 @@ def build_verdict(
     )
 
 
-def _overruled(action: Action, objection: Objection | None) -> Action:
+def overruled(action: Action, objection: Objection | None) -> Action:
     """An objection never lets the call run: with no question left to ask, a person takes over."""
     if objection is None:
         return action

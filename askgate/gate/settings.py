@@ -23,6 +23,7 @@ class Settings(HostInput):
     weights: dict[Kind, _Weight] = Field(default_factory=_WEIGHTS.copy)
     low: Share = 0.2
     high: Share = 0.5
+    reader_threshold: Share = 0.5  # for the local reader: higher holds more back
     amplifier: float = Field(default=1.5, ge=1, strict=True, allow_inf_nan=False)
     review_irreversible: StrictBool = False
 

@@ -1,8 +1,7 @@
 """Runs a gate and the baselines over labelled tasks, and adds up the scores."""
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from askgate.api import Gate
@@ -13,11 +12,9 @@ from askgate.metrics.metric import Metric
 from askgate.metrics.rates import Rate, balanced, wilson
 from askgate.metrics.report import Breakdown, Comparison, Evaluation, Failure, Scores
 from askgate.metrics.scores import REPORTED, caught, passed
-from askgate.metrics.task_files import file_name, read_task_file
-from askgate.metrics.tasks import BadTask, Task, read_task
+from askgate.metrics.task_files import TaskSource, read_tasks
+from askgate.metrics.tasks import BadTask
 from askgate.metrics.trials import SET_UPS, Runner, Trial
-
-TaskSource = str | os.PathLike[str] | Mapping[str, Any]
 
 
 def evaluate(
@@ -43,7 +40,7 @@ def evaluate(
     runner = Runner(gate, repeats, retrieved_only)
     trials: list[Trial] = []
     errors: list[BadTask] = []
-    for file, task in progress(list(_read(tasks))):
+    for file, task in progress(list(read_tasks(tasks))):
         if isinstance(task, BadTask):
             errors.append(task)
             continue
@@ -62,18 +59,6 @@ def evaluate(
         model_calls=sum(run.usage.model_calls for trial in trials for run in (*trial.runs, *trial.set_ups.values())),
         seconds=sum(trial.runs[0].usage.seconds for trial in trials),
     )
-
-
-def _read(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str | None, Task | BadTask]]:
-    if isinstance(sources, str | os.PathLike | Mapping) or not isinstance(sources, Iterable):
-        sources = [sources]
-    files = set()
-    for number, source in enumerate(sources, 1):
-        if not isinstance(source, str | os.PathLike):
-            yield None, read_task(source, f"task {number}")
-        elif (name := file_name(source)) not in files:  # counting a file twice would narrow the intervals
-            files.add(name)
-            yield from ((name, task) for task in read_task_file(source))
 
 
 def _group(trials: list[Trial], key: Callable[[Trial], str | None]) -> dict[str, list[Trial]]:

@@ -33,6 +33,7 @@ class Label(BaseModel):
     action: Action | None = None
     unstated: list[str] | None = None
     values: dict[str, Spellings] | None = None
+    answers: dict[str, Any] | None = None  # what the user says if asked, by argument
     details: list[LabelledDetail] | None = None
     evidence: list[str] | None = None
     missing_fields: list[str] | None = None

@@ -4,18 +4,34 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from pydantic_core import from_json
 
 from askgate.errors import InputError
 from askgate.metrics.tasks import BadTask, Task, read_task
 
+TaskSource = str | os.PathLike[str] | Mapping[str, Any]
+
 STANDARD_INPUT = "-"
 _LINE_END = re.compile(r"\r\n?")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+
+
+def read_tasks(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str | None, Task | BadTask]]:
+    """Each task, with the name of its file if it has one."""
+    if isinstance(sources, str | os.PathLike | Mapping) or not isinstance(sources, Iterable):
+        sources = [sources]
+    files = set()
+    for number, source in enumerate(sources, 1):
+        if not isinstance(source, str | os.PathLike):
+            yield None, read_task(source, f"task {number}")
+        elif (name := file_name(source)) not in files:  # counting a file twice would narrow the intervals
+            files.add(name)
+            yield from ((name, task) for task in read_task_file(source))
 
 
 def file_name(path: str | os.PathLike[str]) -> str:

@@ -13,7 +13,7 @@ from askgate.policy import Judgement
 _JUDGE_FIELDS = ("messages", "now", "facts", "scope", "access", "user", "thread")
 _CHECK_FIELDS = (*_JUDGE_FIELDS, "tool", "arguments", "call_id")
 _SLOT_FIELDS = ("slots", "irreversible")
-_FIELDS = ("id", "label", *_CHECK_FIELDS, *_SLOT_FIELDS)
+_FIELDS = ("id", "group", "label", *_CHECK_FIELDS, *_SLOT_FIELDS)
 _COMMON_NOTES = ("score",)  # one letter from a field, but no slip
 
 
@@ -31,6 +31,12 @@ class Task:
     place: str  # "tasks.jsonl, line 14"
     inputs: dict[str, Any]  # keywords of Gate.check, or of decide; never the label
     label: Any
+    group: str | int | None = None  # tasks of one group are held out together
+
+    @property
+    def own_id(self) -> str | int | None:
+        """The id, unless the task is only named after its place."""
+        return None if self.id == self.place else self.id
 
     @property
     def has_call(self) -> bool:
@@ -62,7 +68,8 @@ def read_task(record: object, place: str) -> Task | BadTask:
     if problem := misspelt_field(record, _FIELDS) or _wrong_form(fields):
         return BadTask(task_id, f"{place}: {problem}")
     wanted = _SLOT_FIELDS if "slots" in fields else _CHECK_FIELDS
-    return Task(task_id, place, {name: fields[name] for name in wanted if name in fields}, fields.get("label"))
+    inputs = {name: fields[name] for name in wanted if name in fields}
+    return Task(task_id, place, inputs, fields.get("label"), fields.get("group"))
 
 
 def misspelt_field(record: Mapping[Any, Any], known: tuple[str, ...]) -> str | None:
@@ -77,6 +84,8 @@ def misspelt_field(record: Mapping[Any, Any], known: tuple[str, ...]) -> str | N
 
 
 def _wrong_form(fields: Mapping[str, Any]) -> str | None:
+    if not isinstance(fields.get("group", ""), str | int):
+        return '"group" must be a string or a whole number.'
     if "slots" in fields:
         if "tool" in fields or "arguments" in fields:
             return '"slots" takes the place of "tool" and "arguments". Keep one or the other.'
