@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from askgate.cli.judgements import decision_rows, explanation_rows
 from askgate.cli.rows import Row, as_json
-from askgate.cli.score_tables import metric_title
 from askgate.cli.terminal import plain
 from askgate.cli.verdicts import action_row, doubt_rows
 from askgate.gate import Verdict
 from askgate.metrics.labels import ESSENTIAL
-from askgate.metrics.report import Failure
+from askgate.metrics.report import Failure, metric_title
 from askgate.policy import Judgement
 
 

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from askgate.cli.terminal import plain
 from askgate.metrics.rates import Rate
-from askgate.metrics.report import Breakdown, Scores
+from askgate.metrics.report import Breakdown, Scores, metric_title
 
 # Three metrics with their intervals fill 80 columns.
 _GROUPS = (
@@ -29,10 +29,6 @@ def score_tables(breakdown: Breakdown) -> Iterator[Table | str]:
     for group in _GROUPS:
         if any(getattr(breakdown, name) for name in group):
             yield from (_table(group, rows), "")
-
-
-def metric_title(name: str) -> str:
-    return name.replace("_at_", "@").replace("_", " ")
 
 
 def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:

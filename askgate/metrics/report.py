@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from askgate.gate import Verdict
+from askgate.metrics.excerpts import Excerpt
 from askgate.metrics.labels import Label
 from askgate.metrics.rates import Rate
 from askgate.metrics.tasks import BadTask
@@ -30,6 +31,10 @@ class Scores(BaseModel, frozen=True):
     agreement: Rate | None = None  # across repeats, which only askgate's own set-up gets
 
 
+def metric_title(name: str) -> str:
+    return name.replace("_at_", "@").replace("_", " ")
+
+
 class Comparison(Scores, frozen=True):
     """The gate's scores, beside each baseline's. For policy questions those are the other set-ups."""
 
@@ -53,6 +58,7 @@ class Failure(BaseModel, frozen=True):
     judgement: Judgement | None = None  # instead of a verdict, for a policy question
     false_claims: list[str] = []
     answers: list[str]  # the action or the decision of each run
+    excerpt: Excerpt | None = None
 
 
 class Evaluation(Breakdown, frozen=True):

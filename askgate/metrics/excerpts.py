@@ -1,0 +1,46 @@
+"""As much of a task as it takes to understand a failure, however long the task is."""
+
+from pydantic import BaseModel
+
+from askgate.evidence.messages import Message, Role, read_messages
+from askgate.evidence.tools import read_call
+from askgate.metrics.tasks import Task
+from askgate.metrics.text import as_json, shortened
+
+_MESSAGES = 4
+
+
+class Turn(BaseModel, frozen=True):
+    role: Role
+    text: str
+
+
+class Excerpt(BaseModel, frozen=True):
+    """The end of a task's conversation, and its call. Long texts lose their middle."""
+
+    messages: list[Turn] = []
+    earlier_messages: int = 0
+    tool: str | None = None
+    arguments: str | None = None  # as the agent proposed them
+    irreversible: bool = False
+
+
+def excerpt_of(task: Task) -> Excerpt:
+    """For a task that has run, and so is known to be valid."""
+    inputs = task.inputs
+    if "slots" in inputs:
+        return Excerpt(irreversible=inputs.get("irreversible", False))
+    messages = read_messages(inputs["messages"])
+    tool, arguments = read_call(inputs["tool"], inputs.get("arguments")) if task.has_call else (None, None)
+    return Excerpt(
+        messages=[_turn(message) for message in messages[-_MESSAGES:]],
+        earlier_messages=len(messages[:-_MESSAGES]),
+        tool=None if tool is None else shortened(tool.name),
+        arguments=None if arguments is None else shortened(as_json(arguments)),
+        irreversible=tool is not None and tool.irreversible,
+    )
+
+
+def _turn(message: Message) -> Turn:
+    calls = (f"{call.name}({as_json(call.arguments)})" for call in message.calls)
+    return Turn(role=message.role, text=shortened("\n".join(filter(None, (message.text, *calls)))))

@@ -1,0 +1,23 @@
+"""Users' text, made fit to show in a report."""
+
+import json
+import re
+
+_LONGEST = 600
+_GAP = " […] "
+# Controls other than tab and newline, line separators, the marks that reorder text, and halves of surrogate pairs.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def shortened(text: str) -> str:
+    """`text` at a bounded length, with what cannot be seen spelt out. Both ends stay: a correction comes last."""
+    return _ends(_UNSAFE.sub(lambda unsafe: ascii(unsafe[0])[1:-1], _ends(text).replace("\r\n", "\n")))
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _ends(text: str) -> str:
+    kept = (_LONGEST - len(_GAP)) // 2
+    return text if len(text) <= _LONGEST else text[:kept] + _GAP + text[-kept:]
