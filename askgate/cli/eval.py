@@ -1,5 +1,6 @@
 """`askgate eval`: metrics on labelled tasks, beside the baselines."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from askgate.cli.rows import labelled
 from askgate.cli.score_tables import score_tables
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.metrics import Evaluation, evaluate
+from askgate.metrics.pages import check_report_path, write_report
 from askgate.metrics.trials import SET_UPS
 
 _WARNINGS_SHOWN = 5
@@ -30,11 +32,16 @@ def run(
         bool, typer.Option("--retrieved-only", help="Skip the set-ups with all prose clauses and with none.")
     ] = False,
     failures: Annotated[bool, typer.Option("--failures", help="List the tasks that askgate got wrong.")] = False,
+    report: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report for a browser.")
+    ] = None,
 ) -> None:
     """Score askgate on labelled tasks, beside the baselines.
 
     The exit status is 0 whatever the scores are, and 2 if any task was bad.
     """
+    if report:
+        check_report_path(report)
     gate = Gate(reader, settings=settings, program=program, policy=policy)
     evaluation = evaluate(gate, files, repeats=repeats, retrieved_only=retrieved_only, progress=with_progress)
     if json:
@@ -42,6 +49,8 @@ def run(
     else:
         _show_evaluation(evaluation, failures)
     _show_problems(evaluation)
+    if report:
+        write_report(report, evaluation.html())
     raise typer.Exit(BAD_INPUT if evaluation.errors else 0)
 
 

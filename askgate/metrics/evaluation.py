@@ -7,6 +7,7 @@ from typing import Any
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.metrics.baselines import BASELINES
+from askgate.metrics.excerpts import excerpt_of
 from askgate.metrics.labels import Judged, Outcome
 from askgate.metrics.metric import Metric
 from askgate.metrics.rates import Rate, balanced, wilson
@@ -58,6 +59,7 @@ def evaluate(
         warnings=Counter(warning for trial in trials for warning in _warnings(trial)),
         model_calls=sum(run.usage.model_calls for trial in trials for run in (*trial.runs, *trial.set_ups.values())),
         seconds=sum(trial.runs[0].usage.seconds for trial in trials),
+        settings=gate.settings,
     )
 
 
@@ -123,4 +125,5 @@ def _failure(trial: Trial) -> Failure | None:
     if isinstance(outcome, Judged):
         result = {"judgement": outcome.judgement, "false_claims": outcome.false_claims}
     task = trial.task
+    result["excerpt"] = excerpt_of(task)
     return Failure(task=task.id, place=task.place, missed=missed, label=trial.label, answers=trial.answers, **result)

@@ -2,7 +2,8 @@
 
 from pydantic import BaseModel
 
-from askgate.gate import Verdict
+from askgate.gate import Settings, Verdict
+from askgate.metrics.curves import Point
 from askgate.metrics.excerpts import Excerpt
 from askgate.metrics.labels import Label
 from askgate.metrics.rates import Rate
@@ -70,3 +71,11 @@ class Evaluation(Breakdown, frozen=True):
     warnings: dict[str, int]  # each warning, and how many tasks got it
     model_calls: int  # over all runs and set-ups
     seconds: float  # over the first run of each task
+    settings: Settings  # the gate's
+    curve: list[Point] = []  # empty without both caught and passed
+
+    def html(self) -> str:
+        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
+        from askgate.metrics.pages.evaluated import evaluation_page  # which imports this module
+
+        return evaluation_page(self)
