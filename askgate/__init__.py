@@ -13,6 +13,7 @@ from askgate.errors import (
 from askgate.evidence.hints import hints
 from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
 from askgate.metrics import Evaluation, evaluate
+from askgate.metrics.simulation import Simulation, simulate
 from askgate.modules.lookups.lookup import Lookup
 from askgate.policy import Judgement
 
@@ -30,6 +31,7 @@ __all__ = [
     "OutcomeUnknown",
     "Question",
     "Settings",
+    "Simulation",
     "Slot",
     "StoreError",
     "UnknownVerdict",
@@ -38,4 +40,5 @@ __all__ = [
     "decide",
     "evaluate",
     "hints",
+    "simulate",
 ]

@@ -21,7 +21,6 @@ from askgate.cli.options import (
 )
 from askgate.cli.prompts import ask_each
 from askgate.cli.rows import Row, as_json, labelled
-from askgate.cli.slot_rounds import SlotRounds
 from askgate.cli.terminal import errors_as_messages, plain, show, show_problem
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
@@ -116,6 +115,8 @@ def _begin(task: Task, gate: Gate) -> tuple[Verdict, Answerer]:
     except InputError as error:
         raise InputError(task.failed(error).error) from None
     if "slots" in task.inputs:
+        from askgate.memory.calls.slot_rounds import SlotRounds  # late, as it loads the languages' words
+
         return verdict, SlotRounds(task.inputs.get("irreversible", True), gate.settings).answer
     return verdict, lambda asked, answers: gate.answer(asked.id, answers)
 

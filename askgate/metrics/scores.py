@@ -54,7 +54,7 @@ def exact_action(label: Label, outcome: Outcome) -> Count:
 def stated_values(label: Label, outcome: Outcome) -> Count:
     """Of the `values` that the user stated, those that the verdict's arguments hold in an accepted spelling."""
     values, arguments = label.values or {}, outcome.arguments
-    right = [name in arguments and _plain(arguments[name]) in map(_plain, values[name]) for name in values]
+    right = [name in arguments and is_spelling(arguments[name], values[name]) for name in values]
     return sum(right), len(right)
 
 
@@ -83,13 +83,17 @@ REPORTED = (caught, passed, precision, exact_action, stated_values, details_cove
 
 
 def _blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
-    return {_top_level(path, label.unstated or ()) for path in outcome.unresolved if path != ACTION_PATH}
+    return {top_level(path, label.unstated or ()) for path in outcome.unresolved if path != ACTION_PATH}
 
 
-def _top_level(path: str, known: Sequence[str]) -> str:
+def top_level(path: str, known: Sequence[str]) -> str:
     # An argument's own name may hold a dot or a bracket, as "user.name" and "ids[]" do.
     named = (name for name in known if path == name or path.startswith((f"{name}.", f"{name}[")))
     return max(named, key=len, default=_NESTING.split(path)[0])
+
+
+def is_spelling(value: Any, accepted: Sequence[Any]) -> bool:
+    return _plain(value) in map(_plain, accepted)
 
 
 def _plain(value: Any) -> Any:

@@ -9,11 +9,15 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json
 
-from askgate.cli.terminal import show_problem
 from askgate.evidence.folding import fold
-from askgate.gate import ACTION_PATH, Settings, Slot, Verdict, build_verdict, decide
+from askgate.evidence.messages import Message
+from askgate.evidence.reading.passage import Passage
+from askgate.gate import ACTION_PATH, Settings, Slot, Verdict, build_verdict
+from askgate.gate.paths import assemble_arguments
 from askgate.gate.rules import BUDGET
 from askgate.gate.slots import WRONG_VALUE
+from askgate.memory.calls.forms import Form, yes_or_no
+from askgate.modules.recollection import Answer
 
 _NUMBER: TypeAdapter[int | float] = TypeAdapter(int | float, config=ConfigDict(allow_inf_nan=False))
 
@@ -24,53 +28,48 @@ class SlotRounds:
     settings: Settings
     budget: int = BUDGET
 
-    def answer(self, asked: Verdict, typed: Mapping[str, Any]) -> Verdict:
-        from askgate.memory.calls.forms import Form  # late, as it loads the languages' words
-
-        answers = Form(None, asked, None, date.today()).read(typed)
+    def answer(self, asked: Verdict, form: Mapping[str, Any]) -> Verdict:
+        """The next verdict, with a warning for each answer that gives no value. An empty form spends no round."""
+        answers = Form(None, asked, None, date.today()).read(form)
         self.budget -= asked.round_cost if answers else 0
         slots = {slot.path: slot for slot in asked.slots}
-        refusal = None
+        refusal, warnings = None, []
         for answer in answers:
             if answer.kind == "stop":
                 refusal = answer.quote
-            elif answer.kind == "delegated":
-                slots[answer.path] = slots[answer.path].model_copy(update={"predictability": 1.0})
-            else:
-                slots[answer.path] = _answered(slots[answer.path], answer.value, answer.quote)
-        language = asked.card.language
-        verdict = decide(slots.values(), self.irreversible, self.settings, language=language, budget=self.budget)
-        if refusal is None:
-            return verdict
+                continue
+            slot = slots[answer.path]
+            try:
+                changes = _changes(slot, answer)
+            except ValueError:
+                warnings.append(f"{answer.quote!r} gives no value for {slot.description or slot.path}.")
+                # The user wants something else, so neither the old value nor a default may stand in.
+                changes = {"doubt": "conflicting", "clarity": 0.0}
+            slots[slot.path] = slot.model_copy(update=changes)
         return build_verdict(
-            verdict.slots,
+            list(slots.values()),
             irreversible=self.irreversible,
             settings=self.settings,
-            language=language,
-            arguments=verdict.arguments,
+            language=asked.card.language,
+            arguments=assemble_arguments(list(slots.values())),
             plan="",
+            warnings=warnings,
             refusal=refusal,
+            budget=self.budget,
             id=secrets.token_hex(16),
         )
 
-
-def _answered(slot: Slot, given: Any, quote: str) -> Slot:
-    try:
-        value = True if slot.path == ACTION_PATH else _typed(slot, given)
-    except ValueError:
-        show_problem(f"{quote!r} gives no value for {slot.description or slot.path}.", "warning")
-        # The user wants something else, so neither the old value nor a default may stand in.
-        return slot.model_copy(update={"doubt": "conflicting", "clarity": 0.0})
-    settled = {"value": value, "doubt": None, "clarity": 1.0, "suggested": None, "source": "user", "quote": quote}
-    return slot.model_copy(update=settled)
+    def pass_over(self, asked: Verdict) -> Verdict:
+        """The next verdict, once a round has been spent with nothing settled."""
+        self.budget -= asked.round_cost
+        return self.answer(asked, {})
 
 
-def _agrees(text: str) -> bool | None:
-    from askgate.evidence.messages import Message
-    from askgate.evidence.reading.passage import Passage
-    from askgate.memory.calls.forms import yes_or_no
-
-    return yes_or_no(Passage(Message("user", text), 0, date.today()))
+def _changes(slot: Slot, answer: Answer) -> dict[str, Any]:
+    if answer.kind == "delegated":
+        return {"predictability": 1.0}
+    value = True if slot.path == ACTION_PATH else _typed(slot, answer.value)
+    return {"value": value, "doubt": None, "clarity": 1.0, "suggested": None, "source": "user", "quote": answer.quote}
 
 
 def _typed(slot: Slot, given: Any) -> Any:
@@ -78,7 +77,7 @@ def _typed(slot: Slot, given: Any) -> Any:
     if not isinstance(given, str) or given in slot.options:
         return given
     offered = [each for each in (slot.effective_value, slot.suggested) if each is not None]
-    if offered and (agrees := _agrees(given)) is not None:
+    if offered and (agrees := yes_or_no(Passage(Message("user", given), 0, date.today()))) is not None:
         if isinstance(offered[0], bool):
             return agrees
         if agrees and len(offered) == 1 and slot.doubt not in WRONG_VALUE:
