@@ -29,7 +29,7 @@ def excerpt_of(task: Task) -> Excerpt:
     """For a task that has run, and so is known to be valid."""
     inputs = task.inputs
     if "slots" in inputs:
-        return Excerpt(irreversible=inputs.get("irreversible", False))
+        return Excerpt(irreversible=inputs.get("irreversible", True))
     messages = read_messages(inputs["messages"])
     tool, arguments = read_call(inputs["tool"], inputs.get("arguments")) if task.has_call else (None, None)
     return Excerpt(

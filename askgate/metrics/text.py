@@ -15,7 +15,7 @@ def shortened(text: str) -> str:
 
 
 def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
 
 
 def _ends(text: str) -> str:

@@ -62,9 +62,10 @@ def draw(curve: Sequence[Point], marked: Mapping[str, Point]) -> Chart:
 
 def points_table(curve: Sequence[Point], marked: Mapping[str, Point]) -> Table:
     listed = _spread(curve, _LISTED)
-    rows = {**marked, **{f"point {number}": point for number, point in enumerate(listed, 1)}}
+    others = [point for point in listed if point not in marked.values()]
+    rows = {**marked, **{f"point {number}": point for number, point in enumerate(others, 1)}}
     caption = "The points" if len(listed) == len(curve) else f"{len(listed)} of the curve's {len(curve):,} points"
-    columns = ("caught", "passed", "low", "high", "reader_threshold")
+    columns = ("caught", "passed", "low", "high", "reader threshold")
     return Table(f"{caption}, with their thresholds", columns, {name: _cells(point) for name, point in rows.items()})
 
 

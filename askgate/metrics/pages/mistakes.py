@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum
 
-from askgate.gate import Slot, Verdict
+from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.metrics.labels import CLEARED, ESSENTIAL
 from askgate.metrics.report import Failure
 from askgate.metrics.text import as_json
@@ -92,7 +92,8 @@ def _verdict_reasons(verdict: Verdict, unstated: Sequence[str]) -> Iterator[str]
     if verdict.action in ("refuse", "handoff"):
         yield verdict.card.plan
     # What the label wanted asked explains a miss, and what is in doubt explains a question.
-    slots = sorted(verdict.slots, key=lambda slot: (not slot.path.startswith(tuple(unstated)), slot.settled))
+    slots = [slot for slot in verdict.slots if slot.path != ACTION_PATH or not slot.settled]
+    slots.sort(key=lambda slot: (not slot.path.startswith(tuple(unstated)), slot.settled))
     yield from map(_slot_reason, slots[:_SLOTS])
     if rest := slots[_SLOTS:]:
         yield f"and {len(rest):,} more slots"

@@ -7,9 +7,9 @@ from askgate.metrics.curves import Point
 from askgate.metrics.pages.chart import draw, points_table
 from askgate.metrics.pages.mistakes import by_gravity, label_lines, outcome_lines, reasons
 from askgate.metrics.pages.tables import Table, percent
-from askgate.metrics.report import Failure
+from askgate.metrics.report import Failure, metric_title
 from askgate.metrics.tasks import BadTask
-from askgate.metrics.text import as_json, shortened
+from askgate.metrics.text import shortened
 
 
 def render(
@@ -42,7 +42,7 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=percent, json=as_json)
+    templates.filters.update(percent=percent, metric_title=metric_title)
     templates.globals.update(label_lines=label_lines, outcome_lines=outcome_lines, reasons=reasons)
     return templates.get_template("page.html").render(
         title=title,
