@@ -44,13 +44,15 @@ def run(
         check_report_path(report)
     gate = Gate(reader, settings=settings, program=program, policy=policy)
     evaluation = evaluate(gate, files, repeats=repeats, retrieved_only=retrieved_only, progress=with_progress)
-    if json:
-        show_json(evaluation.model_dump(mode="json", exclude=None if failures else {"failures"}))
-    else:
-        _show_evaluation(evaluation, failures)
-    _show_problems(evaluation)
-    if report:
-        write_report(report, evaluation.html())
+    try:
+        if json:
+            show_json(evaluation.model_dump(mode="json", exclude=None if failures else {"failures"}))
+        else:
+            _show_evaluation(evaluation, failures)
+        _show_problems(evaluation)
+    finally:  # a closed pipe must not cost the report, nor a full disk the scores
+        if report:
+            write_report(report, evaluation.html())
     raise typer.Exit(BAD_INPUT if evaluation.errors else 0)
 
 

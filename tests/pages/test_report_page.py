@@ -103,7 +103,7 @@ def test_a_wrong_policy_decision_is_shown_with_its_reason():
     task = {"messages": ["Can I return these shoes?"], "label": {"kind": "eligible"}}
     evaluation = evaluate(Gate(policy="data/policies/returns.yaml"), task)
     page = Page(evaluation.html())
-    assert page.texts("h1") == ["askgate decided 0% of the policy questions rightly."]
+    assert page.texts("h1") == ["askgate got 0% of the policy decisions right."]
     assert page.texts("h3") == ["Wrong policy decisions 1"]
     assert evaluation.failures[0].judgement.reason in page.texts("article")[0]
 
@@ -143,9 +143,10 @@ def test_markup_in_any_part_of_a_task_stays_text(payment, task_file):
 
 
 def test_characters_that_cannot_be_seen_are_spelt_out(payment):
-    hidden = "a\x00\x1b\u202e\u2066b"
-    page = page_of(payment(hidden, messages=[f"Send Mia 60 dollars. {hidden}\ud800"], label={"ask": True}))
-    assert page.text.count(r"a\x00\x1b\u202e\u2066b") >= 2
+    hidden = "a\x00\x1b\u202e\u2066\ud800b"
+    page = page_of(payment(hidden, messages=[f"Send Mia 60 dollars. {hidden}"], label={"ask": True}))
+    assert page.texts("h4")[0].startswith(r"a\x00\x1b\u202e\u2066\ud800b")
+    assert r"a\x00\x1b\u202e\u2066" in page.texts("dd")[0]
     assert not set(page.text) & set(hidden[1:-1])
 
 

@@ -10,6 +10,7 @@ from askgate.metrics.pages.tables import Cell, Table, percent
 
 _DRAWN = 200
 _LISTED = 20
+_UNFOLDED = 8
 _STEPS = (2, 5, 10, 20)  # percent between ticks
 _TICKS = 5
 
@@ -40,10 +41,13 @@ class Chart:
     marks: dict[Spot, list[str]]
     chosen: Spot | None
 
-    @property
-    def highest(self) -> Spot:
-        """The mark whose name goes above it. The other's goes below, so that the two never overlap."""
-        return max(self.marks, key=lambda spot: spot[::-1])
+    def name_offset(self, spot: Spot) -> tuple[int, int]:
+        """In pixels from a mark. Under the curve there is room; of two marks, the higher is named above."""
+        across, up = spot
+        is_higher = len(self.marks) > 1 and spot == max(self.marks, key=lambda mark: mark[::-1])
+        if is_higher:
+            return (6 if across < 0.85 else -6), -12
+        return (-10 if across > 0.4 else 10), (16 if up > 0.07 else -2)
 
 
 def draw(curve: Sequence[Point], marked: Mapping[str, Point]) -> Chart:
@@ -66,7 +70,8 @@ def points_table(curve: Sequence[Point], marked: Mapping[str, Point]) -> Table:
     rows = {**marked, **{f"point {number}": point for number, point in enumerate(others, 1)}}
     caption = "The points" if len(listed) == len(curve) else f"{len(listed)} of the curve's {len(curve):,} points"
     columns = ("caught", "passed", "low", "high", "reader threshold")
-    return Table(f"{caption}, with their thresholds", columns, {name: _cells(point) for name, point in rows.items()})
+    cells = {name: _cells(point) for name, point in rows.items()}
+    return Table(f"{caption}, with their thresholds", columns, cells, folded=len(rows) > _UNFOLDED)
 
 
 def _cells(point: Point) -> list[Cell]:

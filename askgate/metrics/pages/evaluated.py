@@ -34,11 +34,11 @@ def evaluation_page(evaluation: Evaluation) -> str:
 def _conclusion(evaluation: Evaluation) -> Iterator[str]:
     caught, passed, decided = evaluation.caught, evaluation.passed, evaluation.decision_accuracy
     claims = (
-        caught and f"caught {_share(caught)} of the calls that should be held back",
-        passed and f"passed {_share(passed)} of the calls that should run",
-        decided and f"decided {_share(decided)} of the policy questions rightly",
+        (caught, "caught {} of the calls that should be held back"),
+        (passed, "passed {} of the calls that should run"),
+        (decided, "got {} of the policy decisions right"),
     )
-    yield f"askgate {', and '.join(filter(None, claims))}."
+    yield f"askgate {', and '.join(claim.format(_share(rate)) for rate, claim in claims if rate)}."
     groups = by_gravity(evaluation.failures)
     relevant = {
         Mistake.IRREVERSIBLE: caught or Mistake.IRREVERSIBLE in groups,
@@ -46,7 +46,11 @@ def _conclusion(evaluation: Evaluation) -> Iterator[str]:
         Mistake.NEEDLESS: passed,
         Mistake.DECISION: decided,
     }
-    counts = (f"{each.value}: {len(groups.get(each, ())):,}." for each in Mistake if relevant.get(each, each in groups))
+    counts = (
+        f"{each.value}:\N{NO-BREAK SPACE}{len(groups.get(each, ())):,}."
+        for each in Mistake
+        if relevant.get(each, each in groups)
+    )
     yield f"Tasks: {evaluation.tasks:,}. {' '.join(counts)}"
     if caught and not passed:
         yield "No call here should run, so a gate that always asks would catch them too. Add some that should."
