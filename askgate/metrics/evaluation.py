@@ -7,6 +7,7 @@ from typing import Any
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.metrics.baselines import BASELINES
+from askgate.metrics.curves import frontier
 from askgate.metrics.excerpts import excerpt_of
 from askgate.metrics.labels import Judged, Outcome
 from askgate.metrics.metric import Metric
@@ -60,6 +61,7 @@ def evaluate(
         model_calls=sum(run.usage.model_calls for trial in trials for run in (*trial.runs, *trial.set_ups.values())),
         seconds=sum(trial.runs[0].usage.seconds for trial in trials),
         settings=gate.settings,
+        curve=frontier([trial.reading for trial in trials if trial.reading], gate.settings),
     )
 
 

@@ -1,60 +1,91 @@
 """A task that has been read once, and can then be ruled on under any settings with no model and no evidence work."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Self
 
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.gate import Settings, Slot
 from askgate.metrics.labels import Label, Outcome, PlainOutcome, read_label
-from askgate.metrics.recording import Record, record
+from askgate.metrics.recording import Record, Recorder
+from askgate.metrics.rehearsal import Rehearsal
 from askgate.metrics.tasks import BadTask, Task
+from askgate.modules.caution import STEPS, step_of
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`review_irreversible` changes what a reader is asked, so it stays as the gate had it."""
+    """`review_irreversible` changes what a reader is asked, so it must stay as the gate had it."""
 
     task: Task
     label: Label
-    record: Record
+    records: Mapping[float, Record]  # by the step of `reader_threshold`
+    in_thread: Callable[[Settings], Record] | None = None  # for a task that follows others in its thread
+
+    @classmethod
+    def as_it_went(cls, task: Task, label: Label, record: Record) -> Self:
+        """From one run, which shows nothing of another `reader_threshold`, or of another course of its thread."""
+        return cls(task, label, dict.fromkeys(STEPS, record))
 
     def outcome(self, settings: Settings) -> Outcome:
         """The action, `unresolved` and arguments that a check gives under these settings."""
-        action, unresolved, _ = self.record.docket.ruled(settings)
-        return PlainOutcome(action, unresolved, self.record.arguments)
+        record = self._record(settings)
+        action, unresolved, _ = record.docket.ruled(settings)
+        return PlainOutcome(action, unresolved, record.arguments)
 
     def slots(self, settings: Settings) -> Sequence[Slot]:
         """Those that the rules weigh. One that no settings could make count is left out."""
-        return self.record.docket.weighed(settings)
+        return self._record(settings).docket.weighed(settings)
 
     @property
     def irreversible(self) -> bool:
-        return self.record.docket.irreversible
+        return self.records[STEPS[0]].docket.irreversible
 
-    @property
+    @cached_property
     def reader_thresholds(self) -> tuple[float, ...]:
         """The values of `reader_threshold` from which up the task is read otherwise than just below."""
-        return ()
+        return tuple(step for below, step in pairwise(STEPS) if not _agree(self.records[below], self.records[step]))
 
-    @property
+    @cached_property
     def is_fixed(self) -> bool:
-        """Whether all settings give the same action, and the same slots in `unresolved`."""
-        return self.record.is_fixed
+        """True only if all settings give the same action, and the same set of slots in `unresolved`."""
+        return self.in_thread is None and not self.reader_thresholds and self.records[STEPS[0]].is_fixed
+
+    def _record(self, settings: Settings) -> Record:
+        return self.in_thread(settings) if self.in_thread else self.records[step_of(settings.reader_threshold)]
 
 
 def read_once(gate: Gate, task: Task) -> Reading:
     """A task by itself. Raises InputError for a bad task or label, and for a policy question."""
-    label = read_label(task.label)
-    if label.decision is not None:
-        raise InputError('this is a policy question, which no setting changes. Give tasks with "ask" or "action".')
-    return Reading(task, label, record(gate._detached(), task))
+    return _read(gate, task, {})
 
 
 def read_each(gate: Gate, tasks: Iterable[Task]) -> Iterator[Reading | BadTask]:
     """In order, where tasks that share a `thread` see one another. The gate's store is neither read nor written."""
+    threads: dict[str, Rehearsal] = {}
     for task in tasks:
         try:
-            yield read_once(gate, task)
+            yield _read(gate, task, threads)
         except InputError as error:
             yield task.failed(error)
+
+
+def _read(gate: Gate, task: Task, threads: dict[str, Rehearsal]) -> Reading:
+    label = read_label(task.label)
+    if label.decision is not None:
+        raise InputError('this is a policy question, which no setting changes. Give tasks with "ask" or "action".')
+    thread = task.inputs.get("thread")
+    if thread is None and (gate.pipeline.reader is None or "slots" in task.inputs):
+        return Reading.as_it_went(task, label, Recorder(gate, gate.settings).run(task))
+    rehearsal = Rehearsal(gate)
+    if isinstance(thread, str):
+        rehearsal = threads.setdefault(thread, rehearsal)
+    place, records = rehearsal.add(task)
+    return Reading(task, label, records, partial(rehearsal.record, place) if place else None)
+
+
+def _agree(one: Record, other: Record) -> bool:
+    return one is other or (one.docket, one.arguments) == (other.docket, other.arguments)

@@ -1,15 +1,16 @@
-"""Runs a check, and keeps what the gate's rules weighed."""
+"""Runs checks, and keeps what the gate's rules weighed."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from askgate.api import Gate
-from askgate.gate import Slot, Verdict
+from askgate.gate import Settings, Slot, Verdict
 from askgate.gate.rules import BUDGET, must_be_asked, slot_uncertainty
 from askgate.metrics.tasks import Task
 from askgate.modules.case import Case, Meter
+from askgate.modules.caution import ALL_STEPS
 from askgate.modules.conclusion import docket_of
 from askgate.modules.docket import Docket
 
@@ -18,7 +19,7 @@ from askgate.modules.docket import Docket
 class Record:
     docket: Docket
     arguments: Mapping[str, Any]
-    verdict: Verdict = field(compare=False)  # under the settings of the run
+    steps: frozenset[float] = ALL_STEPS  # of `reader_threshold`, at which the reader would have said the same
 
     @property
     def is_fixed(self) -> bool:
@@ -26,20 +27,31 @@ class Record:
         return all(_is_fixed(slots, docket.irreversible) for slots in (docket.slots, docket.estimated or ()))
 
 
-def record(gate: Gate, task: Task) -> Record:
-    """The check is made in this gate's own memory, so pass a detached one."""
-    dockets = []
-    original, watched = gate.pipeline, copy(gate)
+class Recorder:
+    """The gate under `settings`, with an empty memory of its own."""
 
-    def conclude(case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
-        dockets.append(docket_of(case, gate.policy, budget))
-        return original.conclude(case, meter, budget)
+    def __init__(self, gate: Gate, settings: Settings) -> None:
+        self._pipeline = copy(gate.pipeline)
+        self._pipeline.settings = settings
+        self._records: dict[str, Record] = {}  # by verdict, since a thread may give an earlier one again
+        self.gate = gate._detached()
+        self.gate.pipeline = copy(self._pipeline)
+        self.gate.pipeline.conclude = self._conclude  # type: ignore[method-assign]
 
-    watched.pipeline = copy(original)
-    watched.pipeline.conclude = conclude  # type: ignore[method-assign]
-    verdict = task.run(watched)
-    docket = dockets[-1] if dockets else Docket(verdict.slots, task.inputs.get("irreversible", True))
-    return Record(_trimmed(docket), verdict.arguments, verdict)
+    def record_of(self, task: Task, verdict: Verdict) -> Record:
+        """For a verdict that `self.gate` gave on the task."""
+        if "slots" in task.inputs:
+            return Record(_trimmed(Docket(verdict.slots, task.inputs.get("irreversible", True))), verdict.arguments)
+        return self._records[verdict.id]
+
+    def run(self, task: Task) -> Record:
+        return self.record_of(task, task.run(self.gate))
+
+    def _conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
+        verdict = self._pipeline.conclude(case, meter, budget)
+        docket = _trimmed(docket_of(case, self.gate.policy, budget))
+        self._records[verdict.id] = Record(docket, verdict.arguments, case.caution.alike)
+        return verdict
 
 
 def _trimmed(docket: Docket) -> Docket:

@@ -13,6 +13,8 @@ from askgate.languages import load
 from askgate.metrics.baselines import BASELINES
 from askgate.metrics.completion import unbacked_claims
 from askgate.metrics.labels import Judged, Label, Outcome, read_label
+from askgate.metrics.readings import Reading
+from askgate.metrics.recording import Recorder
 from askgate.metrics.tasks import Task
 from askgate.policy import Clause, Judgement, Pack
 
@@ -27,6 +29,7 @@ class Trial:
     outcome: Verdict | Judged  # the first run's
     baselines: dict[str, Outcome | Judged]
     runs: Sequence[Verdict | Judgement]
+    reading: Reading | None = None  # of the first run, unless the task is a policy question
 
     @property
     def answers(self) -> list[str]:
@@ -54,7 +57,8 @@ class Runner:
         if label.decision is None:
             verdicts = [task.run(self._copy(repeat)) for repeat in range(self.repeats)]
             others = {name: outcome for name, check in BASELINES.items() if (outcome := check(task))}
-            return Trial(file, task, label, verdicts[0], {**others}, verdicts)
+            reading = Reading.as_it_went(task, label, self._recorder.record_of(task, verdicts[0]))
+            return Trial(file, task, label, verdicts[0], {**others}, verdicts, reading)
         if task.has_call:
             raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
         set_ups = SET_UPS if self._has_prose and not self.retrieved_only else {}
@@ -66,8 +70,12 @@ class Runner:
     def _copy(self, run: int | str) -> Gate:
         """The gate on a scratch store. Each repeat and set-up has its own, or it would replay the first one's."""
         if run not in self._copies:
-            self._copies[run] = self.gate._detached()
+            self._copies[run] = self._recorder.gate if run == 0 else self.gate._detached()
         return self._copies[run]
+
+    @cached_property
+    def _recorder(self) -> Recorder:
+        return Recorder(self.gate, self.gate.settings)
 
     def _inspect(self, task: Task, judgement: Judgement, *, searched: bool = False) -> Judged:
         cited = [self._clauses[id].text for id in judgement.evidence if id in self._clauses]

@@ -10,6 +10,7 @@ from askgate.evidence.finding import Finding
 from askgate.evidence.tools import Tool
 from askgate.gate import Slot, Usage
 from askgate.gate.verdict import Judgement
+from askgate.modules.caution import Caution
 from askgate.modules.recollection import NOTHING_RECALLED, Recollection
 
 Clauses = Literal["retrieved", "all", "none"]  # which prose clauses a reader is shown
@@ -34,6 +35,7 @@ class Case:
     judgement: Judgement | None = None
     is_repeat: bool = False  # the same irreversible call has run in this thread
     consent: str | None = None  # the user's words, where a thread knows that they agreed to this very call
+    caution: Caution = field(default_factory=Caution, compare=False, repr=False)
 
     def warned(self, warnings: Sequence[str]) -> Self:
         return replace(self, warnings=(*self.warnings, *warnings)) if warnings else self

@@ -18,6 +18,7 @@ from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
 from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.case import Case, Clauses, Meter
+from askgate.modules.caution import Caution
 from askgate.modules.conclusion import conclude
 from askgate.modules.facts.arguments import against_facts
 from askgate.modules.jobs import Steps, acomplete, complete, prediction
@@ -157,6 +158,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         # Imported late: a gate without a reader never pays for loading DSPy's signatures.
         from askgate.modules.consultation import Consultation
 
+        case = replace(case, caution=Caution(self.settings.reader_threshold))
         consultation = Consultation(reader, case, self.settings)
         try:
             for step in consultation.steps():

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from askgate.modules.local import calls, open_requests, requests, rules
 from askgate.modules.local.heads import load_heads
 from askgate.modules.local.models import Models
 from askgate.modules.reader import Reader
+from askgate.modules.remembering import Remembered, remembering
 from askgate.policy.retrieval import Embed
 from askgate.signatures import AnnotateSlots, ClauseBrief, ExtractFacts, JudgeRule, SlotBrief
 
@@ -47,6 +49,17 @@ class LocalReader(Reader):
         meter.model_calls += 1
         meter.costs.append(0.0)
         yield
+
+
+@remembering.register
+def _remembering_models(reader: LocalReader) -> Reader:
+    """The heads are asked anew, since their answers move with `reader_threshold`."""
+    twin, models = copy(reader), copy(reader.models)
+    for name in ("embed", "entail", "answer"):
+        setattr(models, name, Remembered(getattr(reader.models, name)))
+    twin.extract, twin.annotate, twin.judge = map(copy, (reader.extract, reader.annotate, reader.judge))
+    twin.models = twin.extract.models = twin.annotate.models = twin.judge.models = models
+    return twin
 
 
 class _LocalModule(dspy.Module):  # type: ignore[misc]

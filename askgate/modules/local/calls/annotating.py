@@ -50,13 +50,13 @@ def annotate(case: Case, paths: Collection[str], models: Models, heads: Mapping[
     notes = {finding.field.path: _as_code_found(finding) for finding in case.findings}
     targets = review.open_targets()
     for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
-        if heads["meant"].accepts(reading.features):
+        if heads["meant"].believes(reading.features, case.caution):
             notes[target.field.path] = Annotation(path=target.field.path, support="stated", quote=reading.quote)
     found = review.suspicions()
     for suspicion, features in zip(found, weigh(found, models), strict=True):
-        if heads[suspicion.sort].accepts(features):
+        if heads[suspicion.sort].suspects(features, case.caution):
             notes |= {target.field.path: _objection(suspicion, target) for target in suspicion.targets}
-    unasked = is_in_question(review.call) and heads["unasked"].accepts(weigh_action(review.call, models))
+    unasked = is_in_question(review.call) and heads["unasked"].suspects(weigh_action(review.call, models), case.caution)
     request = next((passage.text for passage in reversed(case.conversation.user) if passage.text.strip(" .,。")), "")
     notes[ACTION_PATH] = Annotation(
         path=ACTION_PATH, support="unstated" if unasked else "stated", quote="" if unasked else request

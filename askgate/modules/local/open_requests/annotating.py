@@ -31,7 +31,7 @@ def annotate(case: Case, models: Models, heads: Mapping[str, Head]) -> list[Anno
     in_view = exchange.follows_up or bool(conversation.results)
     unsaid = [
         detail
-        for detail in choose_details(Words(request), models, heads)
+        for detail in choose_details(Words(request), models, heads, case.caution)
         if not (in_view and detail.name in _POINTED_AT)
         and not _given_further_in(exchange.request, request, detail)
         and not known_to_host(conversation, detail)

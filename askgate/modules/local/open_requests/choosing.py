@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from statistics import fmean
 
+from askgate.modules.caution import Caution
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import Detail, details, pattern
@@ -16,14 +17,14 @@ _LEAST_CHANCE = 0.15  # for a detail that no word of the request points to
 _LAST_RESORT = "focus"
 
 
-def choose_details(request: Words, models: Models, heads: Mapping[str, Head]) -> list[Detail]:
+def choose_details(request: Words, models: Models, heads: Mapping[str, Head], caution: Caution) -> list[Detail]:
     """What the request leaves unsaid, most important first; nothing if it is clear."""
     needed = [detail for detail in details() if lacks(request, detail)]
     if _has_one_answer(request):
         return needed
     [vector] = models.embed([request.passage.text])
     meant = meaning(vector)
-    if not needed and not heads[VAGUE].accepts(meant | form(request)):
+    if not needed and not heads[VAGUE].suspects(meant | form(request), caution):
         return []
     chances = {}
     for detail, seen in zip(details(), signs(request, vector, models), strict=True):

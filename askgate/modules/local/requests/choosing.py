@@ -13,6 +13,7 @@ from askgate.evidence.matching.target import Target
 from askgate.evidence.quotes import verify
 from askgate.evidence.reading.passage import Mention
 from askgate.modules.case import Case
+from askgate.modules.caution import Caution
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import propose_choices
@@ -28,9 +29,10 @@ def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str
     assert case.tool is not None
     asked = [finding.field for finding in case.findings if finding.field.path in paths]
     whole, *records = open_readings(case, [field.keys for field in asked], models)
-    placed = spread(whole.finder, _choose(propose(whole), heads))
+    placed = spread(whole.finder, _choose(propose(whole), heads, case.caution))
     for reading in records:
-        placed |= {target.field.keys: pick for target, pick in _choose(propose(reading), heads).items()}
+        chosen = _choose(propose(reading), heads, case.caution)
+        placed |= {target.field.keys: pick for target, pick in chosen.items()}
 
     def is_vouched(finding: Finding) -> bool:
         pick = placed.get(finding.field.keys)
@@ -92,8 +94,8 @@ def propose(reading: Reading) -> list[Proposal]:
     return propose_spans(reading, spans) + propose_choices(reading, choices)
 
 
-def _choose(proposals: list[Proposal], heads: Mapping[str, Head]) -> dict[Target, Candidate]:
-    accepted = [each for each in proposals if each.head in heads and _is_likely(each, heads[each.head])]
+def _choose(proposals: list[Proposal], heads: Mapping[str, Head], caution: Caution) -> dict[Target, Candidate]:
+    accepted = [each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], caution)]
     picks: dict[Target, Candidate] = {}
     for proposal in sorted(accepted, key=lambda each: -heads[each.head].chance(each.features)):
         target, candidate = proposal.target, proposal.candidate
@@ -102,11 +104,12 @@ def _choose(proposals: list[Proposal], heads: Mapping[str, Head]) -> dict[Target
     return picks
 
 
-def _is_likely(proposal: Proposal, head: Head) -> bool:
+def _is_likely(proposal: Proposal, head: Head, caution: Caution) -> bool:
     """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
     target = proposal.target
     floor = _LIKELY if target.act.changes_things or target.is_exact else 0
-    return head.chance(proposal.features) >= max(head.threshold, floor if proposal.features["required"] else _SURE)
+    threshold = max(head.threshold, floor if proposal.features["required"] else _SURE)
+    return caution.believes(head.chance(proposal.features), threshold)
 
 
 def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate) -> bool:

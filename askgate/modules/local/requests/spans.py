@@ -4,10 +4,11 @@ from math import log
 
 from askgate.evidence.filling.candidates import Candidate, is_worded, takes_words
 from askgate.evidence.filling.labels import best_other_fit, label_fit
-from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
+from askgate.evidence.filling.lookalikes import is_region
+from askgate.evidence.filling.phrases import Phrase, find_chunks, names_nothing, trim
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place, lies_in
+from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import STREET_ADDRESS
 from askgate.evidence.reading.terms import count_words, is_unspaced, terms
@@ -95,7 +96,9 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
     if candidate.origin in ("quoted", "example") or not is_worded(target):
         return True
     passage, folded = mention.passage, mention.passage.folded[mention.start : mention.end]
-    if terms(folded) <= target.topic.terms | reading.schema_terms or _follows_town(mention):
+    if terms(folded) <= target.topic.terms | reading.schema_terms or is_region(mention):
+        return False
+    if target.shape == "name" and names_nothing(passage, mention.start, mention.end):
         return False
     if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(target, candidate) >= 1):
         return True
@@ -106,13 +109,6 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
     # The capital of a first word makes no name, unless the word answers a question.
     is_opener = mention.start == 0 and folded.isascii() and folded.isalpha() and len(passage.text) > 2 * len(folded)
     return not is_figure and not (is_opener and passage.role == "user" and not reading.question_before(mention))
-
-
-def _follows_town(mention: Mention) -> bool:
-    """The "CA" of "Fresno, CA"."""
-    before = mention.passage.folded[max(0, mention.start - 40) : mention.start]
-    words = before.removesuffix(", ").split() if before.endswith(", ") else []
-    return any(lies_in(" ".join(words[-n:]), mention.text.lower()) for n in (1, 2, 3) if words)
 
 
 def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
