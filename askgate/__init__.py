@@ -15,11 +15,13 @@ from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict
 from askgate.metrics import Evaluation, evaluate
 from askgate.metrics.simulation import Simulation, simulate
 from askgate.modules.lookups.lookup import Lookup
+from askgate.optimize.compilation import Compilation, compile_program
 from askgate.policy import Judgement
 
 __all__ = [
     "AskgateError",
     "Card",
+    "Compilation",
     "Evaluation",
     "Gate",
     "Handoff",
@@ -37,6 +39,7 @@ __all__ = [
     "UnknownVerdict",
     "Usage",
     "Verdict",
+    "compile_program",
     "decide",
     "evaluate",
     "hints",

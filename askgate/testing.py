@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -26,11 +26,12 @@ class ScriptedModel(dspy.BaseLM):  # type: ignore[misc]
     """Gives its replies in order, one for each model call, and fails once they run out.
 
     A reply is a signature's output (`{"facts": [...]}` or `{"annotations": [...]}`), raw text, a `CutShort`, or an
-    exception to raise. It is parsed and verified just as a real model's is.
+    exception to raise. It is parsed and verified just as a real model's is. After the replies, `answer` gives one
+    for each further call, from the texts of that call's messages: the instructions, any demos, and then the inputs.
     """
 
-    def __init__(self, *replies: Reply) -> None:
-        script = _Script(replies)
+    def __init__(self, *replies: Reply, answer: Callable[[list[str]], Reply] | None = None) -> None:
+        script = _Script(replies, answer)
         super().__init__("scripted", cache=False, num_retries=0, engine=script, async_engine=_AsyncScript(script))
 
     @property
@@ -40,7 +41,8 @@ class ScriptedModel(dspy.BaseLM):  # type: ignore[misc]
 
 
 class _Script:
-    def __init__(self, replies: tuple[Reply, ...]) -> None:
+    def __init__(self, replies: tuple[Reply, ...], answer: Callable[[list[str]], Reply] | None) -> None:
+        self.answer = answer
         self.replies = deque(replies)
         self.prompts: list[str] = []
 
@@ -52,7 +54,9 @@ class _Script:
         try:
             reply = self.replies.popleft()
         except IndexError:
-            raise dspy.LMConfigurationError("The scripted model has no reply left. Give it one per call.") from None
+            if self.answer is None:
+                raise dspy.LMConfigurationError("The scripted model has no reply left. Give it one per call.") from None
+            reply = self.answer([str(request.system or ""), *(message.text or "" for message in request.messages)])
         if isinstance(reply, TimeoutError):
             raise dspy.LMTimeoutError(str(reply))
         if isinstance(reply, Exception):

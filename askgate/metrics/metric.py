@@ -26,7 +26,7 @@ class Metric:
         self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
     ) -> float:
         label = read_label(_field(gold, "label"))
-        hits, chances = self.count(label, _judged(gold, pred) if label.decision else getattr(pred, "verdict", pred))
+        hits, chances = self.count(label, judged_from(gold, pred) if label.decision else getattr(pred, "verdict", pred))
         if hits == chances:
             return 1.0
         # While bootstrapping, DSPy keeps every example that scores above zero.
@@ -45,7 +45,7 @@ def _field(gold: Any, name: str) -> Any:
     return gold.get(name) if isinstance(gold, Mapping) else getattr(gold, name, None)
 
 
-def _judged(gold: Any, pred: Any) -> Judged:
+def judged_from(gold: Any, pred: Any) -> Judged:
     """DSPy gives a metric no pack, so a clause that was cited without being retrieved is taken to be a declared one."""
     judgement = getattr(pred, "judgement", pred)
     messages = read_messages(said) if (said := _field(gold, "messages")) else []

@@ -52,6 +52,10 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
         encoded = {name: _as_data(inputs[name]) for name in signature.input_fields if name in inputs}
         return super().format_user_message_content(signature, encoded, *args, **kwargs)
 
+    def format_assistant_message_content(self, *args: Any, **kwargs: Any) -> str:
+        """A demo's answer quotes users too."""
+        return _escaped(super().format_assistant_message_content(*args, **kwargs))
+
     def parse(self, signature: Any, completion: str) -> Fields:
         """Strictly: DSPy would repair an answer that was cut off, and some servers do not say that it was."""
         answer = completion.rpartition("</think>")[2] if completion.lstrip().startswith("<think>") else completion
@@ -94,11 +98,14 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
 
 
 def _as_data(value: object) -> str:
-    text = json.dumps(_plain(value), ensure_ascii=False, default=str)
+    return _escaped(json.dumps(plain_data(value), ensure_ascii=False, default=str))
+
+
+def _escaped(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def _plain(value: object) -> object:
+def plain_data(value: object) -> object:
     if isinstance(value, list):
         return [item.model_dump(exclude_none=True) if isinstance(item, BaseModel) else item for item in value]
     return to_jsonable_python(value, fallback=str)

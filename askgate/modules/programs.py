@@ -52,6 +52,23 @@ def fingerprint(signature: Any) -> str:
     return sha256(json.dumps(fields).encode()).hexdigest()[:16]
 
 
+def program_of(predictors: Mapping[str, Any]) -> Program:
+    """Their instructions and demos, and nothing else of them."""
+    from askgate.modules.adapter import plain_data
+
+    prompts = {
+        name: {
+            "fingerprint": fingerprint(each.signature),
+            "instructions": each.signature.instructions,
+            "demos": [{field: plain_data(demo[field]) for field in each.signature.fields} for demo in each.demos],
+        }
+        for name, each in predictors.items()
+    }
+    # Through JSON, so that the program is the same before it is saved as after.
+    text = json.dumps({"version": VERSION, "signatures": prompts}, ensure_ascii=False, default=str)
+    return Program.model_validate_json(text.encode(errors="replace"))
+
+
 def load_program(reader: "Reader | None", source: ProgramSource) -> None:
     """Gives the reader's predictors the program's instructions and demos."""
     import dspy

@@ -1,0 +1,147 @@
+"""DSPy's three optimisers, each set up so that it makes no more calls than its course allows."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from typing import Any
+
+import dspy
+from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
+
+from askgate.metrics.feedback import verified
+from askgate.modules.adapter import Fields, ReaderAdapter
+from askgate.modules.case import Meter
+from askgate.modules.language_model import LanguageModelReader
+from askgate.modules.reader import ReaderFailed
+from askgate.optimize.compilation.ledger import Ledger
+from askgate.optimize.compilation.planning import MINIBATCH, Course
+from askgate.optimize.compilation.student import Sitting, Student
+
+METRIC = "metric"
+_TEACHING, _WRITING = "model that writes the demos", "model that writes the instructions"
+_MOST_DEMOS = 4
+# Without a threshold, any score above 0 would make a demo. A task holds no model's answer to serve as a labelled one.
+_DEMOS = {"metric_threshold": 1.0, "max_bootstrapped_demos": _MOST_DEMOS, "max_labeled_demos": 0}
+
+
+@dataclass(frozen=True)
+class Training:
+    """Improves the predictor called `name`."""
+
+    name: str
+    course: Course
+    sitting: Sitting
+    teacher: LanguageModelReader
+    seed: int
+
+    def run(self) -> dspy.Predict:
+        optimise = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}[self.course.optimizer]
+        with _quietly():
+            compiled = optimise(Student(self.sitting, self.name), [lesson.example for lesson in self.course.train])
+        self.sitting.ledger.require(_TEACHING, self.sitting.job, METRIC)
+        return getattr(compiled, self.name)
+
+    def _bootstrap(self, student: Student, trainset: list[dspy.Example]) -> Any:
+        optimiser = dspy.BootstrapFewShot(metric=self._metric, **_DEMOS)
+        compiled = optimiser.compile(student, teacher=self._teaching(), trainset=trainset)
+        return compiled if getattr(compiled, self.name).demos else student
+
+    def _mipro(self, student: Student, trainset: list[dspy.Example]) -> Any:
+        optimiser = dspy.MIPROv2(
+            metric=self._metric,
+            prompt_model=self.teacher.model,
+            task_model=self.sitting.model.model,
+            auto=None,
+            num_candidates=self.course.candidates,
+            num_threads=1,
+            seed=self.seed,
+            track_stats=False,
+            **_DEMOS,
+        )
+        with dspy.context(adapter=_Proposing(self.teacher, self.sitting.ledger)):
+            return optimiser.compile(
+                student,
+                teacher=self._teaching(),
+                trainset=trainset,
+                valset=[lesson.example for lesson in self.course.validation],
+                num_trials=self.course.rounds,
+                minibatch=False,
+                # They would pay to describe this package's plumbing. The proposer sees the demos instead.
+                program_aware_proposer=False,
+                data_aware_proposer=False,
+            )
+
+    def _gepa(self, student: Student, trainset: list[dspy.Example]) -> Any:
+        ledger = self.sitting.ledger
+        last_start = ledger.calls + self.course.calls - self.course.round_calls
+
+        def is_done(state: Any) -> bool:
+            """GEPA looks at its own budget only between rounds, and would overrun it."""
+            return ledger.calls > last_start or max(state.program_full_scores_val_set) >= 1
+
+        optimiser = dspy.GEPA(
+            metric=self._metric,
+            max_metric_calls=self.course.calls,
+            reflection_minibatch_size=min(MINIBATCH, len(trainset)),
+            reflection_lm=self.teacher.model,
+            instruction_proposer=InstructionProposer(adapter=_Writing(self.teacher, ledger)),
+            use_merge=False,
+            num_threads=1,
+            seed=self.seed,
+            gepa_kwargs={"stop_callbacks": is_done},
+        )
+        compiled = optimiser.compile(student, trainset=trainset, valset=[x.example for x in self.course.validation])
+        ledger.require(_WRITING)
+        return compiled
+
+    def _teaching(self) -> Student:
+        return Student(replace(self.sitting, model=self.teacher, job=_TEACHING), self.name)
+
+    def _metric(
+        self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
+    ) -> Any:
+        with self.sitting.ledger.attempt(METRIC):
+            return verified(gold, pred, trace, pred_name, pred_trace)
+
+
+class _Writing(ReaderAdapter):
+    """Asks for an instruction: one counted call, in which users' text is data."""
+
+    may_fail = False
+
+    def __init__(self, teacher: LanguageModelReader, ledger: Ledger) -> None:
+        super().__init__(Meter(), teacher.timeout, teacher.takes_schema)
+        self.ledger = ledger
+
+    def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
+        with self.ledger.call(_WRITING, may_fail=self.may_fail):
+            answers = super().__call__(lm, lm_kwargs, signature, demos, inputs)
+            if not all(text.strip() for text in answers[0].values()):
+                raise ReaderFailed("wrote an empty instruction")
+            return answers
+
+
+class _Proposing(_Writing):
+    """MIPROv2 would give up at one failed proposal, although its demos are still worth trying."""
+
+    may_fail = True
+
+    def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
+        try:
+            return super().__call__(lm, lm_kwargs, signature, demos, inputs)
+        except Exception:
+            return [{"proposed_instruction": inputs["basic_instruction"]}]
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The optimisers print bars and users' text, and have no switch for it."""
+    import optuna
+
+    verbosity = optuna.logging.get_verbosity()  # which MIPROv2 changes
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            yield
+    finally:
+        optuna.logging.set_verbosity(verbosity)
