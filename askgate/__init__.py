@@ -15,11 +15,13 @@ from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict
 from askgate.metrics import Evaluation, evaluate
 from askgate.metrics.simulation import Simulation, simulate
 from askgate.modules.lookups.lookup import Lookup
+from askgate.optimize.calibration import Calibration, calibrate
 from askgate.optimize.compilation import Compilation, compile_program
 from askgate.policy import Judgement
 
 __all__ = [
     "AskgateError",
+    "Calibration",
     "Card",
     "Compilation",
     "Evaluation",
@@ -39,6 +41,7 @@ __all__ = [
     "UnknownVerdict",
     "Usage",
     "Verdict",
+    "calibrate",
     "compile_program",
     "decide",
     "evaluate",

@@ -1,0 +1,72 @@
+"""What a calibration returns."""
+
+import json
+from os import PathLike
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from askgate.errors import InputError
+from askgate.gate import Settings
+from askgate.metrics.curves import Point
+from askgate.metrics.rates import Rate
+from askgate.metrics.report import Failure
+from askgate.metrics.tasks import BadTask
+
+
+class Mean(BaseModel, frozen=True):
+    """A mean over tasks, and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class HeldOut(BaseModel, frozen=True):
+    """Some settings, scored on the held-out tasks. A rate is None where no label gives it anything to count."""
+
+    settings: Settings
+    caught: Rate | None
+    passed: Rate | None
+    exact_action: Rate | None
+    cost: Mean  # of mistakes per task, where a needless question costs 1
+
+
+class Calibration(BaseModel, frozen=True):
+    """`settings` are `after.settings` if those beat the starting ones, and else `before.settings`."""
+
+    settings: Settings
+    beaten: bool
+    before: HeldOut
+    after: HeldOut  # the best that the search found, whether or not it was taken
+    saving: Mean  # in cost per task, with the tasks paired
+    unidentified: list[str]  # settings that no task turns on, which were left as they were
+    conclusion: list[str]  # in sentences, the headline first
+    cost_ratio: float
+    min_caught: float | None
+    seed: int
+    trials: int
+    train_tasks: int
+    held_out_tasks: int
+    curve: list[Point]  # on the held-out tasks, as are the failures
+    failures: list[Failure]
+    errors: list[BadTask]
+    warnings: dict[str, int]  # each warning, and how many tasks got it
+
+    def __str__(self) -> str:
+        return "\n".join(self.conclusion)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file for `Settings.load`. Under "calibration" it tells how it was tuned, but quotes no task."""
+        notes = self.model_dump(mode="json", exclude={"settings", "curve", "failures", "errors", "warnings"})
+        text = json.dumps(self.settings.model_dump(mode="json") | {"calibration": notes}, indent=2)
+        try:
+            Path(path).write_text(text + "\n", encoding="utf-8", newline="\n")
+        except OSError as error:
+            raise InputError(f"{path}: cannot write the settings file ({error.strerror}). Check the path.") from None
+
+    def html(self) -> str:
+        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
+        from askgate.optimize.calibration.page import calibration_page  # which imports this module
+
+        return calibration_page(self)
