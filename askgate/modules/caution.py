@@ -34,4 +34,4 @@ class Caution:
 
 
 def _moved(threshold: float, odds: float) -> float:
-    return threshold * odds / (1 + threshold * (odds - 1))
+    return threshold * odds / (threshold * odds + (1 - threshold))

@@ -12,8 +12,12 @@ from askgate.errors import InputError
 from askgate.evidence.messages import read_messages
 from askgate.metrics.tasks import Task
 
-# "refund-12-go" and "refund-12-ask", "12a" and "12b", or the turns "chat-12-0" and "chat-12-4".
-_NUMBER_AND_SUFFIX = re.compile(r"(.*\d)(?:[-_./:#]?[^\W\d_]+(?:[-_][^\W\d_]+)*|[-_./:#]\d+)")
+# What is left of an id without its last part.
+_STEMS = (
+    re.compile(r"(.*\d)\D+"),  # "refund-12-go" and "refund-12-ask", or "12a" and "12b"
+    re.compile(r"(.*\d)[\W_]\d+"),  # the turns "chat-12-0" and "chat-12-4"
+    re.compile(r"(\D+)[\W_][^\W\d_]+"),  # "refund-go" and "refund-ask"
+)
 _MOST_IN_FAMILY = 12  # more ids than this with one stem are a batch, and no conversation
 _MOST_BRANCHES = 4  # an opening that goes on in more ways than this is a greeting
 _LARGEST_SHARE = 0.25  # of all tasks, in a group that rests on a guess
@@ -49,8 +53,8 @@ def _marks(task: Task, chat: list[bytes]) -> Iterator[Hashable]:
 
 
 def _stem(task: Task) -> list[str]:
-    named = _NUMBER_AND_SUFFIX.fullmatch(task.own_id) if isinstance(task.own_id, str) else None
-    return [named[1]] if named else []
+    name = task.own_id if isinstance(task.own_id, str) else ""
+    return [named[1] for pattern in _STEMS if (named := pattern.fullmatch(name))]
 
 
 def _openings(task: Task) -> list[bytes]:

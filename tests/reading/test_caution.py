@@ -1,0 +1,32 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from askgate.modules.caution import STEPS, Caution, step_of
+
+quick = settings(derandomize=True, deadline=None)
+SHARE = st.floats(0, 1)
+
+
+@quick
+@given(SHARE, SHARE)
+def test_by_default_a_head_keeps_its_own_threshold(chance, threshold):
+    assert Caution().believes(chance, threshold) == Caution().suspects(chance, threshold) == (chance >= threshold)
+    assert Caution().believes(threshold, threshold)
+
+
+@quick
+@given(SHARE, SHARE)
+def test_a_higher_setting_believes_less_and_suspects_more(chance, threshold):
+    believed = [Caution(step).believes(chance, threshold) for step in STEPS]
+    suspected = [Caution(step).suspects(chance, threshold) for step in STEPS]
+    assert (believed, suspected) == (sorted(believed, reverse=True), sorted(suspected))
+
+
+def test_it_knows_the_settings_that_would_have_given_the_same_answers():
+    caution = Caution()
+    assert (caution.believes(0.62, 0.5), caution.suspects(0.58, 0.5)) == (True, True)
+    assert sorted(caution.alike) == [0.45, 0.5, 0.55, 0.6]
+
+
+def test_the_setting_counts_in_steps():
+    assert [step_of(each) for each in (0, 0.54, 1, *STEPS)] == [0.05, 0.5, 0.95, *STEPS]
