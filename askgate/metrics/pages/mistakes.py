@@ -88,7 +88,8 @@ def reasons(failure: Failure) -> Iterator[str]:
 
 def _verdict_reasons(verdict: Verdict, unstated: Sequence[str]) -> Iterator[str]:
     red_line = " The red line fired, which no setting moves." if verdict.red_line else ""
-    yield f"Uncertainty {verdict.uncertainty:.2f}.{red_line}"
+    is_sure = all(slot.settled for slot in verdict.slots)
+    yield "No slot was in doubt." if is_sure else f"Uncertainty {verdict.uncertainty:.2f}.{red_line}"
     if verdict.action in ("refuse", "handoff"):
         yield verdict.card.plan
     # What the label wanted asked explains a miss, and what is in doubt explains a question.
