@@ -1,6 +1,5 @@
 """Tasks for each signature, and a scripted model that reads them well only once its prompt has been improved."""
 
-import json
 import re
 
 from askgate.testing import ScriptedModel
@@ -83,8 +82,3 @@ def expert():
 
 def bluffer():
     return ScriptedModel(answer=lambda messages: reply(messages, careful=False))
-
-
-def write(path, tasks):
-    path.write_text("".join(json.dumps(task) + "\n" for task in tasks), encoding="utf-8")
-    return str(path)

@@ -16,14 +16,15 @@ from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.programs import Program, load_program, program_of
 from askgate.optimize.compilation.ledger import Halt, Ledger
 from askgate.optimize.compilation.lessons import SIGNATURES, Lesson, mixed, read_lessons
-from askgate.optimize.compilation.optimisers import METRIC, Training
+from askgate.optimize.compilation.optimisers import Training
 from askgate.optimize.compilation.planning import calls_for, fit
 from askgate.optimize.compilation.report import Compilation, HeldOut, Optimizer, Plan
 from askgate.optimize.compilation.student import Sitting
 from askgate.optimize.splitting import split
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
-_UNGRADED = Grade(False, 0.0, [], {METRIC: ["failed"]})
+_METRIC = "metric"
+_UNGRADED = Grade(False, 0.0, [], {_METRIC: ["failed"]})
 
 
 class Compiler:
@@ -117,10 +118,10 @@ class Compiler:
         grades = []
         for lesson in progress(self.held_out):
             prediction, graded = sitting.run(lesson), _UNGRADED
-            with suppress(Exception), sitting.ledger.attempt(METRIC):  # the ledger reports it
+            with suppress(Exception), sitting.ledger.attempt(_METRIC):  # the ledger reports it
                 graded = grade(lesson.example, prediction)
             grades.append(graded)
-        sitting.ledger.require(METRIC, *([] if sitting.may_fail else [sitting.job]))
+        sitting.ledger.require(_METRIC, *([] if sitting.may_fail else [sitting.job]))
         return grades
 
     def _program(self, predictors: Mapping[str, dspy.Predict]) -> Program:

@@ -102,17 +102,17 @@ def _rehearsed(gate: Gate, lesson: Lesson) -> Lesson:
     """Runs it with a reader that settles nothing, which leaves the most to be asked."""
     if lesson.label.decision and lesson.task.has_call:
         raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
-    reached = set()
+    reached: list[str] = []
 
     def know_nothing(name: str, inputs: dict[str, Any]) -> dspy.Prediction:
-        reached.add(name)
+        reached.append(name)
         notes = [Annotation(path=slot.path, support="unstated") for slot in inputs.get("slots", ())]
         return dspy.Prediction(facts=[], annotations=notes, citations=[], unknown=[], decision="insufficient")
 
     lesson.run(gate, Relay(know_nothing))
-    # Each signature runs once at most. What a real model settles can change what a policy asks for next.
-    possible = set(reached)
+    # What a real model settles can change what a policy asks for next.
+    possible: set[str] = set()
     if (policy := gate.pipeline.policy) and (lesson.label.decision or "tool" in lesson.task.inputs):
         possible |= {"judge"} if policy.prose else set()
         possible |= {"extract"} if "annotate" in reached else set()
-    return replace(lesson, reached=frozenset(reached), most_calls=len(possible))
+    return replace(lesson, reached=frozenset(reached), most_calls=len(reached) + len(possible - set(reached)))

@@ -18,7 +18,7 @@ from askgate.optimize.compilation.ledger import Ledger
 from askgate.optimize.compilation.planning import MINIBATCH, Course
 from askgate.optimize.compilation.student import Sitting, Student
 
-METRIC = "metric"
+_METRIC = "metric in training"
 _TEACHING, _WRITING = "model that writes the demos", "model that writes the instructions"
 _MOST_DEMOS = 4
 # Without a threshold, any score above 0 would make a demo. A task holds no model's answer to serve as a labelled one.
@@ -39,7 +39,7 @@ class Training:
         optimise = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}[self.course.optimizer]
         with _quietly():
             compiled = optimise(Student(self.sitting, self.name), [lesson.example for lesson in self.course.train])
-        self.sitting.ledger.require(_TEACHING, self.sitting.job, METRIC)
+        self.sitting.ledger.require(_TEACHING, self.sitting.job, _METRIC)
         return getattr(compiled, self.name)
 
     def _bootstrap(self, student: Student, trainset: list[dspy.Example]) -> Any:
@@ -101,7 +101,9 @@ class Training:
     def _metric(
         self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
     ) -> Any:
-        with self.sitting.ledger.attempt(METRIC):
+        with self.sitting.ledger.attempt(_METRIC):
+            if trace is not None and all(reply.name != self.name for reply in pred.replies):
+                return 0.0  # an earlier signature settled it, so it would take a demo's place and leave none
             return verified(gold, pred, trace, pred_name, pred_trace)
 
 
