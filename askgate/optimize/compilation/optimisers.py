@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -101,10 +101,11 @@ class Training:
     def _metric(
         self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
     ) -> Any:
-        with self.sitting.ledger.attempt(_METRIC):
+        with suppress(Exception), self.sitting.ledger.attempt(_METRIC):  # the ledger reports it
             if trace is not None and all(reply.name != self.name for reply in pred.replies):
                 return 0.0  # an earlier signature settled it, so it would take a demo's place and leave none
             return verified(gold, pred, trace, pred_name, pred_trace)
+        return 0.0
 
 
 class _Writing(ReaderAdapter):
