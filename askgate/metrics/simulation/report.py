@@ -67,7 +67,7 @@ class Simulation(BaseModel, frozen=True):
     errors: list[BadTask]
 
     def __str__(self) -> str:
-        lines = [f"{self.tasks} conversations"]
+        lines = [f"Conversations: {self.tasks}"]
         for name, scores in self.strategies.items():
             shares = {"success": scores.success, "wrong actions": scores.wrong_actions}
             means = {
