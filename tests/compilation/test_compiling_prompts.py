@@ -87,7 +87,7 @@ def test_gepa_reflects_on_what_code_threw_out_and_the_reader_never_sees_a_label(
     assert result.program.signatures["annotate"].instructions == ADVICE
 
 
-@pytest.mark.parametrize("answer", ["I would rather not.", TimeoutError(), {"annotations": []}])
+@pytest.mark.parametrize("answer", ["I would rather not.", TimeoutError(), {"verdict": "fine"}])
 def test_a_model_that_fails_throughout_is_an_error(answer):
     with pytest.raises(AskgateError, match="failed throughout"):
         compile_program(Gate(ScriptedModel(answer=lambda _: answer)), annotate_tasks())
@@ -110,6 +110,15 @@ def test_a_metric_that_fails_only_inside_the_optimiser_is_an_error_too(optimizer
     monkeypatch.setattr(optimisers, "verified", lambda *_: 1 / 0)
     with pytest.raises(AskgateError, match=r"metric .*failed .*ZeroDivisionError"):
         compile_program(Gate(pupil()), annotate_tasks(), optimizer=optimizer)
+
+
+def test_answers_in_form_but_beside_the_point_score_nothing_and_gepa_can_mend_them():
+    model = ScriptedModel(
+        answer=lambda texts: reply(texts, careful=True) if ADVICE in texts[0] else {"annotations": []}
+    )
+    result = compile_program(Gate(model), annotate_tasks(), optimizer="gepa", teacher=expert())
+    assert (result.before.score.value, result.after.score.value) == (0, 1)
+    assert "In 4 of 4 calls, the model said nothing about the slots" in result.warnings[0]
 
 
 def test_a_model_that_fails_now_and_then_is_a_warning():

@@ -21,10 +21,11 @@ class Ledger:
         self.calls = 0
         self._attempts: Counter[str] = Counter()
         self._failures: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._rejected: Counter[tuple[str, str]] = Counter()
 
     @contextmanager
     def call(self, job: str, *, may_fail: bool = False) -> Iterator[None]:
-        """One model call, with whatever decides if its answer is usable."""
+        """One model call, which fails if no answer in the right form comes back."""
         if self.calls >= self.cap:
             raise Halt(f"The {self.cap} planned model calls were not enough. Nothing was compiled.")
         self.calls += 1
@@ -42,6 +43,10 @@ class Ledger:
                 self.require(job)
             raise
 
+    def reject(self, job: str, error: Exception) -> None:
+        """An answer in the right form that code could not use. It is no failure: a better prompt may mend it."""
+        self._rejected[job, describe_failure(error)] += 1
+
     def require(self, *jobs: str) -> None:
         """Halts if one of them was tried and never worked."""
         for job in jobs:
@@ -52,7 +57,10 @@ class Ledger:
                 )
 
     def warnings(self) -> list[str]:
-        return [self._describe(job) for job, failures in self._failures.items() if failures]
+        return [self._describe(job) for job, failures in self._failures.items() if failures] + [
+            f"In {count} of {self._attempts[job]} calls, the {job} {reason}."
+            for (job, reason), count in self._rejected.items()
+        ]
 
     def _describe(self, job: str) -> str:
         failures = self._failures[job]

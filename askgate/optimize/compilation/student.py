@@ -58,11 +58,13 @@ class _Examinee(Relay):
     def metered(self, meter: Meter) -> Iterator[None]:
         """The pipeline enters this once for each call, and raises in it whatever makes the answer unusable."""
         sitting, answered = self.sitting, len(self.replies)
-        with sitting.ledger.call(sitting.job, may_fail=sitting.may_fail), sitting.model.metered(meter):
+        with sitting.model.metered(meter):
             try:
                 yield
-            except Exception:
+            except Exception as error:
                 for reply in self.replies[answered:]:
+                    if reply.answer is not None:
+                        sitting.ledger.reject(sitting.job, error)
                     reply.answer = None
                 raise
 
@@ -70,7 +72,8 @@ class _Examinee(Relay):
         reply = Reply(name)
         self.replies.append(reply)
         try:
-            reply.answer = self.prompts[name](**inputs)
+            with self.sitting.ledger.call(self.sitting.job, may_fail=self.sitting.may_fail):
+                reply.answer = self.prompts[name](**inputs)
             return reply.answer
         finally:
             if self.optimisers_trace is not None:  # a failure too, so that GEPA reflects on it
