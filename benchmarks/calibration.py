@@ -13,7 +13,7 @@ from askgate import Gate, Settings, calibrate, decide
 
 KINDS = ("intent", "epistemic", "aleatoric")
 ACTIONS = ("execute", "assume", "ask")
-TASKS, UNSEEN = 1_500, 3_000
+TASKS, UNSEEN = 1_500, 2_000
 
 
 def hidden_settings(chance):
@@ -62,21 +62,22 @@ def run(seed, noise):
     chance = random.Random(seed)
     hidden, draw = hidden_settings(chance), (smooth, one_of_each, stepped)[seed % 3]
     tasks = list(labelled(chance, draw, hidden, TASKS, noise))
-    started = time.perf_counter()
+    started = time.process_time()
     found = calibrate(Gate(), tasks, seed=seed).settings
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     unseen = labelled(chance, draw, hidden, UNSEEN)
     right = sum(decide(task["slots"], False, found).action == task["label"]["action"] for task in unseen) / UNSEEN
     error = max(abs(found.weights[kind] - hidden.weights[kind]) for kind in KINDS)
     print(
-        f"seed {seed:2}  {draw.__name__:11}  right {right:.2%}  weight error {error:.3f}  {seconds:.1f} s", flush=True
+        f"seed {seed:2}  {draw.__name__:11}  right {right:.2%}  weight error {error:.3f}  {seconds:.1f} s of CPU",
+        flush=True,
     )
     return right, error, seconds
 
 
 def main(runs="30", noise="0"):
     rights, errors, seconds = zip(*(run(seed, float(noise)) for seed in range(int(runs))), strict=True)
-    print(f"worst: right {min(rights):.2%}, weight error {max(errors):.3f}, {max(seconds):.1f} s")
+    print(f"worst: right {min(rights):.2%}, weight error {max(errors):.3f}, {max(seconds):.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from askgate.optimize.splitting import split
 
 COST_RATIO = 3.0
 HOLDOUT = 0.25
-TRIALS = 100
+TRIALS = 40
 _LEAST_TASKS = 8
 _MOST_WORKERS = 64
 

@@ -47,6 +47,8 @@ class Contest:
             yield f"They save {saving.value:.3f} in cost per task ({interval}).{chance}"
         if unidentified:
             yield f"These tasks cannot identify {', '.join(unidentified)}: left unchanged."
+        if self.beaten and self.after.settings.high <= self.before.settings.low:
+            yield "low must stay below high, so it made room whether or not any task turns on it."
         if self.tasks < _FEW_HELD_OUT:
             yield "So few held-out tasks show little. A few hundred tasks give a comparison to rely on."
 

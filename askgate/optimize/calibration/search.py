@@ -10,7 +10,7 @@ from askgate.optimize.calibration.objective import Objective
 from askgate.optimize.calibration.space import Floats
 
 _PATIENCE = 2  # rounds without gain: moving to the middle of a flat stretch often opens a way down
-_WALK_ROUNDS = 600
+_WALK_ROUNDS = 250
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,99 @@
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+from slot_tasks import slot_tasks
+from sqlalchemy import make_url
+
+from askgate import Gate, InputError, StoreError, calibrate
+from askgate.optimize.calibration import search
+from askgate.optimize.calibration.storage import opened
+
+TASKS = slot_tasks(80, noise=0.1)
+
+
+@pytest.fixture
+def short_walk(monkeypatch):
+    monkeypatch.setattr(search, "_WALK_ROUNDS", 20)
+
+
+def states(url):
+    with opened(url) as storage:
+        return [trial.state.name for trial in storage.get_all_trials(storage.get_study_id_from_name("ours"))]
+
+
+@pytest.fixture
+def start(task_file, tmp_path):
+    """Starts the command in a process of its own."""
+    tasks, started = task_file(*TASKS), []
+
+    def run(out, trials, url=None):
+        shared = ["--storage", url, "--study", "ours"] if url else []
+        command = ["calibrate", tasks, "--out", str(tmp_path / out), "--trials", str(trials), *shared]
+        started.append(subprocess.Popen([sys.executable, "-m", "askgate", *command], stderr=subprocess.PIPE))
+        return started[-1]
+
+    yield run
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def test_trials_is_the_total_and_a_trial_left_running_is_finished(shared_store, short_walk):
+    shared = {"storage": shared_store, "study": "ours"}
+    calibrate(Gate(), TASKS, trials=2, **shared)
+    with opened(shared_store) as storage:
+        storage.create_new_trial(storage.get_study_id_from_name("ours"))
+    assert calibrate(Gate(), TASKS, trials=5, **shared) == calibrate(Gate(), TASKS, trials=5)
+    assert states(shared_store) == ["COMPLETE"] * 5
+
+
+@pytest.mark.parametrize("change", [{"tasks": TASKS[10:]}, {"cost_ratio": 9}, {"min_caught": 0.9}, {"seed": 1}])
+def test_a_study_is_tied_to_its_tasks_and_objective(tmp_path, change, short_walk):
+    run = {"tasks": TASKS, "trials": 1, "storage": f"sqlite:///{tmp_path}/{{study}}.db", "study": "ours"}
+    calibrate(Gate(), **run)
+    with pytest.raises(InputError, match="another study name"):
+        calibrate(Gate(), **run | change)
+
+
+def test_a_storage_that_cannot_be_used_says_so_without_its_password(tmp_path):
+    (tmp_path / "notes.txt").write_text("This is not a database, though it is long enough to have a header. " * 3)
+    urls = {
+        f"postgresql://ana:hunter2@/db?host={tmp_path}": StoreError,
+        "postgresql://ana:hun@hunter2@/db": InputError,
+        "nosuchdb://ana:hunter2@/db": InputError,
+        "ana:hunter2": InputError,
+        f"sqlite:///{tmp_path}/absent/study.db": StoreError,
+        f"sqlite:///{tmp_path}/notes.txt": StoreError,
+    }
+    for url, kind in urls.items():
+        with pytest.raises(kind, match="The storage") as raised:
+            calibrate(Gate(), TASKS, storage=url)
+        assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.real
+def test_two_processes_share_one_new_study(postgres_url, start, tmp_path):
+    url = make_url(postgres_url).set(drivername="postgresql").render_as_string(hide_password=False)
+    processes = [start("one.json", 150, url), start("two.json", 150, url), start("alone.json", 150)]
+    assert [(process.communicate()[1], process.returncode) for process in processes] == [(b"", 0)] * 3
+    assert states(url) in (["COMPLETE"] * 150, ["COMPLETE"] * 151)  # both may reach for the last one
+    assert len({(tmp_path / name).read_bytes() for name in ("one.json", "two.json", "alone.json")}) == 1
+
+
+@pytest.mark.real
+def test_a_killed_run_resumes(postgres_url, start, tmp_path):
+    killed = start("resumed.json", 100, postgres_url)
+    while killed.poll() is None:
+        with suppress(KeyError):  # no study yet
+            if states(postgres_url).count("COMPLETE") >= 3:
+                killed.kill()
+        time.sleep(0.1)
+    assert killed.returncode == -signal.SIGKILL
+    assert 3 <= len(states(postgres_url)) < 100
+    assert [start("resumed.json", 100, postgres_url).wait(), start("whole.json", 100).wait()] == [0, 0]
+    assert states(postgres_url) == ["COMPLETE"] * 100
+    assert (tmp_path / "resumed.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
