@@ -8,12 +8,13 @@ from askgate.modules.case import Case
 from askgate.signatures import SlotBrief, Turn
 
 
-def to_extract(case: Case) -> list[Finding]:
-    """The slots for ExtractFacts. Unset optional ones come along, but are no reason to call a model."""
-    if not case.filling:
+def to_extract(case: Case, *, is_free: bool = False) -> list[Finding]:
+    """The slots for ExtractFacts. Unset optional ones come along, but are no reason to pay for a model call."""
+    if not case.filling or _has_only_form_since(case):
         return []
     wanted = [f for f in case.findings if f.can_be_settled]
-    return wanted and wanted + [f for f in case.findings if f.doubt is None and not f.field.present]
+    unset = [f for f in case.findings if f.doubt is None and not f.field.present]
+    return wanted + unset if wanted or is_free else []
 
 
 def signature_inputs(case: Case, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:
@@ -33,6 +34,11 @@ def signature_inputs(case: Case, findings: list[Finding], *, action: bool = Fals
         "tool": tool and {"name": tool.name, "description": tool.description, "arguments": case.arguments},
         "slots": slots,
     }
+
+
+def _has_only_form_since(case: Case) -> bool:
+    """Then the conversation is the one that the reader has read, and the answers are in the call already."""
+    return case.recalled.filled is not None and not any(given.answer.question for given in case.recalled.answers)
 
 
 def _brief(finding: Finding) -> SlotBrief:

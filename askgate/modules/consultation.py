@@ -38,7 +38,7 @@ class Consultation:
             inputs = self._inputs([])
             yield Step(self.reader.annotate, inputs, lambda answer: accept_details(self.case, answer.annotations))
             return
-        if wanted := to_extract(self.case):
+        if wanted := to_extract(self.case, is_free=self.reader.is_free):
             inputs = self._inputs(wanted)
             self.case = replace(self.case, was_extracted=True)
             yield Step(self.reader.extract, inputs, lambda answer: accept_facts(self.case, wanted, answer.facts))

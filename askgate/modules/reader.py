@@ -31,6 +31,7 @@ class Reader(dspy.Module):  # type: ignore[misc]
     extract: dspy.Module  # ExtractFacts
     annotate: dspy.Module  # AnnotateSlots
     judge: dspy.Module  # JudgeRule
+    is_free = False  # whether a call costs no money
 
     def to_annotate(self, case: Case) -> set[str]:
         """The paths that are worth a call of `annotate`: by default the open and the contested."""

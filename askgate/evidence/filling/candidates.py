@@ -6,6 +6,7 @@ from datetime import time
 from typing import Any
 
 from askgate.evidence.filling.draft import names_in
+from askgate.evidence.filling.lookalikes import echoes_tool, is_another_thing, is_region
 from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
@@ -13,10 +14,9 @@ from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import lies_in
 from askgate.evidence.reading.passage import Mention, Passage, Span
 from askgate.evidence.reading.patterns import find_codes, find_whole
-from askgate.evidence.reading.terms import count_words, group, terms
+from askgate.evidence.reading.terms import count_words, group
 
 _DAY_AND_TIME = re.compile(r"y{2,4}.{0,12}hh|date.?time|timestamp", re.IGNORECASE)
 _DAY = re.compile(r"yyyy.?mm.?dd", re.IGNORECASE)
@@ -61,14 +61,14 @@ class Candidates:
         if is_misread(target):
             return []
         mentions = [each for each in self._free(target, passage) if start <= each.start < end][-_MOST:]
-        mentions = [each for each in mentions if not is_region(each, mentions) and not _is_ordinal(target, each)]
+        mentions = [each for each in mentions if not is_region(each) and not _is_ordinal(target, each)]
         if target.shape == "code" and "identifier" in target.topic.sorts:
             spans = {(each.start, each.end) for each in mentions}
             mentions += [each for each in self._plain_codes(passage, start, end) if (each.start, each.end) not in spans]
         return [
             Candidate(mention, value, "typed")
             for mention in sorted(mentions, key=lambda each: each.start)
-            if not echoes_tool(target, mention)
+            if not (echoes_tool(target, mention) or is_another_thing(target, mention))
             if stance(target, mention) != "negated" and (value := self.written(target, mention)) is not None
         ]
 
@@ -189,19 +189,6 @@ def as_day(target: Target) -> Target:
     probe = Target(target.field, target.act, None)
     probe.shape = probe.family = "date"
     return probe
-
-
-def echoes_tool(target: Target, mention: Mention) -> bool:
-    """ "Check my balance" shares a stem with the option "checking", and is only the tool's own verb."""
-    folded = fold(mention.text)
-    return target.shape == "label" and folded != fold(str(mention.value)) and terms(folded) <= target.act.verbs
-
-
-def is_region(mention: Mention, places: list[Mention]) -> bool:
-    """The "France" of "Paris, France" only says which Paris."""
-    if mention.quantity or mention.passage.folded[mention.start - 2 : mention.start] != ", ":
-        return False
-    return any(each.end == mention.start - 2 and lies_in(fold(each.text), fold(mention.text)) for each in places)
 
 
 def _stands_whole(mention: Mention) -> bool:

@@ -32,6 +32,8 @@ _EXAMPLES = re.compile(rf"(?:{_any_language('examples')})([^)。;]{{1,300}})")
 _EXAMPLE_JOIN = re.compile(f"[,，/]|{_any_language('last_join', 'join', 'alternative')}")
 _FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
 _NAME = re.compile(_any_language("name"))
+_BEFORE_NO_NAME = re.compile(_any_language("before_no_name"))
+_PLACEHOLDER = re.compile(_any_language("placeholder"))
 _SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
 _BOUNDARY = re.compile(
     rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_any_language("link", "weak_link", "boundary")}"""
@@ -99,6 +101,14 @@ def names_a_sort(field_name: str) -> bool:
 def is_label(passage: Passage, end: int) -> bool:
     """The "ID" of "学生ID是7" says what the value is, and is not one."""
     return is_unspaced(passage.folded[end : end + 1]) and _LINK.match(passage.folded, end) is not None
+
+
+def names_nothing(passage: Passage, start: int, end: int) -> bool:
+    """The "eat" of "I'd like to eat", or "something nearby". Capitals make a name of either."""
+    if passage.text[start + 1 : end] != passage.folded[start + 1 : end]:
+        return False
+    is_verb = passage.text[start].islower() and _BEFORE_NO_NAME.search(passage.folded, max(0, start - 20), start)
+    return bool(is_verb or _PLACEHOLDER.match(passage.folded, start, end))
 
 
 def examples_in(description: str) -> list[str]:

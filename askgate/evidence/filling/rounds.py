@@ -3,10 +3,11 @@
 from typing import Any
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.filling.candidates import Candidate, Candidates, echoes_tool, is_misread, is_region, wants_day
+from askgate.evidence.filling.candidates import Candidate, Candidates, is_misread, wants_day
 from askgate.evidence.filling.draft import Values, assemble, holding, open_call
 from askgate.evidence.filling.labels import RECENT_MESSAGES, best_other_fit, label_fit, labelled_value
 from askgate.evidence.filling.lists import spread
+from askgate.evidence.filling.lookalikes import echoes_tool, is_another_thing, is_region
 from askgate.evidence.filling.pasted import pasted_values
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.flags import read_flag
@@ -15,6 +16,7 @@ from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place
+from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.terms import terms
 from askgate.evidence.support import examine
 from askgate.evidence.tools import Tool
@@ -70,9 +72,11 @@ def _read(finder: Candidates, target: Target, sure: bool) -> Candidate | None:
     # Deep in a list or an optional object, a value must be tied to its field.
     tied = sure or (target.shape != "label" and bool(target.item or target.field.optional_root))
     stated = [] if is_misread(target) else stated_values(call, target, sure=tied)
+    if "town" in target.topic.sorts:  # "in a Hurry" is only written as a place is
+        stated.sort(key=lambda each: not is_place(fold(each.text)))
     for mention in stated:
         pick = Candidate(mention, finder.written(target, mention), "name" if target.shape == "name" else "typed")
-        if pick.value is not None and not is_region(mention, stated) and not _is_doubtful(finder, target, pick):
+        if pick.value is not None and not is_region(mention) and not _is_doubtful(finder, target, pick):
             return pick
     return None if sure or takes_label else labelled_value(finder, target)
 
@@ -81,19 +85,30 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     """Better left open than filled wrongly, since a reader can add a value but not take one back."""
     if best_other_fit(finder.call, target, pick) > max(label_fit(target, pick), 0.99):
         return True
-    if echoes_tool(target, pick.mention):
+    if echoes_tool(target, pick.mention) or is_another_thing(target, pick.mention):
         return True
-    if target.shape != "name" or "place" in target.topic.sorts or target.is_address:
+    if target.shape != "name" or target.is_address:
         return False
-    passage, folded = pick.mention.passage, fold(pick.mention.text)
+    mention, folded = pick.mention, fold(pick.mention.text)
+    if "place" in target.topic.sorts:
+        return False
     is_town = is_place(folded) and not (target.topic.role and target.act.changes_things)
-    offered_since = any(
+    is_cut = any(
+        phrase.origin == "name"
+        and mention.text in (whole := mention.passage.text[phrase.start : phrase.end])
+        and whole != mention.text
+        for phrase in finder.phrases(mention.passage, *mention.passage.sentence(mention.start, mention.end))
+    )
+    return is_town or is_cut or _is_name_offered_since(finder, mention) or terms(folded) <= target.topic.terms
+
+
+def _is_name_offered_since(finder: Candidates, mention: Mention) -> bool:
+    return any(
         phrase.origin == "name" and " " in later.text[phrase.start : phrase.end]
         for later in finder.call.conversation.assistant[-RECENT_MESSAGES:]
-        if later.index > passage.index
+        if later.index > mention.passage.index
         for phrase in finder.phrases(later, 0, _OFFER_LENGTH)
     )
-    return is_town or offered_since or terms(folded) <= target.topic.terms
 
 
 def _day(finder: Candidates, target: Target) -> Candidate | None:

@@ -25,6 +25,8 @@ JOBS = {"calls": calls, "requests": requests, "open_requests": open_requests, "r
 class LocalReader(Reader):
     """`folder` may hold copies of the models, heads that `askgate fit` wrote, or both."""
 
+    is_free = True
+
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__()
         has_models = folder is not None and Models.are_in(folder)

@@ -36,7 +36,7 @@ def propose_choices(reading: Reading, targets: list[Target]) -> list[Proposal]:
         _flag(reading, target) if target.shape == "flag" else _options(reading, target, phrases) for target in targets
     ]
     shortlisted = [entry for shortlist in shortlists for entry in shortlist][:_MOST_PAIRS]
-    scores = reading.models.entail([(_premise(reading, each.candidate.mention), claim) for each, claim in shortlisted])
+    scores = reading.models.entail([(_premise(reading, each), claim) for each, claim in shortlisted])
     proposals = []
     for (proposal, _), (follows, neutral, contradicts) in zip(shortlisted, scores.tolist(), strict=True):
         if proposal.head == FLAG:
@@ -146,7 +146,11 @@ def _yes_and_no(reading: Reading, proposal: Proposal, yes: float, no: float) -> 
     ]
 
 
-def _premise(reading: Reading, mention: Mention) -> str:
+def _premise(reading: Reading, proposal: Proposal) -> str:
+    mention = proposal.candidate.mention
     start, end = mention.passage.sentence(mention.start, mention.end)
     sentence = mention.passage.text[start:end].strip()
-    return f"{reading.question_before(mention)} {sentence}".strip() if start == 0 else sentence
+    question = reading.question_before(mention) if start == 0 else ""
+    # The model takes each option that a question lists for something said.
+    lists_options = sum(label in question.lower() for label in _labels(proposal.target)) > 1
+    return sentence if lists_options else f"{question} {sentence}".strip()

@@ -18,6 +18,7 @@ from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import propose_choices
 from askgate.modules.local.requests.reading import Proposal, Reading
+from askgate.modules.local.requests.rivalry import prevailing
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.signatures import Fact
 
@@ -97,10 +98,16 @@ def propose(reading: Reading) -> list[Proposal]:
 def _choose(proposals: list[Proposal], heads: Mapping[str, Head], caution: Caution) -> dict[Target, Candidate]:
     accepted = [each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], caution)]
     picks: dict[Target, Candidate] = {}
-    for proposal in sorted(accepted, key=lambda each: -heads[each.head].chance(each.features)):
-        target, candidate = proposal.target, proposal.candidate
-        if target not in picks and not any(_clash(target, candidate, other, pick) for other, pick in picks.items()):
-            picks[target] = candidate
+    chances = {each: heads[each.head].chance(each.features) for each in accepted}
+    while chances:
+        chosen = prevailing(max(chances, key=lambda each: chances[each]), chances)
+        target, pick = chosen.target, chosen.candidate
+        picks[target] = pick
+        chances = {
+            each: chance
+            for each, chance in chances.items()
+            if each.target is not target and not _clash(each.target, each.candidate, target, pick)
+        }
     return picks
 
 

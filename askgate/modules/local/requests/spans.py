@@ -11,7 +11,7 @@ from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import STREET_ADDRESS
-from askgate.evidence.reading.terms import count_words, is_unspaced, terms
+from askgate.evidence.reading.terms import count_words, group, is_unspaced, terms
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
 from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
@@ -100,6 +100,8 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
         return False
     if target.shape == "name" and names_nothing(passage, mention.start, mention.end):
         return False
+    if candidate.reply and target.topic.head in group("names") and mention.text.islower() and folded.isascii():
+        return False  # an agent writes a name with its capitals
     if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(target, candidate) >= 1):
         return True
     figures = (each for each in passage.quantities_in(mention.start, mention.end) if each.kind != "period")
@@ -107,7 +109,9 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
         folded[0].isdigit() and mention.text == folded
     )
     # The capital of a first word makes no name, unless the word answers a question.
-    is_opener = mention.start == 0 and folded.isascii() and folded.isalpha() and len(passage.text) > 2 * len(folded)
+    start, end = passage.sentence(mention.start, mention.end)
+    is_first = not passage.folded[start : mention.start].strip()
+    is_opener = is_first and folded.isascii() and folded.isalpha() and end - start > 2 * len(folded)
     return not is_figure and not (is_opener and passage.role == "user" and not reading.question_before(mention))
 
 
