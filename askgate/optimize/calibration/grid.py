@@ -75,7 +75,8 @@ class Grid:
         return self.mistakes(list(vector))[self._in_span(vector[READER])]
 
     def counts(self, vector: Floats) -> Floats:
-        return self.fixed_counts + np.bincount(self.by_task(vector), minlength=RIGHT + 1)
+        counts: Floats = self.fixed_counts + np.bincount(self.by_task(vector), minlength=RIGHT + 1)
+        return counts
 
     def _in_span(self, threshold: float | Floats) -> NDArray[np.bool_]:
         return ((self.span[:1] <= threshold) & (threshold < self.span[1:]))[..., 0, :]

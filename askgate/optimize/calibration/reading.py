@@ -25,7 +25,7 @@ class _Heard(Pipeline):
     """A reading holds no warnings, and settings that were tuned while the reader failed must not pass unremarked."""
 
     def __init__(self, like: Pipeline) -> None:
-        vars(self).update(vars(like))
+        self.__dict__.update(vars(like))
         self.warnings: set[str] = set()
 
     def conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:

@@ -1,6 +1,6 @@
 """The tuned settings as one vector: the three weights, `low`, `high` and the reader's threshold."""
 
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ def to_vector(settings: Settings) -> Floats:
 
 def to_settings(vector: Floats, start: Settings) -> Settings:
     """Weights that have not moved stay exactly as they were written."""
-    tuned: dict[str, object] = {name: float(vector[axis]) for axis, name in THRESHOLDS.items()}
+    tuned: dict[str, Any] = {name: float(vector[axis]) for axis, name in THRESHOLDS.items()}
     if not np.array_equal(vector[WEIGHTS], to_vector(start)[WEIGHTS]):
         tuned["weights"] = {kind: float(f"{weight:.12g}") for kind, weight in zip(KINDS, vector[WEIGHTS], strict=True)}
     return Settings(**start.model_dump() | tuned)
