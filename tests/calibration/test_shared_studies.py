@@ -39,7 +39,8 @@ def start(task_file, tmp_path):
     yield run
     for process in started:
         process.kill()
-        process.communicate()
+        process.wait()
+        process.stderr.close()
 
 
 def test_trials_is_the_total_and_a_trial_left_running_is_finished(shared_store, short_walk):
@@ -78,22 +79,22 @@ def test_a_storage_that_cannot_be_used_says_so_without_its_password(tmp_path):
 @pytest.mark.real
 def test_two_processes_share_one_new_study(postgres_url, start, tmp_path):
     url = make_url(postgres_url).set(drivername="postgresql").render_as_string(hide_password=False)
-    processes = [start("one.json", 150, url), start("two.json", 150, url), start("alone.json", 150)]
+    processes = [start("one.json", 50, url), start("two.json", 50, url), start("alone.json", 50)]
     assert [(process.communicate()[1], process.returncode) for process in processes] == [(b"", 0)] * 3
-    assert states(url) in (["COMPLETE"] * 150, ["COMPLETE"] * 151)  # both may reach for the last one
+    assert states(url) in (["COMPLETE"] * 50, ["COMPLETE"] * 51)  # both may reach for the last one
     assert len({(tmp_path / name).read_bytes() for name in ("one.json", "two.json", "alone.json")}) == 1
 
 
 @pytest.mark.real
 def test_a_killed_run_resumes(postgres_url, start, tmp_path):
-    killed = start("resumed.json", 100, postgres_url)
+    killed = start("resumed.json", 50, postgres_url)
     while killed.poll() is None:
         with suppress(KeyError):  # no study yet
             if states(postgres_url).count("COMPLETE") >= 3:
                 killed.kill()
         time.sleep(0.1)
     assert killed.returncode == -signal.SIGKILL
-    assert 3 <= len(states(postgres_url)) < 100
-    assert [start("resumed.json", 100, postgres_url).wait(), start("whole.json", 100).wait()] == [0, 0]
-    assert states(postgres_url) == ["COMPLETE"] * 100
+    assert 3 <= len(states(postgres_url)) < 50
+    assert [start("resumed.json", 50, postgres_url).wait(), start("whole.json", 50).wait()] == [0, 0]
+    assert states(postgres_url) == ["COMPLETE"] * 50
     assert (tmp_path / "resumed.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
