@@ -14,9 +14,9 @@ Result = Literal["right", "wrong", "held"]
 class Costs(BaseModel, frozen=True, allow_inf_nan=False):
     """What each thing costs the user, where answering one question costs 1."""
 
-    round: float = Field(2.0, ge=0)
-    held: float = Field(5.0, ge=0)
-    wrong: float = Field(20.0, ge=0)
+    round: float = Field(default=2.0, ge=0)
+    held: float = Field(default=5.0, ge=0)
+    wrong: float = Field(default=20.0, ge=0)
 
 
 class Estimate(BaseModel, frozen=True):
