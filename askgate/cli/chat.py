@@ -20,7 +20,7 @@ from askgate.cli.options import (
     UserOption,
 )
 from askgate.cli.prompts import ask_each
-from askgate.cli.rows import Row, as_json, labelled
+from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import errors_as_messages, plain, show, show_problem
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
@@ -28,6 +28,7 @@ from askgate.gate import Verdict
 from askgate.memory.names import digest
 from askgate.metrics.task_files import STANDARD_INPUT, read_task_file
 from askgate.metrics.tasks import BadTask, Task
+from askgate.metrics.text import as_json
 
 Answerer = Callable[[Verdict, Mapping[str, Any]], Verdict]
 

@@ -16,10 +16,11 @@ from askgate.cli.options import (
     StoreOption,
     TasksArgument,
 )
-from askgate.cli.rows import Row, as_json
+from askgate.cli.rows import Row
 from askgate.cli.terminal import errors_as_messages, plain
 from askgate.cli.verdicts import verdict_rows
 from askgate.gate import Verdict
+from askgate.metrics.text import as_json
 
 
 @errors_as_messages()

@@ -10,7 +10,7 @@ from askgate.api import Gate
 from askgate.cli.batch import show_record
 from askgate.cli.judgements import decision_rows, explanation_rows
 from askgate.cli.options import JsonOption, ReaderOption, SettingsOption
-from askgate.cli.rows import Row, as_json, labelled
+from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import errors_as_messages, plain, show
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
@@ -19,6 +19,7 @@ from askgate.evidence.tools import read_tool
 from askgate.gate import Verdict
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask, Task
+from askgate.metrics.text import as_json
 from askgate.policy import Judgement
 
 TOUR = Path(__file__).with_name("demo.jsonl")

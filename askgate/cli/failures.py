@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from askgate.cli.judgements import decision_rows, explanation_rows
-from askgate.cli.rows import Row, as_json
+from askgate.cli.rows import Row
 from askgate.cli.terminal import plain
 from askgate.cli.verdicts import action_row, doubt_rows
 from askgate.gate import Verdict
 from askgate.metrics.labels import ESSENTIAL
 from askgate.metrics.report import Failure, metric_title
+from askgate.metrics.text import as_json
 from askgate.policy import Judgement
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from askgate.cli.rows import Row, as_json
+from askgate.cli.rows import Row
 from askgate.cli.terminal import plain
+from askgate.metrics.text import as_json
 from askgate.policy import Judgement, KnownFact
 
 _COLOURS = {"eligible": "green", "ineligible": "red", "insufficient": "yellow"}

@@ -1,6 +1,5 @@
 """Labelled rows, the shape of all readable output."""
 
-import json
 from collections.abc import Iterable
 
 from rich.console import RenderableType
@@ -9,10 +8,6 @@ from rich.table import Table
 from askgate.cli.terminal import plain
 
 Row = tuple[str, RenderableType]
-
-
-def as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def labelled(rows: Iterable[Row]) -> Table:

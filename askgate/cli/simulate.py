@@ -10,12 +10,13 @@ from rich.text import Text
 
 from askgate.api import Gate
 from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, TasksArgument
-from askgate.cli.rows import Row, as_json, labelled
+from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.metrics.rates import Rate
 from askgate.metrics.simulation import Simulation, simulate
 from askgate.metrics.simulation.report import Estimate, FailedConversation
 from askgate.metrics.simulation.running import DEFAULT_COSTS
+from askgate.metrics.text import as_json
 
 _WARNINGS_SHOWN = 5
 _TABLES = (("success", "wrong_actions", "cost_per_success"), ("questions", "rounds", "corrections"))

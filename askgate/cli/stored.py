@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from askgate.cli.rows import Row, as_json, labelled
+from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import json_line, plain, show, show_json
 from askgate.errors import InputError
+from askgate.metrics.text import as_json
 
 
 def show_overview(found: Mapping[str, Sequence[Mapping[str, Any]]]) -> None:

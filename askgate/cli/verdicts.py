@@ -7,9 +7,10 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from askgate.cli.judgements import decision_rows
-from askgate.cli.rows import Row, as_json
+from askgate.cli.rows import Row
 from askgate.cli.terminal import plain
 from askgate.gate import Slot, Verdict
+from askgate.metrics.text import as_json
 
 _BULLET = "  - "
 _COLOURS = {"execute": "green", "assume": "cyan", "ask": "yellow", "refuse": "red", "handoff": "magenta"}

@@ -8,7 +8,7 @@ from typing import Self
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.gate import Settings, Slot
+from askgate.gate import Settings, Slot, Verdict
 from askgate.metrics.labels import Label, Outcome, PlainOutcome, read_label
 from askgate.metrics.recording import Record, Recorder
 from askgate.metrics.rehearsal import Rehearsal
@@ -34,7 +34,11 @@ class Reading:
         """The action, `unresolved` and arguments that a check gives under these settings."""
         record = self._record(settings)
         action, unresolved, _ = record.docket.ruled(settings)
-        return PlainOutcome(action, unresolved, record.arguments)
+        return PlainOutcome(action, unresolved, record.verdict.arguments)
+
+    def first_verdict(self, settings: Settings) -> Verdict:
+        """The check's own, for its slots and warnings. Its action is that of the gate's settings, not of these."""
+        return self._record(settings).verdict
 
     def slots(self, settings: Settings) -> Sequence[Slot]:
         """Those that the rules weigh. One that no settings could make count is left out."""
@@ -88,4 +92,4 @@ def _read(gate: Gate, task: Task, threads: dict[str, Rehearsal]) -> Reading:
 
 
 def _agree(one: Record, other: Record) -> bool:
-    return one is other or (one.docket, one.arguments) == (other.docket, other.arguments)
+    return one is other or (one.docket, one.verdict.arguments) == (other.docket, other.verdict.arguments)

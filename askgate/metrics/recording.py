@@ -1,9 +1,8 @@
 """Runs checks, and keeps what the gate's rules weighed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any
 
 from askgate.api import Gate
 from askgate.gate import Settings, Slot, Verdict
@@ -18,7 +17,7 @@ from askgate.modules.docket import Docket
 @dataclass(frozen=True, slots=True)
 class Record:
     docket: Docket
-    arguments: Mapping[str, Any]
+    verdict: Verdict  # under the settings that it was checked with
     steps: frozenset[float] = ALL_STEPS  # of `reader_threshold`, at which the reader would have said the same
 
     @property
@@ -41,7 +40,7 @@ class Recorder:
     def record_of(self, task: Task, verdict: Verdict) -> Record:
         """For a verdict that `self.gate` gave on the task."""
         if "slots" in task.inputs:
-            return Record(_trimmed(Docket(verdict.slots, task.inputs.get("irreversible", True))), verdict.arguments)
+            return Record(_trimmed(Docket(verdict.slots, task.inputs.get("irreversible", True))), verdict)
         return self._records[verdict.id]
 
     def run(self, task: Task) -> Record:
@@ -50,7 +49,7 @@ class Recorder:
     def _conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
         verdict = self._pipeline.conclude(case, meter, budget)
         docket = _trimmed(docket_of(case, self.gate.policy, budget))
-        self._records[verdict.id] = Record(docket, verdict.arguments, case.caution.alike)
+        self._records[verdict.id] = Record(docket, verdict, case.caution.alike)
         return verdict
 
 

@@ -9,7 +9,6 @@ from askgate.gate import Settings
 from askgate.metrics.recording import Record, Recorder
 from askgate.metrics.tasks import Task
 from askgate.modules.caution import STEPS, step_of
-from askgate.modules.remembering import remembering
 
 
 @dataclass(slots=True)
@@ -25,6 +24,8 @@ class Rehearsal:
         self._gate = copy(gate)
         self._gate.pipeline = copy(gate.pipeline)
         if gate.pipeline.reader:
+            from askgate.modules.remembering import remembering  # late, as it loads DSPy
+
             self._gate.pipeline.reader = remembering(gate.pipeline.reader)
         self._tasks: list[Task] = []
         self._openings: list[_Turn] = []

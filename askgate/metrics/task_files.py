@@ -35,7 +35,7 @@ def read_tasks(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str
 
 
 def file_name(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+    return "standard input" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="backslashreplace")
 
 
 def read_task_file(path: str | os.PathLike[str]) -> list[Task | BadTask]:

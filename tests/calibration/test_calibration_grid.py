@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from slot_tasks import KINDS
 
-from askgate import Settings, Slot
+from askgate import Settings, Slot, decide
 from askgate.metrics.labels import Label
 from askgate.metrics.readings import Reading
 from askgate.metrics.recording import Record
@@ -48,7 +48,7 @@ gate_settings = st.builds(
 
 
 def reading(label, below, above, step=0.6):
-    records = Record(below, {}), Record(above, {})
+    records = Record(below, decide([])), Record(above, decide([]))
     return Reading(Task("id", "here", {}, label), label, {each: records[each >= step] for each in STEPS})
 
 

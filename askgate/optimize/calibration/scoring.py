@@ -47,13 +47,15 @@ def failures(readings: Sequence[Reading], settings: Settings) -> Iterator[Failur
         counts = {metric.name: metric.count(label, outcome) for metric in _METRICS}
         if missed := [name for name, (hits, chances) in counts.items() if hits < chances]:
             verdict = decide(reading.slots(settings), reading.irreversible, settings)
+            if (first := reading.first_verdict(settings)).action == outcome.action:
+                verdict = first.model_copy(update={"uncertainty": verdict.uncertainty, "usage": verdict.usage})
             ruled = {"action": outcome.action, "unresolved": outcome.unresolved, "arguments": outcome.arguments}
             yield Failure(
                 task=task.id,
                 place=task.place,
                 missed=missed,
                 label=label,
-                verdict=verdict.model_copy(update={**ruled, "id": ""}),  # no store holds it
+                verdict=verdict.model_copy(update={**ruled, "slots": first.slots, "id": ""}),  # no store holds it
                 answers=[outcome.action],
                 excerpt=excerpt_of(task),
             )
