@@ -20,7 +20,7 @@ from askgate.modules.case import Case, Clauses
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.programs import ProgramSource, load_program
-from askgate.modules.recollection import NOTHING_RECALLED
+from askgate.modules.recollection import NOTHING_RECALLED, Answer
 from askgate.policy import Judgement, Pack, load_pack
 from askgate.policy.filtering import Access, Scope
 
@@ -43,6 +43,7 @@ class Gate:
             default they stay in this process.
         lookups: read-only functions that the gate may call for facts that it lacks.
         trusted_tools: the names of tools whose prose counts as evidence.
+        trace_text: put arguments, questions and the card into OpenTelemetry spans.
         timeout: the seconds that one model call may take. By default the `dspy.LM`'s own time-out, or else 60.
     """
 
@@ -57,12 +58,14 @@ class Gate:
         lookups: Iterable[Lookup] = (),
         trusted_tools: Collection[str] = (),
         timeout: float | None = None,
+        trace_text: bool = False,
     ) -> None:
         # Imported late, so that `import askgate` and `decide` do not wait for DSPy.
         from askgate.memory.memory import Memory
         from askgate.modules.judging import Policy
         from askgate.modules.pipeline import Pipeline
         from askgate.modules.reader import choose_reader
+        from askgate.telemetry import traced
 
         self.pipeline = Pipeline(
             choose_reader(reader, timeout),
@@ -74,6 +77,7 @@ class Gate:
         if program is not None:
             load_program(self.pipeline.reader, program)
         self._memory = Memory(store)
+        self._traced = partial(traced, with_text=trace_text)
 
     @property
     def settings(self) -> Settings:
@@ -116,7 +120,7 @@ class Gate:
         """
         request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
-            return complete(self._memory.check(self.pipeline, read_optional_name("thread", thread), request))
+            return complete(self._checking(request, thread))
 
     async def acheck(
         self,
@@ -135,7 +139,7 @@ class Gate:
         """`check`, without blocking the event loop while a model reads."""
         request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
-            return await acomplete(self._memory.check(self.pipeline, read_optional_name("thread", thread), request))
+            return await acomplete(self._checking(request, thread))
 
     def answer(self, verdict_id: str, answers: Mapping[str, Any]) -> Verdict:
         """Take the user's answers from a form, by slot, and check the call again with them in its arguments.
@@ -251,11 +255,19 @@ class Gate:
         detached._memory = type(self._memory)(None)
         return detached
 
+    def _checking(self, request: Request, thread: str | None) -> Steps[Verdict]:
+        return self._traced(self._memory.check(self.pipeline, read_optional_name("thread", thread), request), request)
+
+    def _answers(self, verdict_id: str) -> list[Answer]:
+        from askgate.memory.calls.checking import Checker
+
+        return Checker(self.pipeline, self._memory.holding(verdict_id)).answers_behind(verdict_id)
+
     def _answering(self, verdict_id: str, answers: object) -> Steps[Verdict]:
         from askgate.memory.calls.checking import Checker
 
         database = yield from blocking(partial(self._memory.holding, verdict_id))
-        return (yield from Checker(self.pipeline, database).answer(verdict_id, answers))
+        return (yield from self._traced(Checker(self.pipeline, database).answer(verdict_id, answers), None))
 
     def _running(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
         from askgate.memory.calls.journal import Journal

@@ -9,7 +9,7 @@ from typing import Any, Self
 from askgate.errors import InputError
 from askgate.evidence.folding import fold
 from askgate.evidence.lazy import lazy
-from askgate.evidence.messages import Message, read_messages
+from askgate.evidence.messages import Message, read_messages, without_note
 from askgate.evidence.quantities import today_in
 from askgate.evidence.reading.passage import Passage
 from askgate.languages import DEFAULT_LANGUAGE, detect_language
@@ -28,7 +28,7 @@ class Conversation:
         trusted_tools: Collection[str] = (),
         dated: bool = True,
     ) -> None:
-        self.messages = list(messages)
+        self.messages = list(map(without_note, messages))
         self.today = now
         self.dated = dated  # false when `now` is only the clock's
         self.facts = facts or {}

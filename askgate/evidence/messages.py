@@ -3,7 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 from typing import Any, Literal
@@ -16,6 +16,8 @@ from askgate.evidence.plain import Copier, Getter, getter
 Role = Literal["system", "user", "assistant", "tool", "summary"]
 # Chat APIs have no role for a summary, so ours say what they are. Hosts keep them: these words must never change.
 SUMMARY_MARK = "[askgate: summary of earlier messages]\n"
+# What askgate tells an agent in a tool's result starts so, and is no evidence. These words must never change either.
+NOTE_MARK = "[askgate] "
 
 _NAMES_OF_ROLES: dict[Role, tuple[str, ...]] = {
     "system": ("system", "developer", "SystemMessageChunk"),
@@ -71,6 +73,12 @@ def read_messages(messages: object) -> list[Message]:
         reader.read(item)
         reader.index += 1
     return reader.messages
+
+
+def without_note(message: Message) -> Message:
+    if message.role != "tool" or NOTE_MARK not in message.text:
+        return message
+    return replace(message, text=message.text.partition(NOTE_MARK)[0].rstrip())
 
 
 class _Reader:
@@ -204,6 +212,7 @@ class _Reader:
 
     def add_result(self, get: Getter, content: object, call_id: object, result_id: str | None = None) -> None:
         text, failed = read_result(content, self.where)
+        failed = failed or text.startswith(NOTE_MARK)
         failed = failed or bool(get("is_error") or get("error")) or get("status") in ("error", "failed")
         call = self.call_for(_name(call_id), _name(get("name")))
         self.add(Message("tool", text, result_id, (), call, failed, call_id=_name(call_id)))

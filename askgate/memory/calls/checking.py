@@ -72,6 +72,13 @@ class Checker:
 
         return (yield from self._decide(prepare, []))
 
+    def answers_behind(self, verdict_id: str) -> list[Answer]:
+        """What the user answered for this very call, and not for an earlier try at it."""
+        with self.database.transaction() as connection:
+            thread, entry = ledger.lock_entry(connection, verdict_id)
+            found = ledger.answers_in(connection, thread.key, answers.c.key.in_(entry.progress.answers))
+        return [each.answer for each in found if each.call == entry.call]
+
     def history(self, name: str, request: Request) -> Steps[tuple[list[Message], Recollection]]:
         """The whole thread, for a judgement, with the answers given about a policy's facts."""
 

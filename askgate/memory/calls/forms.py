@@ -1,7 +1,7 @@
 """Answers from a form, where any value may come as text."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -16,15 +16,24 @@ from askgate.evidence.messages import Message
 from askgate.evidence.plain import Copier
 from askgate.evidence.reading.passage import Passage
 from askgate.evidence.reading.replies import only_says
+from askgate.evidence.reading.terms import count_words
 from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.wording import shorten, wording_for
-from askgate.memory.calls.replies import confirmation, is_plain_no, is_plain_yes, places, says_nothing
+from askgate.memory.calls.replies import confirmation, is_plain_no, is_plain_yes, places, read_reply, says_nothing
 from askgate.modules.recollection import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
 
+_LONGEST_BARE_VALUE = 3  # words
 _SWITCHES = {"y": True, "true": True, "n": False, "false": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A reply in words that is not among the host's messages, as to a framework's pause. Blank: the user gave none."""
+
+    text: str
 
 
 class Form:
@@ -41,6 +50,8 @@ class Form:
         self.questions = {question.slot: question.text for question in asked.questions}
 
     def read(self, given: object) -> list[Answer]:
+        if isinstance(given, Words):
+            return self._hear(given.text.strip())
         if not isinstance(given, Mapping):
             raise InputError(
                 f'answers is a {type(given).__name__}. Map each slot to its answer: {{"date": "2027-03-09"}}.'
@@ -54,6 +65,25 @@ class Form:
         answers = [self._answer(path, value) for path, value in values.items() if value is not None]
         # A stop counts only as the last word.
         return sorted(filter(None, answers), key=lambda answer: answer.kind == "stop")
+
+    def _hear(self, words: str) -> list[Answer]:
+        """Code reads a plain yes, a stop or a lone figure. Anything else is evidence for the agent's next try."""
+        if not words:
+            return [Answer(path="", kind="reply")]
+        Copier("reply").copy(words)
+        reply = Passage(Message("user", words), 0, self.today)
+        if heard := [each for each in read_reply(self.tool, self.asked, [], reply, has_rivals=False) if each.path]:
+            return heard
+        path = next(iter(self.questions), "")
+        field = self.fields.get(path)
+        is_closed = path in self.facts or (field and (field.type != "string" or field.options or field.format))
+        if len(self.questions) == 1 and is_closed and count_words(reply.folded) <= _LONGEST_BARE_VALUE:
+            answer = self._answer(path, words)
+            if answer and answer.kind == "value" and not (field and find_problem(answer.value, field.schema)):
+                return [answer]
+        return [
+            Answer(path="", kind="reply", value=words, quote=shorten(words), question=" ".join(self.questions.values()))
+        ]
 
     def _answer(self, path: str, value: Any) -> Answer | None:
         slot = self.slots.get(path) or Slot(path=path)

@@ -1,0 +1,177 @@
+"""What every adapter does, in code that knows no framework."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from askgate.api import Gate
+from askgate.errors import AskgateError, InputError, NotCleared, OutcomeUnknown
+from askgate.evidence.messages import Message, read_messages
+from askgate.evidence.tools import Tool, read_arguments, read_tool
+from askgate.gate import Verdict
+from askgate.integrations import notes
+from askgate.integrations.pause import Pause, deal, pause_for
+from askgate.integrations.turn import Call, Decision, Outcome, Review, as_data
+from askgate.memory.calls.forms import Words
+from askgate.modules.jobs import Job, Steps, acomplete, blocking, calling, complete
+
+Ask = Callable[[Pause], Any]
+OnVerdict = Callable[[Verdict], object]
+
+_log = logging.getLogger("askgate")
+_UNKNOWN = "This call was started before and its outcome is unknown. Do not try it again; a person must check."
+
+
+class Guard:
+    """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
+
+    Args:
+        gate: by default `Gate()`.
+        shadow: check and record every call, but run it as the agent proposed it.
+        on_verdict: is given each new verdict.
+    """
+
+    def __init__(self, gate: Gate | None = None, *, shadow: bool = False, on_verdict: OnVerdict | None = None) -> None:
+        if not isinstance(gate, Gate | None):
+            raise InputError(f"gate is a {type(gate).__name__}. Pass a Gate, or leave it out.")
+        self.gate = gate or Gate()
+        self.shadow = shadow
+        self._on_verdict = on_verdict
+        self._reported: deque[str] = deque(maxlen=256)
+
+    def review(
+        self, messages: object, calls: Iterable[Call], *, thread: str, ask: Ask | None = None, **context: Any
+    ) -> Review:
+        """Check a turn's calls. Reviewing them again is free, and takes in any answers.
+
+        `context` holds further keywords of `Gate.check`. With `ask`, each pause is put to that function, which
+        returns the reply, until none is left.
+        """
+        return complete(self.reviewing(messages, calls, ask, {**context, "thread": thread}))
+
+    async def areview(
+        self, messages: object, calls: Iterable[Call], *, thread: str, ask: Ask | None = None, **context: Any
+    ) -> Review:
+        """`review`, without blocking the event loop. `ask` may be async."""
+        return await acomplete(self.reviewing(messages, calls, ask, {**context, "thread": thread}))
+
+    def answer(self, pause: Pause | Mapping[str, Any], reply: object) -> None:
+        """Store the user's reply: answers by question id, or their words, or None if they gave none. Then review."""
+        complete(self.answering(pause, reply))
+
+    async def aanswer(self, pause: Pause | Mapping[str, Any], reply: object) -> None:
+        """`answer`, without blocking the event loop."""
+        await acomplete(self.answering(pause, reply))
+
+    def run(self, decision: Decision, function: Callable[..., Any]) -> Outcome:
+        """Call `function(**arguments)` if the decision allows it, at most once."""
+        return complete(self.running(decision, function))
+
+    async def arun(self, decision: Decision, function: Callable[..., Any]) -> Outcome:
+        """`run`, for an async function, or for a plain one in a thread."""
+        return await acomplete(self.running(decision, function))
+
+    def reviewing(
+        self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]
+    ) -> Steps[Review]:
+        if context.get("thread") is None:
+            raise InputError("A guard needs the conversation's name. Pass thread=.")
+        said, proposed = read_messages(messages), list(calls)
+        if len({call.id for call in proposed}) < len(proposed):
+            raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
+        while True:
+            review = yield from self._review(said, proposed, context)
+            if review.pause is None or ask is None:
+                return review
+            try:
+                reply = yield calling(partial(ask, review.pause))
+            except TimeoutError:
+                reply = None
+            yield from self.answering(review.pause, reply)
+
+    def answering(self, pause: Pause | Mapping[str, Any], reply: object) -> Steps[None]:
+        shares, has_moved = deal(Pause.model_validate(pause), reply), False
+        for verdict_id, share in shares.items():
+            has_moved |= (yield self._job("answer", verdict_id, share)).id != verdict_id
+        # A form that settles nothing would otherwise be put to the user again for ever.
+        for verdict_id in () if has_moved else shares:
+            yield self._job("answer", verdict_id, Words(""))
+
+    def running(self, decision: Decision, function: Callable[..., Any]) -> Steps[Outcome]:
+        if decision.next != "run":
+            return Outcome(False, note=decision.note)
+        if decision.verdict_id is None:
+            return Outcome(True, (yield calling(partial(function, **read_arguments(decision.proposed)))))
+        try:
+            return Outcome(True, (yield self._job("run", decision.verdict_id, function)), decision.note)
+        except NotCleared as error:
+            return Outcome(False, note=f"Not run. {error}")
+        except OutcomeUnknown:
+            return Outcome(False, note=_UNKNOWN)
+        except Exception as error:
+            # A tool that changes nothing can safely be tried again by the framework.
+            if not (decision.irreversible or isinstance(error, AskgateError)):
+                yield from blocking(partial(self.gate.record, decision.verdict_id, happened=False))
+            raise
+
+    def _review(self, said: list[Message], calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
+        decisions, waiting = {}, []
+        for call in calls:
+            decide = partial(Decision, call_id=call.id, proposed=as_data(call.arguments))
+            if self.shadow:
+                yield from self._observe(said, call, context)
+                decisions[call.id] = decide(next="run")
+                continue
+            tool = read_tool(call.tool)
+            try:
+                arguments = read_arguments(call.arguments)
+            except InputError as error:
+                decisions[call.id] = decide(next="tell", note=f"Not run: {error}")
+                continue
+            verdict = yield from self._check(said, call.id, tool, arguments, context)
+            decision = yield from self._decide(said, tool, arguments, verdict)
+            decisions[call.id] = decide(verdict_id=verdict.id, irreversible=tool.irreversible, **decision)
+            if decision["next"] == "wait":
+                waiting.append((call.id, tool.name, verdict))
+        return Review(decisions=decisions, pause=pause_for(waiting) if waiting else None)
+
+    def _decide(
+        self, said: list[Message], tool: Tool, arguments: dict[str, Any], verdict: Verdict
+    ) -> Steps[dict[str, Any]]:
+        answers = yield from blocking(partial(self.gate._answers, verdict.id))
+        if verdict.cleared:
+            lines = [*verdict.card.guessed, *verdict.card.unsure]
+            assumed = [line.text for line in lines if verdict.action == "assume" or line.source == "preference"]
+            return {
+                "next": "run",
+                "note": notes.beside_result(verdict, answers, assumed, arguments),
+                "assumptions": assumed,
+            }
+        is_agents_turn = bool(answers) and answers[-1].kind == "reply" and not answers[-1].path
+        if verdict.action != "ask" or is_agents_turn:
+            return {"next": "tell", "note": notes.held(verdict, answers)}
+        wrong = [slot for slot in verdict.slots if slot.path in verdict.unresolved and slot.suggested is not None]
+        if wrong and not notes.was_corrected(said, tool.name):
+            return {"next": "tell", "note": "\n".join(filter(None, (notes.correction(wrong), notes.said(answers))))}
+        return {"next": "wait", "note": notes.held(verdict, [])}
+
+    def _observe(self, said: list[Message], call: Call, context: Mapping[str, Any]) -> Steps[None]:
+        try:
+            yield from self._check(said, call.id, call.tool, call.arguments, context)
+        except AskgateError as error:
+            _log.warning("A call could not be checked in shadow mode (%s), and runs unrecorded.", type(error).__name__)
+
+    def _check(
+        self, said: list[Message], id: str, tool: object, arguments: object, context: Mapping[str, Any]
+    ) -> Steps[Verdict]:
+        verdict: Verdict = yield self._job("check", said, tool, arguments, call_id=id, **context)
+        if self._on_verdict and verdict.id not in self._reported:
+            self._reported.append(verdict.id)
+            self._on_verdict(verdict)
+        return verdict
+
+    def _job(self, method: str, *arguments: Any, **keywords: Any) -> Job:
+        run, arun = (partial(getattr(self.gate, name), *arguments, **keywords) for name in (method, f"a{method}"))
+        return Job(run, arun)

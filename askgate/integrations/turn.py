@@ -1,0 +1,74 @@
+"""The tool calls of one turn of an agent, and what becomes of each."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel
+from pydantic_core import to_json, to_jsonable_python
+
+from askgate.evidence.messages import NOTE_MARK
+from askgate.integrations.pause import Pause
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call that the agent proposed. `tool` is anything that `Gate.check` takes, and `arguments` may be JSON text."""
+
+    id: str
+    tool: object
+    arguments: Any
+
+
+class Decision(BaseModel, frozen=True):
+    """What to do with a call: run it, wait for the user, or give the agent `note` in place of a result.
+
+    It is JSON data, so a framework can keep it across a pause.
+    """
+
+    call_id: str
+    proposed: Any
+    next: Literal["run", "wait", "tell"]
+    verdict_id: str | None = None  # none in shadow mode, where the call runs as proposed
+    note: str = ""
+    assumptions: list[str] = []
+    irreversible: bool = True
+
+    def is_for(self, arguments: Any) -> bool:
+        """False if the call was edited since, and must be reviewed again."""
+        return bool(as_data(arguments) == self.proposed)
+
+
+class Review(BaseModel, frozen=True):
+    """A decision for each call, by its id. While there is a `pause`, run none of them."""
+
+    decisions: dict[str, Decision]
+    pause: Pause | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What the agent gets for a call. Its text is the result, then the note, which is never taken for evidence."""
+
+    ran: bool
+    result: Any = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        if not self.ran:
+            return self.marked_note
+        text = self.result if isinstance(self.result, str) else to_json(self.result, fallback=str).decode()
+        return f"{text}\n\n{self.marked_note}" if self.note else text
+
+    @property
+    def marked_note(self) -> str:
+        return NOTE_MARK + self.note if self.note else ""
+
+
+def as_data(arguments: Any) -> Any:
+    try:
+        return (
+            json.loads(arguments or "{}") if isinstance(arguments, str) else to_jsonable_python(arguments, fallback=str)
+        )
+    except (ValueError, RecursionError):
+        return str(arguments)
