@@ -19,9 +19,19 @@ from askgate.modules.jobs import Job, Steps, acomplete, blocking, calling, compl
 
 Ask = Callable[[Pause], Any]
 OnVerdict = Callable[[Verdict], object]
+Context = Mapping[str, Any] | Callable[[Any], Mapping[str, Any]] | None
 
+_KEYWORDS = ("thread", "user", "now", "facts", "scope", "access")
 _log = logging.getLogger("askgate")
 _UNKNOWN = "This call was started before and its outcome is unknown. Do not try it again; a person must check."
+
+
+def keywords(context: Context, runtime: object, **defaults: Any) -> dict[str, Any]:
+    """An adapter's `context`, as keywords of `Gate.check`. A function is given the framework's `runtime`."""
+    given = context(runtime) if callable(context) else context or {}
+    if not isinstance(given, Mapping) or not set(given) <= set(_KEYWORDS):
+        raise InputError(f"context must give a mapping with any of the keys {', '.join(_KEYWORDS)}.")
+    return {**defaults, **given}
 
 
 class Guard:
