@@ -1,6 +1,7 @@
 """An OpenTelemetry span for each check. It costs next to nothing until the host sets up a tracer provider."""
 
 import json
+from typing import Any
 
 from opentelemetry import trace
 
@@ -31,7 +32,7 @@ def traced(steps: Steps[Verdict], request: Request | None, with_text: bool) -> S
         return verdict
 
 
-def _figures(verdict: Verdict) -> dict[str, str | int | float | list[str]]:
+def _figures(verdict: Verdict) -> dict[str, Any]:
     return {
         "askgate.action": verdict.action,
         "askgate.uncertainty": verdict.uncertainty,
@@ -44,7 +45,7 @@ def _figures(verdict: Verdict) -> dict[str, str | int | float | list[str]]:
     }
 
 
-def _text(verdict: Verdict) -> dict[str, str | int | float | list[str]]:
+def _text(verdict: Verdict) -> dict[str, Any]:
     """Paths are here too, since a mapping's keys and an open request's details may be the user's words."""
     return {
         "askgate.unresolved": verdict.unresolved,

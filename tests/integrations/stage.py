@@ -33,7 +33,7 @@ class Stage:
             gate.close()
 
     def turn(self, results_so_far):
-        """The model's next calls as (id, tool, arguments), or none. It depends on the history alone, so it can replay."""
+        """The model's next calls as (id, tool, arguments), or none. Only the history counts, so it can replay."""
         done = 0
         for calls in self.script:
             if done == results_so_far:
