@@ -3,16 +3,18 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 TASKS ?= data/*.jsonl
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-real test-all lint bench
 
 demo: $(INSTALLED)
 	$(BIN)/askgate demo
 
 test: $(INSTALLED)-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-test-all: $(INSTALLED)-real
-	$(BIN)/pytest -m "real or not real"
+test-real: $(INSTALLED)-real
+	$(BIN)/pytest -m real
+
+test-all: test test-real
 
 lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .
