@@ -156,6 +156,7 @@ class Guard:
             assumed = [line.text for line in lines if verdict.action == "assume" or line.source == "preference"]
             return {
                 "next": "run",
+                "arguments": verdict.arguments,
                 "note": notes.beside_result(verdict, answers, assumed, arguments),
                 "assumptions": assumed,
             }

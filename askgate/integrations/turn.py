@@ -30,6 +30,7 @@ class Decision(BaseModel, frozen=True):
     proposed: Any
     next: Literal["run", "wait", "tell"]
     verdict_id: str | None = None  # none in shadow mode, where the call runs as proposed
+    arguments: dict[str, Any] | None = None  # as a cleared call will run, with the user's answers
     note: str = ""
     assumptions: list[str] = []
     irreversible: bool = True
