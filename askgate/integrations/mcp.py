@@ -1,0 +1,169 @@
+"""The gate in an MCP client. It cannot be in a server, which never sees the conversation."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from typing import Any
+from uuid import uuid4
+
+from askgate.api import Gate
+from askgate.errors import InputError
+from askgate.evidence.fields import list_fields
+from askgate.evidence.hints import HINTS_KEY, read_tool_hints
+from askgate.evidence.messages import NOTE_MARK, read_messages
+from askgate.evidence.tools import read_arguments, read_tool
+from askgate.gate import ACTION_PATH
+from askgate.integrations.elicitation import Form
+from askgate.integrations.extras import needing
+from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
+from askgate.integrations.pause import Pause
+from askgate.integrations.turn import Call, Decision, as_data
+
+with needing("mcp"):
+    from mcp import Client, ClientSession, MCPError, types
+    from mcp.client.context import ClientRequestContext
+
+__all__ = ["GatedClient", "PausedTurn"]
+
+_UNLISTED = "Not run: the server lists no tool of this name."
+_FAILED = "The tool reported an error:"
+
+
+class PausedTurn(Pause, frozen=True):
+    """A pause, with what `GatedClient.resume` needs to go on."""
+
+    thread: str
+    calls: list[Call]
+
+
+class GatedClient:
+    """Calls a server's tools through a gate, and puts its questions to the client's own elicitation callback.
+
+    Args:
+        client: a connected `Client` or `ClientSession`.
+        context: keywords of `Gate.check`, or a function of the messages that gives them.
+        hints: yours for the server's tools, by name, such as `{"pay": {"confirm": True}}`. They outrank the server's.
+        timeout: seconds to wait for a form. After that, the user has not answered.
+    """
+
+    def __init__(
+        self,
+        client: Client | ClientSession,
+        gate: Gate | None = None,
+        *,
+        shadow: bool = False,
+        on_verdict: OnVerdict | None = None,
+        context: Context = None,
+        hints: Mapping[str, Mapping[str, bool]] | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        if not isinstance(client, Client | ClientSession):
+            raise InputError(f"client is a {type(client).__name__}. Pass an mcp.Client or an mcp.ClientSession.")
+        self._client = client
+        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
+        self._context = context
+        self._hints = {name: read_tool_hints(each, f"hints[{name!r}]") for name, each in (hints or {}).items()}
+        self._timeout = timeout
+
+    async def call_tool(
+        self, messages: object, name: str, arguments: Any = None, *, call_id: str | None = None, **context: Any
+    ) -> types.CallToolResult | PausedTurn:
+        """`call_tools`, for one call."""
+        call = Call(call_id or uuid4().hex, name, {} if arguments is None else arguments)
+        results = await self.call_tools(messages, [call], **context)
+        return results if isinstance(results, PausedTurn) else results[0]
+
+    async def call_tools(
+        self, messages: object, calls: Iterable[Call], **context: Any
+    ) -> list[types.CallToolResult] | PausedTurn:
+        """A result for each of a turn's calls, whose `tool` is a name; or, if no callback takes the form, a pause."""
+        context = keywords(context, None, **keywords(self._context, messages))
+        if context.get("thread") is None:
+            context["thread"] = uuid4().hex  # one client may serve many users, so it is no name for a conversation
+        said, calls = read_messages(messages), list(calls)
+        if not all(isinstance(call, Call) and isinstance(call.tool, str) for call in calls):
+            raise InputError('calls: give each as Call(id, name, arguments), such as Call("c1", "pay", {"to": "Mia"}).')
+        if len({call.id for call in calls}) < len(calls):
+            raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
+        tools = await self._list_tools()
+        listed = {call.id: Call(call.id, tools[call.tool], call.arguments) for call in calls if call.tool in tools}
+        while (review := await self._guard.areview(said, listed.values(), **context)).pause:
+            if not await self._elicit(review.pause, listed):
+                waiting = [Call(call.id, call.tool, as_data(call.arguments)) for call in calls]
+                return PausedTurn(**dict(review.pause), thread=context["thread"], calls=waiting)
+        return [await self._run(call, review.decisions.get(call.id)) for call in calls]
+
+    async def resume(
+        self, messages: object, pause: PausedTurn | Mapping[str, Any], reply: object, **context: Any
+    ) -> list[types.CallToolResult] | PausedTurn:
+        """Go on with the user's reply: answers by question id, their words, or None if they gave none."""
+        pause = PausedTurn.model_validate(pause)
+        await self._guard.aanswer(pause, reply)
+        return await self.call_tools(messages, pause.calls, **{**context, "thread": pause.thread})
+
+    @property
+    def _session(self) -> ClientSession:
+        return self._client.session if isinstance(self._client, Client) else self._client
+
+    async def _list_tools(self) -> dict[object, dict[str, Any]]:
+        """Afresh for each turn, since a server may change its tools."""
+        tools: dict[object, dict[str, Any]] = {}
+        cursor, seen = None, set[str | None]()
+        while cursor not in seen:  # the last page's cursor is None, as the first request's was
+            seen.add(cursor)
+            page = await self._session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
+            for tool in page.tools:
+                tools[tool.name] = tool.model_dump(by_alias=True) | {HINTS_KEY: self._hints.get(tool.name)}
+            cursor = page.next_cursor
+        return tools
+
+    async def _elicit(self, pause: Pause, calls: Mapping[str, Call]) -> bool:
+        """Whether the host showed the form. What the user did with it is then stored."""
+        fields = {
+            (id, field.path): field
+            for id in pause.verdicts
+            for field in list_fields(read_tool(calls[id].tool), read_arguments(calls[id].arguments))
+        }
+        form = Form(pause, fields)
+        params = types.ElicitRequestFormParams(message=str(pause), requested_schema=form.schema)
+        origin = ClientRequestContext(session=self._session, request_id=f"askgate-{uuid4().hex}")
+        try:
+            async with asyncio.timeout(self._timeout):
+                result = await self._session.dispatch_input_request(origin, types.ElicitRequest(params=params))
+        except TimeoutError:
+            result = types.ElicitResult(action="cancel")
+        if not isinstance(result, types.ElicitResult):
+            return False
+        if result.action == "decline":
+            for verdict_id in pause.verdicts.values():
+                await self._guard.gate.aanswer(verdict_id, {ACTION_PATH: False})
+        else:
+            await self._guard.aanswer(pause, form.read(result.content or {}) if result.action == "accept" else None)
+        return True
+
+    async def _run(self, call: Call, decision: Decision | None) -> types.CallToolResult:
+        async def send(**arguments: Any) -> dict[str, Any]:
+            result = await self._client.call_tool(str(call.tool), arguments)
+            return result.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+        if self._guard.shadow:
+            return types.CallToolResult.model_validate(await send(**read_arguments(call.arguments)))
+        if decision is None:  # a server may well run a tool that it does not list
+            return types.CallToolResult(content=[_note(_UNLISTED)], is_error=True)
+        try:
+            outcome = await self._guard.arun(decision, send)
+        except MCPError as error:
+            if error.code == types.INVALID_PARAMS and decision.irreversible and decision.verdict_id:
+                await asyncio.to_thread(self._guard.gate.record, decision.verdict_id, happened=False)
+            raise
+        if not outcome.ran:
+            return types.CallToolResult(content=[_note(outcome.note)], is_error=True)
+        result = types.CallToolResult.model_validate(outcome.result)
+        if result.is_error:  # marked in its text too, since OpenAI's tool messages have no flag for it
+            result.content.insert(0, _note(_FAILED))
+        if outcome.note:
+            result.content.append(_note(outcome.note))
+        return result
+
+
+def _note(text: str) -> types.TextContent:
+    return types.TextContent(text=NOTE_MARK + text)
