@@ -12,8 +12,29 @@ IMPORT_EVERY_MODULE = """
 import importlib, pkgutil, askgate
 for module in pkgutil.walk_packages(askgate.__path__, "askgate."):
     if not module.name.startswith("askgate.modules.local."):  # these need the local extra
-        importlib.import_module(module.name)
+        try:
+            importlib.import_module(module.name)
+        except ModuleNotFoundError as error:
+            print(f"{module.name}: {error}")
 """
+HIDE_THE_FRAMEWORKS = """
+import sys
+sys.modules.update(dict.fromkeys(["agents", "langchain", "langchain_core", "langgraph", "mcp", "pydantic_ai"]))
+"""
+EXTRAS = {
+    "langchain": "langchain",
+    "langgraph": "langchain",
+    "mcp": "mcp",
+    "openai_agents": "openai-agents",
+    "pydantic_ai": "pydantic-ai",
+}
+
+
+def assert_only_adapters_fail_and_name_their_extras(output):
+    errors = dict(line.removeprefix("askgate.integrations.").split(": ", 1) for line in output.splitlines())
+    for adapter, extra in EXTRAS.items():
+        assert errors[adapter].endswith(f'pip install "askgate[{extra}]"')
+    assert all(module.startswith((*EXTRAS, "graphs")) for module in errors)  # the adapters' own parts
 
 
 def run(*command, **options):
@@ -46,10 +67,15 @@ def test_the_demo_runs_from_the_wheel_outside_the_checkout(wheel, tmp_path):
     assert str(site / "askgate" / "cli" / "demo.jsonl") in output
 
 
+def test_without_its_framework_an_adapter_gives_the_install_command():
+    output = run(sys.executable, "-c", HIDE_THE_FRAMEWORKS + IMPORT_EVERY_MODULE)
+    assert_only_adapters_fail_and_name_their_extras(output)
+
+
 @pytest.mark.real
 def test_the_declared_dependencies_are_enough(wheel, tmp_path):
     venv.create(tmp_path / "venv", with_pip=True)
     programs = tmp_path / "venv" / "bin"
     run(programs / "pip", "install", "--no-compile", wheel)
-    run(programs / "python", "-c", IMPORT_EVERY_MODULE, cwd=tmp_path)
+    assert_only_adapters_fail_and_name_their_extras(run(programs / "python", "-c", IMPORT_EVERY_MODULE, cwd=tmp_path))
     assert "always-ask" in run(programs / "askgate", "eval", *ROOT.glob("data/*.jsonl"), cwd=tmp_path)
