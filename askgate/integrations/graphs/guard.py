@@ -1,0 +1,148 @@
+"""A `Guard` inside a node of a running graph."""
+
+import inspect
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from langchain_core.messages import SystemMessage, ToolCall
+from langchain_core.runnables.config import merge_configs, var_child_runnable_config
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_RESUMING
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.config import get_config
+from langgraph.constants import TAG_NOSTREAM
+from langgraph.errors import GraphInterrupt
+from langgraph.prebuilt.tool_node import ToolCallRequest
+from langgraph.runtime import get_runtime
+
+from askgate.errors import AskgateError, UnknownVerdict
+from askgate.integrations.graphs import results
+from askgate.integrations.graphs.interrupts import until_settled
+from askgate.integrations.guard import Ask, Context, Guard, keywords
+from askgate.integrations.turn import Call, Decision, Review
+from askgate.memory.names import digest
+from askgate.modules.jobs import Steps, blocking, calling
+
+Handler = Callable[[ToolCallRequest], Any]
+
+_log = logging.getLogger("askgate")
+_FORGOTTEN = (
+    "Not run: the gate has no record of this call, which may have run already. Do not try it again; tell the user. "
+    "To resume after a restart or on another worker, the application must give its Gate a store=."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """`spare_thread` names the conversation where neither the graph nor the host does."""
+
+    system_prompt: str | None
+    messages: Sequence[Any]
+    spare_thread: str
+
+    @property
+    def whole(self) -> list[Any]:
+        prompt = [SystemMessage(self.system_prompt, id="askgate.system")] if self.system_prompt else []
+        return [*prompt, *self.messages]
+
+
+@dataclass(frozen=True, slots=True)
+class GraphGuard:
+    guard: Guard
+    context: Context
+    ask: Ask | None
+    messages_key: str = "messages"
+
+    def remembering(self, history: History) -> Steps[None]:
+        context = self._keywords(history)
+        try:
+            thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
+            yield from blocking(partial(thread.add, history.whole, now=context.get("now")))
+        except AskgateError as error:
+            if not self.guard.shadow:
+                raise
+            _log.warning("Messages could not be recorded in shadow mode (%s).", type(error).__name__)
+
+    def deciding(
+        self, history: History, calls: Sequence[ToolCall], tools: Mapping[str, object]
+    ) -> Steps[dict[str, Decision]]:
+        """Pauses the graph until each call is settled. Calls of unknown tools are left to the framework."""
+        known = [Call(call["id"] or "", tools[call["name"]], call["args"]) for call in calls if call["name"] in tools]
+        if not known:
+            return {}
+        try:
+            return (yield from self._settling(history, known)).decisions
+        except UnknownVerdict:
+            _log.warning(_FORGOTTEN)
+            forgotten = partial(Decision, next="tell", note=_FORGOTTEN)
+            return {call.id: forgotten(call_id=call.id, proposed=call.arguments) for call in known}
+
+    def running(self, decision: Decision | None, request: ToolCallRequest, handler: Handler) -> Steps[Any]:
+        """`handler` may be async."""
+        if decision is None or (decision.next == "run" and decision.verdict_id is None):
+            return (yield calling(partial(handler, request)))
+        call, responses = request.tool_call, []
+
+        def keep(response: object) -> object:
+            responses.append(response)
+            return results.packed(response)
+
+        async def keep_awaited(response: Awaitable[object]) -> object:
+            return keep(await response)
+
+        def run(**arguments: Any) -> object:
+            response = handler(request.override(tool_call={**call, "args": arguments}))
+            return keep_awaited(response) if inspect.isawaitable(response) else keep(response)
+
+        try:
+            outcome = yield from self.guard.running(decision, run)
+        except UnknownVerdict:
+            _log.warning(_FORGOTTEN)
+            return results.held(call, _FORGOTTEN)
+        except GraphInterrupt:
+            # A tool that interrupts is written to be started again. `Guard` has reopened a reversible one.
+            if decision.irreversible and decision.verdict_id:
+                yield from blocking(partial(self.guard.gate.record, decision.verdict_id, happened=False))
+            raise
+        if not outcome.ran:
+            return results.held(call, outcome.note)
+        response = responses[0] if responses else results.unpacked(call, outcome.result)
+        return results.with_note(response, call, outcome.marked_note, self.messages_key)
+
+    def _settling(self, history: History, calls: list[Call]) -> Steps[Review]:
+        context = self._keywords(history)
+
+        def reviewing() -> Steps[Review]:
+            with _unstreamed():
+                return (yield from self.guard.reviewing(history.whole, calls, self.ask, context))
+
+        if self.guard.shadow:
+            return (yield from reviewing())
+        thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
+        if self._may_have_forgotten() and not (yield from blocking(lambda: thread.verdicts)):
+            raise UnknownVerdict("The graph's checkpoint has outlived the gate's store.")
+        key = "askgate.pause." + digest(" ".join(call.id for call in calls))
+        return (yield from until_settled(self.guard, reviewing, thread.state, key))
+
+    def _may_have_forgotten(self) -> bool:
+        """Whether this step goes on from a checkpoint that can outlive the process, while the journal cannot."""
+        running = get_config()["configurable"]
+        is_durable = not isinstance(running.get(CONFIG_KEY_CHECKPOINTER), InMemorySaver | None)
+        return bool(running.get(CONFIG_KEY_RESUMING)) and is_durable and self.guard.gate._memory._store is None
+
+    def _keywords(self, history: History) -> dict[str, Any]:
+        thread = get_config()["configurable"].get("thread_id")
+        return keywords(self.context, get_runtime(), thread=history.spare_thread if thread is None else str(thread))
+
+
+@contextmanager
+def _unstreamed() -> Iterator[None]:
+    """A reader or lookup that is built on a LangChain model would otherwise stream its tokens to the user."""
+    token = var_child_runnable_config.set(merge_configs(get_config(), {"tags": [TAG_NOSTREAM]}))
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)
