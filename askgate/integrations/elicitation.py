@@ -39,7 +39,7 @@ class Form:
     def read(self, content: Mapping[str, Any]) -> dict[str, Any]:
         """The answers, by question id."""
         return {
-            question.id: _choices(question, field).get(value, value) if isinstance(value, str) else value
+            question.id: _chosen(value, _choices(question, field))
             for name, (question, field) in self._asked.items()
             if (value := content.get(name)) is not None
         }
@@ -47,6 +47,8 @@ class Form:
 
 def _kind(question: CallQuestion, field: Field | None) -> dict[str, Any]:
     choices = _choices(question, field)
+    if choices and field and field.type == "array":
+        return {"type": "array", "items": {"type": "string", "enum": list(choices)}}
     if choices.keys() == {"true", "false"} and choices["true"] is True:
         return {"type": "boolean"}
     if field and field.labels and len(field.labels) == len(choices):
@@ -58,6 +60,12 @@ def _kind(question: CallQuestion, field: Field | None) -> dict[str, Any]:
         return {"type": "string"}
     kind = {"type": field.type} | {key: field.schema[key] for key in _LIMITS[field.type] if key in field.schema}
     return kind | ({"format": field.format} if field.type == "string" and field.format in _FORMATS else {})
+
+
+def _chosen(value: Any, choices: Mapping[str, Any]) -> Any:
+    if isinstance(value, list):
+        return [_chosen(each, choices) for each in value]
+    return choices.get(value, value) if isinstance(value, str) else value
 
 
 def _choices(question: CallQuestion, field: Field | None) -> dict[str, Any]:

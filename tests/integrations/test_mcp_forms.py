@@ -103,6 +103,16 @@ def test_nested_arguments_are_flat_fields_and_get_their_types_back(host):
     assert host.runs == [(2, "2027-04-01", False)]
 
 
+def test_a_list_of_choices_is_a_multiple_choice_and_another_list_is_text(host):
+    @host.server.tool()
+    def reserve(rooms: list[Literal[1, 2, 3]], guests: list[str]) -> None:
+        host.runs.append((rooms, guests))
+
+    host.call("Make a reservation", "reserve", {}, {"rooms": ["1", "3"], "guests": '["Ann", "Bob"]'})
+    assert host.fields["rooms"] == {"type": "array", "items": {"type": "string", "enum": ["1", "2", "3"]}}
+    assert host.runs == [([1, 3], ["Ann", "Bob"])]
+
+
 def test_sibling_calls_share_one_form(host):
     calls = [Call("a", "pay", PAY), Call("b", "pay", '{"to": "Bob", "amount": 60}')]
     host.use(lambda gated: gated.call_tools("Send Mia and Bob some money", calls), {"b_amount": 7, "a_amount": 9})
