@@ -144,6 +144,8 @@ class _Walk:
         schema, nullable = self.resolve(node, value, path)
         if nullable and (self.tool.strict or (isinstance(key, int) and value is None)):
             required = False
+        if self.tool.strict and "default" in schema:  # strict mode lists every property as required
+            required = False
 
         default = schema.get("default")
         if inherited_default is not None and (default is None or same(value, inherited_default)):
