@@ -74,7 +74,8 @@ class GraphGuard:
         if not known:
             return {}
         try:
-            return (yield from self._settling(history, known)).decisions
+            with _unstreamed():
+                return (yield from self._settling(history, known)).decisions
         except UnknownVerdict:
             _log.warning(_FORGOTTEN)
             forgotten = partial(Decision, next="tell", note=_FORGOTTEN)
@@ -114,11 +115,7 @@ class GraphGuard:
 
     def _settling(self, history: History, calls: list[Call]) -> Steps[Review]:
         context = self._keywords(history)
-
-        def reviewing() -> Steps[Review]:
-            with _unstreamed():
-                return (yield from self.guard.reviewing(history.whole, calls, self.ask, context))
-
+        reviewing = partial(self.guard.reviewing, history.whole, calls, self.ask, context)
         if self.guard.shadow:
             return (yield from reviewing())
         thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
