@@ -25,9 +25,9 @@ from askgate.policy import load_pack
 # What stands in for the files that the pages call the reader's own: a few lines of one of ours.
 OWN_FILES = {
     "tasks.jsonl": ("pairs.jsonl", 40),
-    "train.jsonl": ("paraphrases.jsonl", 16),
-    "my-tasks.jsonl": ("paraphrases.jsonl", 16),
-    **dict.fromkeys(("new.jsonl", "dev.jsonl", "other-tasks.jsonl"), ("pairs-hard.jsonl", 4)),
+    "train.jsonl": ("paraphrases.jsonl", 10),
+    "my-tasks.jsonl": ("paraphrases.jsonl", 10),
+    **dict.fromkeys(("new.jsonl", "dev.jsonl", "other-tasks.jsonl"), ("pairs-hard.jsonl", 2)),
 }
 TYPED = "2\n"  # the reply to `askgate chat`
 PICTURES = ("text", "mermaid")
