@@ -199,3 +199,21 @@ def test_a_stop_outlasts_thanks_and_a_replay_outlasts_a_summary():
     stopped = gate.answer(gate.check(said, pay, GUESS, thread="t", call_id="1").id, {"amount": "stop"})
     assert gate.check(gate.thread("t").summarise(keep=2), pay, GUESS, thread="t", call_id="1") == stopped
     assert gate.check([*said, user("Thanks")], pay, GUESS, thread="t", call_id="1").action == "refuse"
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("Ann, Bob", ["Ann", "Bob"]),
+        ("ann@example.org,bob@example.org", ["ann@example.org", "bob@example.org"]),
+        ("小王、小李", ["小王", "小李"]),
+        ("12 High Street, Leeds", ["12 High Street, Leeds"]),
+        ('["Lee, Ann"]', ["Lee, Ann"]),
+    ],
+)
+def test_a_list_can_be_typed_as_text(text, items):
+    def post(recipients: list[str]):
+        """Post the letter."""
+
+    gate = Gate()
+    assert gate.answer(gate.check("Post it", post, {}).id, {"recipients": text}).arguments == {"recipients": items}

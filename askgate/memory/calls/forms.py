@@ -1,5 +1,7 @@
 """Answers from a form, where any value may come as text."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -26,6 +28,7 @@ from askgate.modules.values import coerce
 from askgate.policy import Pack
 
 _LONGEST_BARE_VALUE = 3  # words
+_LONGEST_LISTED_ITEM = 3  # words
 _SWITCHES = {"y": True, "true": True, "n": False, "false": False}
 
 
@@ -132,7 +135,9 @@ class Form:
 
     def _typed(self, field: Field, text: str) -> Any:
         """Text that cannot be made to fit stays as it is, and is asked about as invalid."""
-        value = coerce(text, field)
+        value = coerce(
+            json.dumps(_items(text, field)) if field.type == "array" and text.lstrip()[:1] != "[" else text, field
+        )
         if value is not None and not find_problem(value, field.schema):
             return value
         assert self.tool is not None
@@ -150,6 +155,20 @@ class Form:
         except InputError:
             return False
         return True
+
+
+def _items(text: str, field: Field) -> list[str]:
+    """A list as people type it. Commas part only short items, so that "12 High Street, Leeds" stays whole."""
+    lines = [line.strip() for line in re.split(r"[\n;；、]", text) if line.strip()]
+    if len(lines) > 1 or text.strip() in field.options:
+        return lines
+    parts = [part.strip() for part in re.split(r"[,，](?!\d{3}\b)", text) if part.strip()]
+    is_address = any(re.match(r"\d+\w? \D", part) for part in parts)
+    return (
+        lines
+        if is_address or any(count_words(part) > _LONGEST_LISTED_ITEM and " " in part for part in parts)
+        else parts
+    )
 
 
 def yes_or_no(reply: Passage) -> bool | None:
