@@ -4,10 +4,12 @@ from secrets import token_hex
 from typing import Any
 
 from askgate.evidence.fields import with_value
+from askgate.evidence.filling.offered import past_questions
 from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
 from askgate.modules.case import Case
 from askgate.modules.docket import Docket
 from askgate.modules.objection import object_to, with_open_facts
+from askgate.modules.rechecks import rechecks_of
 from askgate.modules.slots import action_slot, argument_slot, unread_request, with_replies
 from askgate.policy import Pack
 
@@ -41,13 +43,15 @@ def docket_of(case: Case, pack: Pack | None, budget: int) -> Docket:
     if case.estimates:
         estimated = with_replies([slot.model_copy(update=case.estimates.get(slot.path)) for slot in slots], case)
     irreversible = case.tool is not None and case.tool.irreversible
-    return Docket(with_replies(slots, case), irreversible, estimated, case.refusal is not None, objection, budget)
+    is_refused = case.refusal is not None
+    return Docket(with_replies(slots, case), irreversible, estimated, is_refused, objection, budget, rechecks_of(case))
 
 
 def _slots(case: Case) -> list[Slot]:
     if case.tool is None:
         return [unread_request(case.conversation.language)] if case.details is None else case.details
-    return [*(argument_slot(finding, case.tool) for finding in case.findings), action_slot(case, case.tool)]
+    findings = past_questions(case.conversation, case.tool, case.findings) if case.filling else case.findings
+    return [*(argument_slot(finding, case.tool) for finding in findings), action_slot(case, case.tool)]
 
 
 def as_it_would_run(case: Case) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from askgate.modules.case import Case
 from askgate.modules.extraction import accept_facts
 from askgate.modules.open_request import accept_details
 from askgate.modules.reader import Reader
+from askgate.modules.rechecks import after_rechecks
 
 
 @dataclass(slots=True)
@@ -28,7 +29,7 @@ class Consultation:
 
     def __init__(self, reader: Reader, case: Case, settings: Settings) -> None:
         self.reader = reader
-        self.case = case
+        self.case = after_rechecks(case)
         self.irreversible = case.tool is not None and case.tool.irreversible
         self.review = self.irreversible and settings.review_irreversible
 

@@ -8,8 +8,13 @@ from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.support import examine
 from askgate.modules.case import Case
+from askgate.modules.rechecks import with_hunches
 from askgate.modules.values import coerce
 from askgate.signatures import Fact
+
+
+class Hunch(Fact):
+    """No claim: a filled value that may be wrong, or an unset one that the user may have given. Likeliest first."""
 
 
 @dataclass(slots=True)
@@ -21,8 +26,9 @@ class _Claim:
 
 def accept_facts(case: Case, asked: list[Finding], facts: list[Fact]) -> Case:
     fields = {finding.field.path: finding.field for finding in asked}
+    hunches = [fact for fact in facts if isinstance(fact, Hunch)]
     # Models say "not found" with an empty fact, although they are asked to leave it out.
-    facts = [fact for fact in facts if fact.value.strip()]
+    facts = [fact for fact in facts if fact.value.strip() and not isinstance(fact, Hunch)]
     claims = {
         field.keys: _Claim(field, value, fact.quote)
         for fact in facts
@@ -38,7 +44,7 @@ def accept_facts(case: Case, asked: list[Finding], facts: list[Fact]) -> Case:
             break
         claims = {keys: claim for keys, claim in claims.items() if keys not in failed}
     ignored = {fact.path for fact in facts} - {claim.field.path for claim in claims.values()}
-    return replace(filled, warnings=case.warnings + ignored_claims(ignored, set(fields)))
+    return replace(with_hunches(filled, hunches), warnings=case.warnings + ignored_claims(ignored, set(fields)))
 
 
 def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:

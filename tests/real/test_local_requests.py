@@ -47,3 +47,29 @@ def test_a_long_conversation_is_searched():
     chatter = ["The weather has been mild and the garden is doing well.", "That is good to hear."] * 60
     verdict = check(["I feel like a horror film tonight.", "Noted.", *chatter, "Go on."], GENRE)
     assert verdict.arguments == {"genre": "horror"}
+
+
+def test_the_later_of_two_offers_is_filled():
+    turns = [*OFFER, "Anything else?", "How about Tin Lantern? It is quieter.", "Yes, book it."]
+    assert check(turns, TABLE, "book_table").arguments == {"restaurant_name": "Tin Lantern"}
+
+
+def test_a_name_is_filled_whole():
+    turns = [OFFER[0], "How about Salt and Cedar?", "Yes, book Salt and Cedar."]
+    assert check(turns, TABLE, "book_table").arguments == {"restaurant_name": "Salt and Cedar"}
+
+
+@pytest.mark.parametrize("said", ["Hello! Can you book a table?", "I'd like to eat.", "Book something nearby."])
+def test_a_greeting_a_verb_or_a_placeholder_is_no_name(said):
+    assert check([said], TABLE, "book_table").arguments == {}
+
+
+def test_an_offered_name_is_rechecked_only_beside_a_question():
+    day = {"day": {"type": "string", "format": "date"}}
+    assert check([*OFFER, "Yes, book it."], TABLE | day, "book_table").unresolved == ["day", "restaurant_name"]
+
+
+def test_a_day_that_could_be_either_end_is_rechecked():
+    days = {name: {"type": "string", "format": "date"} for name in ("start_date", "end_date")}
+    assert set(check(["I need a van on 20 March 2027."], days).unresolved) == set(days)
+    assert check(["I need a van from 20 March 2027."], days).unresolved == ["end_date"]

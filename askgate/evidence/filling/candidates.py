@@ -6,7 +6,8 @@ from datetime import time
 from typing import Any
 
 from askgate.evidence.filling.draft import names_in
-from askgate.evidence.filling.lookalikes import echoes_tool, is_another_thing, is_region
+from askgate.evidence.filling.lookalikes import is_lookalike, is_region
+from askgate.evidence.filling.naming import joined_names
 from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
@@ -54,6 +55,13 @@ class Candidates:
             self._phrases[key] = find_phrases(passage, *key[1:])
         return self._phrases[key]
 
+    def repeated_pairs(self, stretch: Mention) -> list[Phrase]:
+        """Two names joined by "and" that the user and the agent have both said in those very words."""
+        passage, conversation = stretch.passage, self.call.conversation
+        others = (conversation.assistant if passage.role == "user" else conversation.user)[-_MOST:]
+        pairs = joined_names(passage, self.phrases(passage, stretch.start, stretch.end))
+        return [each for each in pairs if any(passage.text[each.start : each.end] in other.text for other in others)]
+
     def typed(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
         """Quantities, options, codes, addresses and places."""
         if target.shape == "name" and not (target.is_address or "place" in target.topic.sorts or wants_day(target)):
@@ -68,7 +76,7 @@ class Candidates:
         return [
             Candidate(mention, value, "typed")
             for mention in sorted(mentions, key=lambda each: each.start)
-            if not (echoes_tool(target, mention) or is_another_thing(target, mention))
+            if not is_lookalike(target, mention)
             if stance(target, mention) != "negated" and (value := self.written(target, mention)) is not None
         ]
 

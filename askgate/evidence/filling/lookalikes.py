@@ -1,27 +1,39 @@
 """Words that look like a field's value, and are part of something else."""
 
+import re
+
+from askgate.evidence.filling.phrases import any_language
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place, lies_in
 from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import term_list, terms, unpack_name
+from askgate.evidence.reading.terms import group, term_list, terms, unpack_name
 
-_TOWN_REACH = 40  # characters
+_DAY_OF = re.compile(any_language("day_of"))
+_BEFORE_END = re.compile(any_language("before_end"))
+_TOWN_REACH = 40  # characters, as is the next
+_DAY_REACH = 15
 
 
-def echoes_tool(target: Target, mention: Mention) -> bool:
+def is_lookalike(target: Target, mention: Mention) -> bool:
+    return _echoes_tool(target, mention) or _is_another_thing(target, mention) or _is_another_day(target, mention)
+
+
+def _echoes_tool(target: Target, mention: Mention) -> bool:
     """ "Check my balance" shares a stem with the option "checking", and is only the tool's own verb."""
     folded = fold(mention.text)
     return target.shape == "label" and folded != fold(str(mention.value)) and terms(folded) <= target.act.verbs
 
 
-def is_another_thing(target: Target, mention: Mention) -> bool:
+def _is_another_thing(target: Target, mention: Mention) -> bool:
     """Part of an option's label in another role: "Canada" is no Air Canada, and "medium-sized" is not full-size."""
     if target.shape != "label" or not isinstance(mention.value, str):
         return False
     said, label = term_list(fold(mention.text)), term_list(unpack_name(mention.value))
     if not said or not set(said) < set(label):
         return False
+    if set(said) <= target.act.terms | group("place"):  # "places to see" are no Place of Worship
+        return True
     passage = mention.passage
     before = passage.folded[passage.clause(mention.start, mention.end)[0] : mention.start].split()[-1:]
     is_qualified = said == label[-1:] and not terms("".join(before)) <= target.topic.terms | target.act.terms
@@ -33,3 +45,12 @@ def is_region(mention: Mention) -> bool:
     before = mention.passage.folded[max(0, mention.start - _TOWN_REACH) : mention.start]
     words = before.removesuffix(", ").split() if before.endswith(", ") and not mention.quantity else []
     return any(lies_in(" ".join(words[-n:]), fold(mention.text)) for n in (1, 2, 3) if words)
+
+
+def _is_another_day(target: Target, mention: Mention) -> bool:
+    """The "May" of "the 6th of May" is not the whole month, and nothing starts "up to Friday"."""
+    if mention.quantity is None or mention.quantity.kind not in ("date", "period"):
+        return False
+    before = (mention.passage.folded, max(0, mention.start - _DAY_REACH), mention.start)
+    is_month_of_day = mention.quantity.kind == "period" and _DAY_OF.search(*before)
+    return bool(is_month_of_day or (target.topic.role == "from" and _BEFORE_END.search(*before)))

@@ -14,29 +14,27 @@ from askgate.languages import load
 Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
 
 
-def _any_language(*entries: str) -> str:
+def any_language(*entries: str) -> str:
     return "|".join(f"(?:{words[entry]})" for words in load("filling").values() for entry in entries if entry in words)
 
 
-_LINK = re.compile(_any_language("link"))
-_WEAK_LINK = re.compile(_any_language("weak_link"))
-_JOIN = re.compile(f"(?P<last>{_any_language('last_join')})|{_any_language('join')}")
-_TRAILER = re.compile(_any_language("trailer"))
-_ARTICLE = re.compile(_any_language("article"))
-_NEW_STATEMENT = re.compile(_any_language("statement_mark", "link"))
-_ENDING_LINK = re.compile(f"(?:{_any_language('link', 'weak_link')})[ :\"'`]*$")
-_IN_TURN = re.compile(_any_language("in_turn"))
-_SORT_WORD = re.compile(_any_language("sort_word"))
-_RANGE = re.compile(_any_language("range"))
-_EXAMPLES = re.compile(rf"(?:{_any_language('examples')})([^)。;]{{1,300}})")
-_EXAMPLE_JOIN = re.compile(f"[,，/]|{_any_language('last_join', 'join', 'alternative')}")
+_LINK = re.compile(any_language("link"))
+_WEAK_LINK = re.compile(any_language("weak_link"))
+_JOIN = re.compile(f"(?P<last>{any_language('last_join')})|{any_language('join')}")
+_TRAILER = re.compile(any_language("trailer"))
+_ARTICLE = re.compile(any_language("article"))
+_NEW_STATEMENT = re.compile(any_language("statement_mark", "link"))
+_ENDING_LINK = re.compile(f"(?:{any_language('link', 'weak_link')})[ :\"'`]*$")
+_IN_TURN = re.compile(any_language("in_turn"))
+_SORT_WORD = re.compile(any_language("sort_word"))
+_RANGE = re.compile(any_language("range"))
+_EXAMPLES = re.compile(rf"(?:{any_language('examples')})([^)。;]{{1,300}})")
+_EXAMPLE_JOIN = re.compile(f"[,，/]|{any_language('last_join', 'join', 'alternative')}")
 _FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
-_NAME = re.compile(_any_language("name"))
-_BEFORE_NO_NAME = re.compile(_any_language("before_no_name"))
-_PLACEHOLDER = re.compile(_any_language("placeholder"))
+_NAME = re.compile(any_language("name"))
 _SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
 _BOUNDARY = re.compile(
-    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_any_language("link", "weak_link", "boundary")}"""
+    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{any_language("link", "weak_link", "boundary")}"""
 )
 _MARKUP = re.compile(r'["\[\]{}]')
 _EDGES = " \n\t,.;:!?，。、\"'`()「」《》"
@@ -101,14 +99,6 @@ def names_a_sort(field_name: str) -> bool:
 def is_label(passage: Passage, end: int) -> bool:
     """The "ID" of "学生ID是7" says what the value is, and is not one."""
     return is_unspaced(passage.folded[end : end + 1]) and _LINK.match(passage.folded, end) is not None
-
-
-def names_nothing(passage: Passage, start: int, end: int) -> bool:
-    """The "eat" of "I'd like to eat", or "something nearby". Capitals make a name of either."""
-    if passage.text[start + 1 : end] != passage.folded[start + 1 : end]:
-        return False
-    is_verb = passage.text[start].islower() and _BEFORE_NO_NAME.search(passage.folded, max(0, start - 20), start)
-    return bool(is_verb or _PLACEHOLDER.match(passage.folded, start, end))
 
 
 def examples_in(description: str) -> list[str]:

@@ -7,7 +7,9 @@ from askgate.evidence.filling.candidates import Candidate, Candidates, is_misrea
 from askgate.evidence.filling.draft import Values, assemble, holding, open_call
 from askgate.evidence.filling.labels import RECENT_MESSAGES, best_other_fit, label_fit, labelled_value
 from askgate.evidence.filling.lists import spread
-from askgate.evidence.filling.lookalikes import echoes_tool, is_another_thing, is_region
+from askgate.evidence.filling.lookalikes import is_lookalike, is_region
+from askgate.evidence.filling.naming import lead_of
+from askgate.evidence.filling.offered import is_about_an_offer, offered_names
 from askgate.evidence.filling.pasted import pasted_values
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.flags import read_flag
@@ -21,7 +23,7 @@ from askgate.evidence.reading.terms import terms
 from askgate.evidence.support import examine
 from askgate.evidence.tools import Tool
 
-_OFFER_LENGTH = 1000  # characters
+_ABBREVIATION = 4  # characters; the stop of "St." may be taken for the end of a sentence
 
 
 def fill(conversation: Conversation, tool: Tool) -> dict[str, Any]:
@@ -63,7 +65,8 @@ def _read(finder: Candidates, target: Target, sure: bool) -> Candidate | None:
     call = finder.call
     if target.shape == "flag":
         said = read_flag(call, target)
-        return Candidate(said, target.written(said.value), "typed") if said and not said.loose else None
+        is_stated = said and not said.loose and not is_about_an_offer(finder, target, said)
+        return Candidate(said, target.written(said.value), "typed") if said and is_stated else None
     if wants_day(target):
         return None if sure else _day(finder, target)
     takes_label = target.shape in ("name", "prose", "code") and not target.is_address
@@ -75,6 +78,8 @@ def _read(finder: Candidates, target: Target, sure: bool) -> Candidate | None:
     if "town" in target.topic.sorts:  # "in a Hurry" is only written as a place is
         stated.sort(key=lambda each: not is_place(fold(each.text)))
     for mention in stated:
+        if target.names_a_place:  # "St. Albans" is not "Albans"
+            mention = next((each for each in _names_around(finder, mention) if is_place(fold(each.text))), mention)
         pick = Candidate(mention, finder.written(target, mention), "name" if target.shape == "name" else "typed")
         if pick.value is not None and not is_region(mention) and not _is_doubtful(finder, target, pick):
             return pick
@@ -85,30 +90,33 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     """Better left open than filled wrongly, since a reader can add a value but not take one back."""
     if best_other_fit(finder.call, target, pick) > max(label_fit(target, pick), 0.99):
         return True
-    if echoes_tool(target, pick.mention) or is_another_thing(target, pick.mention):
+    if is_lookalike(target, pick.mention) or is_about_an_offer(finder, target, pick.mention):
         return True
     if target.shape != "name" or target.is_address:
         return False
     mention, folded = pick.mention, fold(pick.mention.text)
-    if "place" in target.topic.sorts:
+    offered_since = [each for each in offered_names(finder) if each.passage.index > mention.passage.index]
+    if "town" in target.topic.sorts:
         return False
+    if "place" in target.topic.sorts:
+        # The user named a town to search in, and the agent found a spot there to book.
+        spots = (each for each in offered_since if lead_of(each.passage, each.start) == "spot")
+        return target.act.changes_things and any(not is_place(fold(each.text)) for each in spots)
     is_town = is_place(folded) and not (target.topic.role and target.act.changes_things)
-    is_cut = any(
-        phrase.origin == "name"
-        and mention.text in (whole := mention.passage.text[phrase.start : phrase.end])
-        and whole != mention.text
-        for phrase in finder.phrases(mention.passage, *mention.passage.sentence(mention.start, mention.end))
-    )
-    return is_town or is_cut or _is_name_offered_since(finder, mention) or terms(folded) <= target.topic.terms
+    is_cut = bool(_names_around(finder, mention))
+    return is_town or is_cut or bool(offered_since) or terms(folded) <= target.topic.terms
 
 
-def _is_name_offered_since(finder: Candidates, mention: Mention) -> bool:
-    return any(
-        phrase.origin == "name" and " " in later.text[phrase.start : phrase.end]
-        for later in finder.call.conversation.assistant[-RECENT_MESSAGES:]
-        if later.index > mention.passage.index
-        for phrase in finder.phrases(later, 0, _OFFER_LENGTH)
-    )
+def _names_around(finder: Candidates, mention: Mention) -> list[Mention]:
+    """The longer names of its sentence that it is part of."""
+    passage = mention.passage
+    start, end = passage.sentence(mention.start, mention.end)
+    sentence = Mention(passage, max(0, start - _ABBREVIATION), end)
+    phrases = [*finder.phrases(passage, sentence.start, sentence.end), *finder.repeated_pairs(sentence)]
+    texts = ((each, passage.text[each.start : each.end]) for each in phrases if each.origin == "name")
+    return [
+        Mention(passage, each.start, each.end, text) for each, text in texts if mention.text in text != mention.text
+    ]
 
 
 def _day(finder: Candidates, target: Target) -> Candidate | None:

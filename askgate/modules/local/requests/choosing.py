@@ -7,6 +7,7 @@ from typing import Any
 from askgate.evidence.filling.candidates import Candidate
 from askgate.evidence.filling.draft import Keys, Values, assemble, holding, is_under, leaves_of, open_call
 from askgate.evidence.filling.lists import spread
+from askgate.evidence.filling.offered import is_about_an_offer
 from askgate.evidence.filling.rows import rows_in_call, stretches
 from askgate.evidence.finding import Finding
 from askgate.evidence.matching.target import Target
@@ -14,11 +15,13 @@ from askgate.evidence.quotes import verify
 from askgate.evidence.reading.passage import Mention
 from askgate.modules.case import Case
 from askgate.modules.caution import Caution
+from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import propose_choices
 from askgate.modules.local.requests.reading import Proposal, Reading
 from askgate.modules.local.requests.rivalry import prevailing
+from askgate.modules.local.requests.shakiness import find_shaky
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.signatures import Fact
 
@@ -30,7 +33,8 @@ def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str
     assert case.tool is not None
     asked = [finding.field for finding in case.findings if finding.field.path in paths]
     whole, *records = open_readings(case, [field.keys for field in asked], models)
-    placed = spread(whole.finder, _choose(propose(whole), heads, case.caution))
+    proposals = propose(whole)
+    placed = spread(whole.finder, _choose(proposals, heads, case.caution))
     for reading in records:
         chosen = _choose(propose(reading), heads, case.caution)
         placed |= {target.field.keys: pick for target, pick in chosen.items()}
@@ -46,7 +50,13 @@ def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str
         if picks := {keys: pick for keys, pick in placed.items() if keys in held and is_under(keys, field.keys)}:
             value = assemble({("value", *keys[len(field.keys) :]): pick.value for keys, pick in picks.items()})["value"]
             facts.append(Fact(path=field.path, quote=_quote(*picks.values()), value=_as_text(value)))
-    return facts
+    chances = {each: heads[each.head].chance(each.features) for each in proposals if each.head in heads}
+    return facts + [
+        Hunch(
+            path=target.field.path, quote=_quote(offer) if offer else "", value=_as_text(offer.value) if offer else ""
+        )
+        for target, offer in find_shaky(whole, _known(case) | held, chances)
+    ]
 
 
 def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Reading]:
@@ -92,7 +102,8 @@ def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Rea
 def propose(reading: Reading) -> list[Proposal]:
     choices = [target for target in reading.targets if target.shape in ("label", "flag")]
     spans = [target for target in reading.targets if target not in choices]
-    return propose_spans(reading, spans) + propose_choices(reading, choices)
+    proposals = propose_spans(reading, spans) + propose_choices(reading, choices)
+    return [each for each in proposals if not is_about_an_offer(reading.finder, each.target, each.candidate.mention)]
 
 
 def _choose(proposals: list[Proposal], heads: Mapping[str, Head], caution: Caution) -> dict[Target, Candidate]:

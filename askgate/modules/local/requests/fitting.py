@@ -15,7 +15,7 @@ from askgate.modules.local.requests.choosing import open_readings, propose
 from askgate.modules.local.requests.spans import ANSWERED, UNANSWERED
 
 # Chosen on development tasks.
-_THRESHOLDS = {ANSWERED: 0.25, UNANSWERED: 0.25, OPTION: 0.45, FLAG: 0.6}
+_THRESHOLDS = {ANSWERED: 0.35, UNANSWERED: 0.25, OPTION: 0.45, FLAG: 0.6}
 _PENALTY = 10.0
 
 Spellings = dict[tuple[str, ...], set[str]]  # by a leaf's names, without its place in any list

@@ -5,7 +5,8 @@ from math import log
 from askgate.evidence.filling.candidates import Candidate, is_worded, takes_words
 from askgate.evidence.filling.labels import best_other_fit, label_fit
 from askgate.evidence.filling.lookalikes import is_region
-from askgate.evidence.filling.phrases import Phrase, find_chunks, names_nothing, trim
+from askgate.evidence.filling.naming import names_nothing
+from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place
@@ -14,6 +15,7 @@ from askgate.evidence.reading.patterns import STREET_ADDRESS
 from askgate.evidence.reading.terms import count_words, group, is_unspaced, terms
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
+from askgate.modules.local.requests.history import by_history
 from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
 
 ANSWERED, UNANSWERED = "span", "span_without_answers"
@@ -56,6 +58,7 @@ def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
                 each,
                 ANSWERED if target in answers else UNANSWERED,
                 _by_code(reading, target, each)
+                | by_history(target, each, candidates)
                 | _by_likeness(reading, target, each, fields)
                 | _by_answers(target, each, answers),
             )
@@ -78,6 +81,8 @@ def _candidates(reading: Reading, target: Target) -> list[Candidate]:
         here = reading.finder.find(target, passage, sentence.start, sentence.end)
         if passage.role == "user" and takes_words(target):
             here += reading.finder.worded(target, passage, list(find_chunks(passage, sentence.start, sentence.end)))
+        if target.shape == "name" and takes_words(target) and not target.in_list:
+            here += reading.finder.worded(target, passage, reading.finder.repeated_pairs(sentence))
         if passage.role == "user" and target.shape == "number":
             here += _one(reading, target, sentence)
         for each in here:
@@ -109,9 +114,8 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
         folded[0].isdigit() and mention.text == folded
     )
     # The capital of a first word makes no name, unless the word answers a question.
-    start, end = passage.sentence(mention.start, mention.end)
-    is_first = not passage.folded[start : mention.start].strip()
-    is_opener = is_first and folded.isascii() and folded.isalpha() and end - start > 2 * len(folded)
+    is_first = not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip()
+    is_opener = is_first and folded.isascii() and folded.isalpha() and len(passage.text) > 2 * len(folded)
     return not is_figure and not (is_opener and passage.role == "user" and not reading.question_before(mention))
 
 
