@@ -10,15 +10,13 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
 from askgate.errors import InputError
-from askgate.evidence.conversation import read_day, read_facts
-from askgate.evidence.messages import read_messages
-from askgate.evidence.tools import read_call
 from askgate.gate import Settings, Verdict
+from askgate.gate.settings import read_settings
 from askgate.memory.names import read_name, read_optional_name
-from askgate.memory.recent import Request
+from askgate.memory.request import Request, read_request
 from askgate.modules.case import Case, Clauses
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
-from askgate.modules.lookups.lookup import Lookup
+from askgate.modules.lookups.lookup import Lookup, read_lookups
 from askgate.modules.programs import ProgramSource, load_program
 from askgate.modules.recollection import NOTHING_RECALLED, Answer
 from askgate.policy import Judgement, Pack, load_pack
@@ -69,10 +67,10 @@ class Gate:
 
         self.pipeline = Pipeline(
             choose_reader(reader, timeout),
-            _read_settings(settings),
+            read_settings(settings),
             _read_names(trusted_tools),
             None if policy is None else Policy(load_pack(policy)),
-            _read_lookups(lookups),
+            read_lookups(lookups),
         )
         if program is not None:
             load_program(self.pipeline.reader, program)
@@ -118,7 +116,7 @@ class Gate:
         Raises:
             InputError: for input that cannot be read. A reader's failure is a warning on the verdict instead.
         """
-        request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
+        request = read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
             return complete(self._checking(request, thread))
 
@@ -137,7 +135,7 @@ class Gate:
         call_id: str | None = None,
     ) -> Verdict:
         """`check`, without blocking the event loop while a model reads."""
-        request = _read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
+        request = read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
         with self._untraced():
             return await acomplete(self._checking(request, thread))
 
@@ -201,7 +199,7 @@ class Gate:
             InputError: for input that cannot be read, or a gate without a policy.
         """
         steps = self._judging(
-            _read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
+            read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
         )
         with self._untraced():
             return complete(steps)
@@ -220,7 +218,7 @@ class Gate:
     ) -> Judgement:
         """`judge`, without blocking the event loop while a model reads or a lookup runs."""
         steps = self._judging(
-            _read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
+            read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
         )
         with self._untraced():
             return await acomplete(steps)
@@ -295,50 +293,6 @@ class Gate:
 
         context: AbstractContextManager[object] = dspy.context(trace=None)
         return context
-
-
-def _read_request(
-    messages: object,
-    tool: object,
-    arguments: object,
-    now: object,
-    facts: object,
-    scope: Scope,
-    access: Access,
-    user: object,
-    call_id: object,
-) -> Request:
-    known = read_facts(facts)
-    return Request(
-        read_messages(messages),
-        *read_call(tool, arguments),
-        read_day(now),
-        known and dict(known),
-        scope,
-        access,
-        read_optional_name("user", user),
-        read_optional_name("call_id", call_id),
-    )
-
-
-def _read_settings(settings: object) -> Settings:
-    if settings is None:
-        return Settings()
-    if isinstance(settings, Settings):
-        return settings
-    if isinstance(settings, Mapping):
-        return Settings(**settings)
-    if isinstance(settings, str | PathLike):
-        return Settings.load(settings)
-    raise InputError(f"settings is of type {type(settings).__name__}. Pass Settings(...) or a settings file's path.")
-
-
-def _read_lookups(lookups: object) -> list[Lookup]:
-    if isinstance(lookups, Iterable):
-        given = list(lookups)
-        if all(isinstance(lookup, Lookup) for lookup in given):
-            return given
-    raise InputError('lookups must be a list such as [Lookup(get_invoice, provides=["due_on"])].')
 
 
 def _read_names(tools: object) -> list[str]:

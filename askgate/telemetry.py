@@ -6,7 +6,7 @@ from typing import Any
 from opentelemetry import trace
 
 from askgate.gate import Verdict
-from askgate.memory.recent import Request
+from askgate.memory.request import Request
 from askgate.modules.jobs import Steps
 
 _tracer = trace.get_tracer("askgate")

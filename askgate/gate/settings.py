@@ -1,6 +1,7 @@
 """The gate's weights and thresholds, and the file that holds them."""
 
 import json
+from collections.abc import Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -71,3 +72,15 @@ def _known_keys(stored: object) -> dict[str, Any]:
         if key not in Settings.model_fields and (meant := get_close_matches(key.lower(), absent, cutoff=0.75)):
             raise InputError(f"{key!r} is not a setting. Did you mean {meant[0]!r}?")
     return {key: value for key, value in stored.items() if key in Settings.model_fields}
+
+
+def read_settings(settings: object) -> Settings:
+    if settings is None:
+        return Settings()
+    if isinstance(settings, Settings):
+        return settings
+    if isinstance(settings, Mapping):
+        return Settings(**settings)
+    if isinstance(settings, str | PathLike):
+        return Settings.load(settings)
+    raise InputError(f"settings is of type {type(settings).__name__}. Pass Settings(...) or a settings file's path.")

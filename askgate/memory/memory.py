@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from askgate.errors import UnknownVerdict
 from askgate.evidence.plain import Copier
 from askgate.gate import Verdict
-from askgate.memory.recent import Checked, Recent, Request
+from askgate.memory.recent import Checked, Recent
+from askgate.memory.request import Request
 from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline

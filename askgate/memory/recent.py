@@ -7,27 +7,11 @@ from datetime import date
 from threading import Lock
 from typing import Any
 
-from askgate.evidence.messages import Message
-from askgate.evidence.tools import Tool
 from askgate.gate import Verdict
+from askgate.memory.request import Request
 
 _MOST_CHECKS = 1_000
 _MOST_CHARACTERS = 32_000_000
-
-
-@dataclass(slots=True)
-class Request:
-    """The arguments of one check, read and copied."""
-
-    messages: list[Message]
-    tool: Tool | None
-    arguments: dict[str, Any] | None
-    today: date | None
-    facts: Any
-    scope: Any
-    access: Any
-    user: str | None
-    call_id: str | None
 
 
 @dataclass(slots=True)

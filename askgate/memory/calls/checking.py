@@ -7,7 +7,7 @@ from functools import partial
 from secrets import token_hex
 from typing import TypeVar
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import day_in_system_prompt
@@ -21,7 +21,7 @@ from askgate.memory.calls.situation import Situation, gather
 from askgate.memory.history.index import update_index
 from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.names import digest
-from askgate.memory.recent import Request
+from askgate.memory.request import Request
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import answers, messages, verdicts
 from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
@@ -39,12 +39,13 @@ class Checker:
     database: Database
 
     def check(self, name: str, request: Request) -> Steps[Verdict]:
-        call = token_hex(16) if request.call_id is None else digest(request.call_id)
+        unnamed = token_hex(16)
         warnings: list[str] = []
 
         def prepare(connection: Connection) -> Situation:
             thread, today, synced = _take_in(connection, name, request)
             warnings.extend(synced.warnings)
+            call = unnamed if request.call_id is None else _named_call(connection, thread, request, synced.seqs)
             return self._gather(connection, thread, Proposal.of(request), today, call, synced.seqs)
 
         return (yield from self._decide(prepare, warnings))
@@ -147,6 +148,20 @@ def _obstacle(asked: Entry, latest: Entry, has_started: bool) -> str | None:
     if (latest.progress.proposed, latest.request) != (asked.progress.proposed, asked.request):
         return f"The call has changed since this verdict asked. Answer its latest verdict, {latest.id}."
     return None
+
+
+def _named_call(connection: Connection, thread: ThreadRecord, request: Request, seqs: list[int]) -> str:
+    """Some models number their calls afresh at each step, so an id that is proposed again after a result is new."""
+    call = digest(request.call_id)
+    placed = zip(reversed(seqs), reversed(request.messages), strict=True)
+    proposed = next((seq for seq, said in placed if any(each.id == request.call_id for each in said.calls)), None)
+    if proposed is None:
+        return call
+    first_check = select(func.min(verdicts.c.position)).where(verdicts.c.thread == thread.key, verdicts.c.call == call)
+    between = (messages.c.seq > first_check.scalar_subquery(), messages.c.seq < proposed)
+    results = select(func.max(messages.c.seq)).where(messages.c.thread == thread.key, messages.c.role == "tool")
+    result = connection.scalar(results.where(*between))
+    return call if result is None else digest(request.call_id, result)
 
 
 def _take_in(connection: Connection, name: str, request: Request) -> tuple[ThreadRecord, date, Synced]:

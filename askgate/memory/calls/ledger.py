@@ -13,7 +13,7 @@ from askgate.errors import StoreError, UnknownVerdict
 from askgate.evidence.tools import Tool
 from askgate.gate import Action, Verdict
 from askgate.memory.names import digest
-from askgate.memory.recent import Request
+from askgate.memory.request import Request
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord, lock_thread
 from askgate.modules.recollection import Answer

@@ -117,3 +117,11 @@ def _parameter_types(function: Callable[..., Any]) -> dict[str, TypeAdapter[Any]
         except PydanticUserError:  # a model or dataclass has a configuration of its own
             types[name] = TypeAdapter(annotation)
     return types
+
+
+def read_lookups(lookups: object) -> list[Lookup]:
+    if isinstance(lookups, Iterable):
+        given = list(lookups)
+        if all(isinstance(lookup, Lookup) for lookup in given):
+            return given
+    raise InputError('lookups must be a list such as [Lookup(get_invoice, provides=["due_on"])].')

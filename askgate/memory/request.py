@@ -1,0 +1,50 @@
+"""What a host passed to one check."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from askgate.evidence.conversation import read_day, read_facts
+from askgate.evidence.messages import Message, read_messages
+from askgate.evidence.tools import Tool, read_call
+from askgate.memory.names import read_optional_name
+from askgate.policy.filtering import Access, Scope
+
+
+@dataclass(slots=True)
+class Request:
+    """The arguments of one check, read and copied."""
+
+    messages: list[Message]
+    tool: Tool | None
+    arguments: dict[str, Any] | None
+    today: date | None
+    facts: Any
+    scope: Any
+    access: Any
+    user: str | None
+    call_id: str | None
+
+
+def read_request(
+    messages: object,
+    tool: object,
+    arguments: object,
+    now: object,
+    facts: object,
+    scope: Scope,
+    access: Access,
+    user: object,
+    call_id: object,
+) -> Request:
+    known = read_facts(facts)
+    return Request(
+        read_messages(messages),
+        *read_call(tool, arguments),
+        read_day(now),
+        known and dict(known),
+        scope,
+        access,
+        read_optional_name("user", user),
+        read_optional_name("call_id", call_id),
+    )
