@@ -14,7 +14,7 @@ set_tracing_disabled(True)  # traces would go to a server
 
 class Driver:
     modes = ("sync", "async", "streamed")
-    cannot = {"edit": "The SDK has no way to edit a waiting call."}  # noqa: RUF012
+    cannot = {"edit": "The SDK has no way to edit a waiting call.", "reuse": "The SDK refuses a reused id."}  # noqa: RUF012
 
     def __init__(self, stage, mode):
         self.stage, self.mode = stage, mode

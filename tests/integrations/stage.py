@@ -19,6 +19,7 @@ class Stage:
     script: list = field(default_factory=list)
     shadow: bool = False
     policy: dict | None = None
+    reuses_ids: bool = False  # the model numbers its calls afresh in each turn
     actions: list = field(default_factory=list)  # append each verdict's action, from on_verdict
     seen: list = field(default_factory=list)  # set to the tool results in the model's latest prompt, as text
     _gates: list = field(default_factory=list)
@@ -37,7 +38,8 @@ class Stage:
         done = 0
         for calls in self.script:
             if done == results_so_far:
-                return [(f"call_{done + place}", *call) for place, call in enumerate(calls, 1)]
+                first = 1 if self.reuses_ids else done + 1
+                return [(f"call_{number}", *call) for number, call in enumerate(calls, first)]
             done += len(calls)
         return []
 
@@ -80,7 +82,7 @@ class Driver(Protocol):
     """Runs the real framework with its adapter and a scripted model, on THREAD for USER. Made with (stage, mode)."""
 
     modes: tuple[str, ...]  # "sync", "async"
-    cannot: dict[str, str]  # why the framework rules out "parallel", "edit" or "summary"; the docs say so too
+    cannot: dict[str, str]  # why the framework rules out "parallel", "edit", "summary" or "reuse"; so do the docs
 
     def say(self, text: str, summary: str | None = None) -> Pause | None:
         """The user speaks, after a summary in the framework's own form if one is given. Runs to a pause or the end."""

@@ -107,6 +107,16 @@ def test_resuming_again_runs_no_tool_twice(agent, stage, restarts):
         assert (stage.runs, "done" in stage.seen[0]) == ([("pay", "Mia", 60)], True)
 
 
+def test_a_call_that_reuses_an_id_gets_neither_the_old_result_nor_the_old_answer(agent, stage):
+    find = ("find_hotels", {"city": "Oslo"})
+    driver = agent([find], [find], [pay("Mia", 50)], [pay("Mia", 50)], needs="reuse", reuses_ids=True)
+    driver.say("Find hotels in Oslo, and send Mia some money")
+    assert driver.resume(None).questions
+    for resume in (driver.resume, driver.resume_again):
+        assert resume({"amount": 60}) is None
+    assert stage.runs == [("find_hotels", "Oslo", "name")] * 2 + [("pay", "Mia", 60)]
+
+
 def test_a_call_that_was_edited_during_the_pause_is_checked_again(agent, stage):
     driver = agent([("close_account", {"account": "A-17"})], needs="edit")
     call_id = driver.say("Close account A-17").questions[0].call_id

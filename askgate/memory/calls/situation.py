@@ -61,7 +61,9 @@ class Situation:
             return []
         keys = set(earlier.progress.answers)
         own = [
-            each for each in self.answers if each.key in keys or each.verdict == earlier.id or each.call == earlier.call
+            each
+            for each in self.answers
+            if each.key in keys or (each.call, each.request) == (earlier.call, earlier.request)
         ]
         values = value_digests(self.proposal.arguments)
         if values is None or earlier.progress.agrees_with(values):
