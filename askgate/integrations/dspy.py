@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from askgate.api import Gate
 from askgate.errors import InputError, StoreError
-from askgate.integrations.dspy_history import SUBMIT, as_json, messages_of, tool_of
+from askgate.integrations.dspy_history import SUBMIT, as_json, messages_of, tool_of, with_typed_calls
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome
@@ -137,10 +137,11 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
                 break
             calls = dspy.ToolCalls.model_validate(event["tool_calls"])
             checked = [call for call in calls.tool_calls if call.name in self.tools and call.name != SUBMIT]
+            tools = {call.name: gating.guard.readable(tool_of, self.tools[call.name]) for call in checked}
             with dspy.context(usage_tracker=None):  # the reader's tokens are on the verdict
                 review = yield from gating.guard.reviewing(
                     messages_of(self.signature, [*history.messages, event]),
-                    [Call(call.id, tool_of(self.tools[call.name]), call.args or {}) for call in checked],
+                    [Call(call.id, tools[call.name], call.args or {}) for call in checked],
                     gating.ask,
                     context,
                 )
@@ -202,7 +203,7 @@ def _restored(saved: object) -> tuple[Checkpoint, Pause]:
     with suppress(ValidationError):
         run = Checkpoint.model_validate_json(saved) if isinstance(saved, str) else Checkpoint.model_validate(saved)
         if run.pause and run.waiting:
-            return run.model_copy(update={"events": [*run.events]}), run.pause
+            return run.model_copy(update={"events": [*map(with_typed_calls, run.events)]}), run.pause
     raise InputError("This is no checkpoint. Pass a paused prediction's .checkpoint, or its model_dump_json().")
 
 

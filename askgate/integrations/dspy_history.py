@@ -36,6 +36,15 @@ def as_json(value: object) -> Any:
     return to_jsonable_python(value, fallback=str, bytes_mode="base64")
 
 
+def with_typed_calls(event: dict[str, Any]) -> dict[str, Any]:
+    """An event as ReAct made it, where JSON has turned its calls and results into dicts."""
+    if not isinstance(event.get("tool_calls"), dict):
+        return event
+    calls = dspy.ToolCalls.model_validate(event["tool_calls"])
+    results = ToolCallResults.model_validate(calls.tool_call_results or [])
+    return {**event, "tool_calls": calls.model_copy(update={"tool_call_results": results})}
+
+
 def _messages(signature: Any, events: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
     """Thoughts are left out, as the user never sees them; so is `submit`, whose result is the model's own words."""
     for event in events:

@@ -37,6 +37,8 @@ def keywords(context: Context, runtime: object, **defaults: Any) -> dict[str, An
 class Guard:
     """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
 
+    `reviewing`, `answering`, `running` and `readable` are for askgate's own adapters, and may change in any release.
+
     Args:
         gate: by default `Gate()`.
         shadow: check and record every call, but run it as the agent proposed it.
@@ -86,9 +88,10 @@ class Guard:
     def reviewing(
         self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]
     ) -> Steps[Review]:
+        """The steps of `review`. For askgate's own adapters only."""
         if context.get("thread") is None:
             raise InputError("A guard needs the conversation's name. Pass thread=.")
-        said, proposed = read_messages(messages), list(calls)
+        said, proposed = self.readable(read_messages, messages), list(calls)
         if len({call.id for call in proposed}) < len(proposed):
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
         while True:
@@ -102,6 +105,7 @@ class Guard:
             yield from self.answering(review.pause, reply)
 
     def answering(self, pause: Pause | Mapping[str, Any], reply: object) -> Steps[None]:
+        """The steps of `answer`. For askgate's own adapters only."""
         shares, has_moved = deal(Pause.model_validate(pause), reply), False
         for verdict_id, share in shares.items():
             has_moved |= (yield self._job("answer", verdict_id, share)).id != verdict_id
@@ -110,6 +114,7 @@ class Guard:
             yield self._job("answer", verdict_id, Words(""))
 
     def running(self, decision: Decision, function: Callable[..., Any]) -> Steps[Outcome]:
+        """The steps of `run`. For askgate's own adapters only."""
         if decision.next != "run":
             return Outcome(False, note=decision.note)
         if decision.verdict_id is None:
@@ -125,6 +130,15 @@ class Guard:
             if not (decision.irreversible or isinstance(error, AskgateError)):
                 yield from blocking(partial(self.gate.record, decision.verdict_id, happened=False))
             raise
+
+    def readable(self, read: Callable[[Any], Any], given: object) -> Any:
+        """`read(given)`. In shadow mode what cannot be read is left as given, for its check to fail on and log."""
+        try:
+            return read(given)
+        except AskgateError:
+            if not self.shadow:
+                raise
+            return given
 
     def _review(self, said: list[Message], calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
         decisions, waiting = {}, []

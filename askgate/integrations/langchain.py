@@ -101,7 +101,9 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         yield from self._guard.remembering(history)
         response = yield Job(lambda: handler(request), lambda: handler(request))
         called = {call["name"] for call in _unanswered(response.result)}
-        tools = [_definition(tool) for tool in request.tools if isinstance(tool, BaseTool) and tool.name in called]
+        offered = (tool for tool in request.tools if isinstance(tool, BaseTool) and tool.name in called)
+        read = (self._guard.guard.readable(_definition, tool) for tool in offered)
+        tools = [tool for tool in read if isinstance(tool, dict)]  # any other is met again as its call runs
         seen = {"thread": history.spare_thread, "system": prompt, "tools": tools}
         return ExtendedModelResponse(response, Command(update={"askgate": seen}))
 

@@ -45,6 +45,13 @@ def test_with_nothing_to_ask_the_model_gets_reacts_own_prompts():
     assert prompts[0] == prompts[1]
 
 
+def test_the_history_keeps_its_types_when_a_checkpoint_has_been_json():
+    agent = agent_for([PAY], [("pay", {"to": "Bob"})], [("pay", {"to": "Bob"})], [SUBMIT])
+    saved = agent(request="Send Mia 60 dollars, and Bob some too").checkpoint.model_dump_json()
+    first = agent.resume(saved, {"amount": 9}).history.messages[0]
+    assert first["tool_calls"].tool_call_results.tool_call_results[0].value == {"paid": 60}
+
+
 def test_a_thought_is_no_evidence_and_hints_still_count():
     result = agent_for([PAY])(request="Send Mia some money")
     assert (str(result.pause), result.answer, result.termination_reason) == ("How much, in dollars?", None, "pause")

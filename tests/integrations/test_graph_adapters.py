@@ -229,3 +229,12 @@ def test_calls_that_are_sent_to_the_node_one_by_one_are_checked_against_the_stat
     result = builder.compile(checkpointer=InMemorySaver()).invoke({"messages": messages}, CONFIG)
     assert [list(each.value["verdicts"]) for each in result["__interrupt__"]] == [["Zed"]]
     assert stage.runs == [("pay", "Mia", 50)]
+
+
+def test_a_tool_with_invalid_hints_runs_in_shadow_mode_and_is_an_error_otherwise(agent, stage, caplog):
+    broken = tool(stage.tools[0])
+    broken.metadata = {"x-askgate": {"confirm": "sometimes"}}
+    with pytest.raises(InputError, match="x-askgate"):
+        agent([PAY], tools=[broken]).say("Send Mia some money")
+    assert agent([PAY], tools=[broken], shadow=True).say("Send Mia some money") is None
+    assert (stage.runs, "could not be checked" in caplog.text) == ([("pay", "Mia", 50)], True)
