@@ -1,6 +1,6 @@
 """A LangChain agent whose model invents an amount. The gate asks for it, and then lets the call run.
 
-Needs: pip install "askgate[langchain]"
+Needs: pip install ".[langchain]"
 """
 
 from langchain.agents import create_agent

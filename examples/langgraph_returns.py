@@ -3,7 +3,7 @@
 The customer's first words are summarised away, and still count. The summary claims that the package is unopened, which
 nobody said, so the gate asks.
 
-Needs: pip install "askgate[langchain]"
+Needs: pip install ".[langchain]"
 """
 
 from pathlib import Path

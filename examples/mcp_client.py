@@ -1,4 +1,4 @@
-"""An MCP client whose calls pass the gate, with its questions as an elicitation form. Needs askgate[mcp].
+"""An MCP client whose calls pass the gate, with its questions as an elicitation form. Needs the mcp extra.
 
 It starts this same file as its server, over stdio.
 """

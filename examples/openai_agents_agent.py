@@ -1,4 +1,4 @@
-"""An OpenAI Agents agent whose model invents an amount. Needs `pip install "askgate[openai-agents]"`, and no key."""
+"""An OpenAI Agents agent whose model invents an amount. Needs `pip install ".[openai-agents]"`, and no key."""
 
 from agents import Agent, Runner, function_tool, set_tracing_disabled
 from agents.testing import ScriptedModel, assistant_message, function_call

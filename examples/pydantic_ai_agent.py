@@ -1,4 +1,4 @@
-"""A Pydantic AI agent whose model invents an amount. Needs `pip install "askgate[pydantic-ai]"`, and no key."""
+"""A Pydantic AI agent whose model invents an amount. Needs `pip install ".[pydantic-ai]"`, and no key."""
 
 import os
 

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from askgate.evidence.matching.call import Call
+from askgate.evidence.matching.shares import is_anothers_share
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.patterns import outline
@@ -29,6 +30,8 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
     """Whether the mention answers another field, which has no value of its own in the user's words."""
     if mention.loose and target.shape == "number":
         return False  # said by what the code means, which no other field explains
+    if is_anothers_share(call, target, mention):
+        return True
     peers = [
         peer
         for peer in call.peers(target)

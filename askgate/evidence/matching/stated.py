@@ -2,6 +2,7 @@
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.fit import HINT, NAMED
+from askgate.evidence.matching.shares import is_anothers_share
 from askgate.evidence.matching.target import Target
 from askgate.evidence.reading.passage import Mention
 from askgate.evidence.reading.terms import group
@@ -36,7 +37,7 @@ def _is_never_sure(target: Target) -> bool:
 
 
 def _belongs(call: Call, target: Target, mention: Mention, fit: float, sure: bool) -> bool:
-    if fit < 0:
+    if fit < 0 or is_anothers_share(call, target, mention):
         return False
     contenders = [peer for peer in call.peers(target) if not peer.said and peer.takes_same_sort(target)]
     best_other = max((call.fit(peer, mention) for peer in contenders), default=-1)
