@@ -64,7 +64,8 @@ def _known_keys(stored: object) -> dict[str, Any]:
         raise InputError('a settings file holds one JSON object, such as {"low": 0.2, "high": 0.5}.')
     if stored.get("version", 1) != 1:
         raise InputError(
-            f"'version' is {stored['version']!r}, but this askgate reads version 1, as a number. For a later one, upgrade askgate."
+            f"'version' is {stored['version']!r}, but this askgate reads version 1, as a number. "
+            "For a later one, upgrade askgate."
         )
     absent = [name for name in Settings.model_fields if name not in stored]
     # Other keys are allowed, so a misspelt one would otherwise leave the default in force unnoticed.

@@ -27,7 +27,9 @@ def with_answers_written(
         current = value_at(call, keys)
         if same(current, value):
             continue
-        if current in (None, "") or (recalled.overrule and not _said_since(conversation, tool, call, given)):
+        if current in (None, "") or (
+            recalled.overrule and not _said_since(conversation, tool, call, keys, given.after)
+        ):
             call = with_value(call, keys, value)
     return call
 
@@ -41,7 +43,10 @@ def with_answers_weighed(case: Case) -> Case:
     findings = {each.field.keys: _as_before(case, tool, each, settled) for each in case.findings}
     for given in _for_arguments(recalled):
         findings |= {each.field.keys: each for each in _weigh(case, tool, given)}
-    return replace(case, findings=list(findings.values()))
+    rejected = recalled.latest("rejected")
+    return replace(
+        case, findings=[_unless_rejected(case, tool, each, rejected.get(each.field.path)) for each in findings.values()]
+    )
 
 
 def taken_back(
@@ -69,12 +74,20 @@ def _weigh(case: Case, tool: Tool, given: Given) -> list[Finding]:
     answer = given.answer
     leaves = [each for each in _under(answer.keys, case.findings) if each.doubt != "invalid"]
     if not same(value_at(case.arguments, answer.keys), answer.value):
-        return _said_since(case.conversation, tool, case.arguments, given) or [
+        return _said_since(case.conversation, tool, case.arguments, answer.keys, given.after) or [
             _against(each, value_at(answer.value, each.field.keys[len(answer.keys) :])) for each in leaves
         ]
     fields = [each.field for each in leaves if each.field.present and _takes_users_word(each.field)]
     changed = taken_back(case.conversation, tool, case.arguments, fields, given.after)
     return [changed.get(field.keys) or Finding(field, field.value, "user", answer.quote) for field in fields]
+
+
+def _unless_rejected(case: Case, tool: Tool, finding: Finding, given: Given | None) -> Finding:
+    if given is None or finding.doubt == "invalid" or not same(given.answer.value, finding.value):
+        return finding
+    if _said_since(case.conversation, tool, case.arguments, finding.field.keys, given.after):
+        return finding
+    return Finding(finding.field, finding.value, doubt="conflicting")
 
 
 def _against(finding: Finding, answered: Any) -> Finding:
@@ -83,10 +96,10 @@ def _against(finding: Finding, answered: Any) -> Finding:
     return Finding(finding.field, finding.value, doubt="superseded", suggested=answered)
 
 
-def _said_since(conversation: Conversation, tool: Tool, call: dict[str, Any], given: Given) -> list[Finding]:
+def _said_since(conversation: Conversation, tool: Tool, call: dict[str, Any], keys: Keys, since: int) -> list[Finding]:
     """The findings for an answered value, if the user has since given the call's own instead."""
-    later = conversation.with_messages(conversation.messages[given.after :])
-    found = _under(given.answer.keys, examine(later, tool, call)) if later.user else []
+    later = conversation.with_messages(conversation.messages[since:])
+    found = _under(keys, examine(later, tool, call)) if later.user else []
     is_users = any(each.source == "user" for each in found) and not any(each.doubt for each in found)
     return found if is_users else []
 

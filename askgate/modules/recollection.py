@@ -14,7 +14,7 @@ class Answer(BaseModel, frozen=True):
     """What the user made of one of the gate's questions. A "reply" only says which question a message follows."""
 
     path: str
-    kind: Literal["value", "delegated", "consent", "stop", "reply"] = "value"
+    kind: Literal["value", "rejected", "delegated", "consent", "stop", "reply"] = "value"
     value: Any = None  # of a consent: the arguments that were shown
     quote: str = ""
     question: str = ""

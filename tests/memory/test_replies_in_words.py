@@ -106,3 +106,10 @@ def test_answering_one_question_does_not_confirm_the_guess_in_another():
 def test_a_yes_that_is_taken_back_at_once_confirms_nothing():
     said = [user("Send Mia some money"), agent("Shall I send 50?"), user("Yes"), user("No, wait")]
     assert Gate().check(said, pay, GUESS).unresolved == ["amount"]
+
+
+def test_a_rejected_guess_is_not_offered_again_unless_the_user_comes_back_to_it():
+    gate = Gate()
+    assert "What should it be?" in after("No", pay, GUESS, "Send Mia some money", False, gate).questions[0].text
+    said = [user("Send Mia some money"), user("No"), user("Actually, send 50 dollars")]
+    assert gate.check(said, pay, GUESS, thread="t", now=NOW).action == "execute"

@@ -87,7 +87,8 @@ def test_a_wrong_password_is_reported_but_not_shown(postgres):
 
 def test_opening_a_current_store_does_not_load_alembic(tmp_path):
     Database(tmp_path / "store.db").close()
-    script = "import sys; from askgate.memory.store.database import Database as D; D(sys.argv[1]); D(None); print(*sys.modules)"
+    script = "import sys; from askgate.memory.store.database import Database as D; D(sys.argv[1]); D(None)"
+    script += "; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "store.db"], text=True).split()
     assert "sqlalchemy" in loaded
     assert "alembic" not in loaded

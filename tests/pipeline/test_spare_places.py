@@ -112,3 +112,10 @@ def test_a_later_round_has_no_rechecks():
 def test_settings_that_ask_less_leave_an_optional_slot_settled():
     verdict = check(gate_with("rate", low=0.8, high=0.9))
     assert [slot.path for slot in verdict.slots if not slot.settled] == ["day"]
+
+
+def test_a_no_rules_the_shaky_value_out():
+    gate = gate_with("city")
+    held = gate.answer(check(gate).id, DAY | {"city": "no"})
+    assert held.unresolved == ["city"]
+    assert gate.answer(held.id, {"city": "York"}).arguments["city"] == "York"

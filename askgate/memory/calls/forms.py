@@ -22,7 +22,15 @@ from askgate.evidence.reading.terms import count_words
 from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.wording import shorten, wording_for
-from askgate.memory.calls.replies import confirmation, is_plain_no, is_plain_yes, places, read_reply, says_nothing
+from askgate.memory.calls.replies import (
+    confirmation,
+    is_plain_no,
+    is_plain_yes,
+    places,
+    read_reply,
+    rejection,
+    says_nothing,
+)
 from askgate.modules.recollection import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
@@ -115,7 +123,7 @@ class Form:
                 and coerce(shown, field) not in field.options
                 and (slot.value or not self._is_composed(field))
             ):
-                return confirmation(self.tool, self.asked, slot, quote) if agrees else None
+                return confirmation(self.tool, self.asked, slot, quote) if agrees else rejection(slot, quote)
             elif field:
                 value = self._typed(field, value)
         if path in self.places or (path in self.facts and self._is_fact(path, value)):

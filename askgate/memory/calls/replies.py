@@ -47,6 +47,12 @@ def confirmation(tool: Tool | None, asked: Verdict, slot: Slot, quote: str) -> A
     return Answer(path=slot.path, value=_offered(slot), quote=quote, keys=keys)
 
 
+def rejection(slot: Slot, quote: str) -> Answer | None:
+    """What a no to the slot's question means, if that offered its value and no other."""
+    is_offered = slot.value is not None and slot.suggested is None and slot.doubt in (None, "unsupported", "unverified")
+    return Answer(path=slot.path, kind="rejected", value=slot.value, quote=quote) if is_offered else None
+
+
 def places(tool: Tool | None, asked: Verdict) -> dict[str, Keys]:
     """Every path of the call that can be answered: its leaves, and the lists and objects that hold them."""
     found: dict[str, Keys] = {}
@@ -82,6 +88,8 @@ def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, r
         return confirmation(tool, asked, slot, reply.quote)
     if slot.path == ACTION_PATH and is_plain_no(reply) and len(asked.questions) == 1:
         return Answer(path=ACTION_PATH, kind="stop", quote=reply.quote)
+    if slot.path != ACTION_PATH and is_plain_no(reply) and (rejected := rejection(slot, reply.quote)):
+        return rejected
     if slot.open_ended and not says_nothing(reply) and count_words(reply.folded):
         return Answer(path=slot.path, value=reply.text, quote=reply.quote)
     return None
