@@ -97,7 +97,7 @@ def _told(request: _Request) -> Iterator[Slot]:
             continue
         answered = [kind for path, kind in kinds.items() if _within(slot.path, path)]
         is_quoted = bool(slot.quote) and any(str(slot.quote) in reply for reply in request.replies)
-        if answered[-1] == "value" if answered else is_quoted:
+        if answered[-1] == "value" if answered and answered[-1] != "rejected" else is_quoted:
             yield slot
 
 
