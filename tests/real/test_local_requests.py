@@ -73,3 +73,19 @@ def test_a_day_that_could_be_either_end_is_rechecked():
     days = {name: {"type": "string", "format": "date"} for name in ("start_date", "end_date")}
     assert set(check(["I need a van on 20 March 2027."], days).unresolved) == set(days)
     assert check(["I need a van from 20 March 2027."], days).unresolved == ["end_date"]
+
+
+def test_a_name_with_a_small_word_in_it_is_filled_whole():
+    turns = [OFFER[0], "How about Supper with Friends?", "Yes, book Supper with friends."]
+    assert check(turns, TABLE, "book_table").arguments == {"restaurant_name": "Supper with Friends"}
+
+
+def test_the_users_newest_name_replaces_one_that_was_read_back():
+    turns = ["Book the restaurant Copper Kettle.", "A table at Copper Kettle?", "Actually I would prefer Tin Lantern."]
+    assert check(turns, TABLE, "book_table").arguments == {"restaurant_name": "Tin Lantern"}
+
+
+def test_a_song_is_filled_without_its_singer():
+    song = {"song_name": {"type": "string", "description": "Name of the song"}}
+    turns = ["Find me some music.", "How about Salt Roads by Ana Ruiz?", "Yes, play it."]
+    assert check(turns, song, "play_song").arguments == {"song_name": "Salt Roads"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from askgate.evidence.filling.draft import names_in
 from askgate.evidence.filling.lookalikes import is_lookalike, is_region
-from askgate.evidence.filling.naming import joined_names
+from askgate.evidence.filling.naming import joined_names, without_maker
 from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
@@ -56,11 +56,13 @@ class Candidates:
         return self._phrases[key]
 
     def repeated_pairs(self, stretch: Mention) -> list[Phrase]:
-        """Two names joined by "and" that the user and the agent have both said in those very words."""
+        """Two names joined by a small word that the user and the agent have both said in those very words."""
         passage, conversation = stretch.passage, self.call.conversation
         others = (conversation.assistant if passage.role == "user" else conversation.user)[-_MOST:]
         pairs = joined_names(passage, self.phrases(passage, stretch.start, stretch.end))
-        return [each for each in pairs if any(passage.text[each.start : each.end] in other.text for other in others)]
+        return [
+            each for each in pairs if any(passage.folded[each.start : each.end] in other.folded for other in others)
+        ]
 
     def typed(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
         """Quantities, options, codes, addresses and places."""
@@ -81,6 +83,7 @@ class Candidates:
         ]
 
     def worded(self, target: Target, passage: Passage, phrases: list[Phrase]) -> list[Candidate]:
+        phrases = [without_maker(target, passage, each) for each in phrases]
         mentions = ((phrase, Mention(passage, phrase.start, _end(target, passage, phrase))) for phrase in phrases)
         return [
             Candidate(mention, mention.text, phrase.origin, phrase.label)

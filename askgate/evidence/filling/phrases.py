@@ -32,6 +32,7 @@ _EXAMPLES = re.compile(rf"(?:{any_language('examples')})([^)。;]{{1,300}})")
 _EXAMPLE_JOIN = re.compile(f"[,，/]|{any_language('last_join', 'join', 'alternative')}")
 _FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
 _NAME = re.compile(any_language("name"))
+_PLACEHOLDER = re.compile(any_language("placeholder"))
 _SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
 _BOUNDARY = re.compile(
     rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{any_language("link", "weak_link", "boundary")}"""
@@ -241,7 +242,12 @@ def _names(passage: Passage, window: Span) -> Iterator[Phrase]:
         is_small = first in STOP_WORDS or any(
             cue.end == start + len(first) for cue in passage.cues_in(start, start + 1)
         )
-        if is_small and not (rest and _ARTICLE.match(passage.folded, start)):
+        # Within a clause, a capital on a small word shows that it belongs: "Best Western".
+        is_within = (
+            rest and first not in STOP_WORDS and count_words(passage.folded[passage.clause(start, end)[0] : start])
+        )
+        is_small = is_small or _PLACEHOLDER.fullmatch(first) is not None
+        if is_small and not (is_within or (rest and _ARTICLE.match(passage.folded, start))):
             start += len(first) + 1
         if start < end and count_words(passage.folded[start:end]):
             yield Phrase(start, end, "name")

@@ -5,6 +5,7 @@ from typing import Any
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling.candidates import Candidate, Candidates, is_misread, wants_day
 from askgate.evidence.filling.draft import Values, assemble, holding, open_call
+from askgate.evidence.filling.figures import implied_figure
 from askgate.evidence.filling.labels import RECENT_MESSAGES, best_other_fit, label_fit, labelled_value
 from askgate.evidence.filling.lists import spread
 from askgate.evidence.filling.lookalikes import is_lookalike, is_region
@@ -69,6 +70,8 @@ def _read(finder: Candidates, target: Target, sure: bool) -> Candidate | None:
         return Candidate(said, target.written(said.value), "typed") if said and is_stated else None
     if wants_day(target):
         return None if sure else _day(finder, target)
+    if figure := implied_figure(finder, target):
+        return figure
     takes_label = target.shape in ("name", "prose", "code") and not target.is_address
     if (takes_label or target.item) and (labelled := labelled_value(finder, target)):
         return labelled
@@ -97,7 +100,7 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     mention, folded = pick.mention, fold(pick.mention.text)
     offered_since = [each for each in offered_names(finder) if each.passage.index > mention.passage.index]
     if "town" in target.topic.sorts:
-        return False
+        return _is_doubtful_town(finder, target, mention)
     if "place" in target.topic.sorts:
         # The user named a town to search in, and the agent found a spot there to book.
         spots = (each for each in offered_since if lead_of(each.passage, each.start) == "spot")
@@ -105,6 +108,20 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     is_town = is_place(folded) and not (target.topic.role and target.act.changes_things)
     is_cut = bool(_names_around(finder, mention))
     return is_town or is_cut or bool(offered_since) or terms(folded) <= target.topic.terms
+
+
+def _is_doubtful_town(finder: Candidates, target: Target, mention: Mention) -> bool:
+    """Where a tool takes one place: the user has named a known town since, or only before a word that is none."""
+    if any(peer.names_a_place for peer in finder.call.peers(target)):
+        return False
+    folded = fold(mention.text)
+    is_weak = not (is_place(folded) or mention.text.isupper() or finder.call.fit(target, mention) > 0)
+    return any(
+        is_place(fold(each.text)) and fold(each.text) != folded and stance(target, each) == "firm"
+        for passage in finder.call.conversation.user[-RECENT_MESSAGES:]
+        if is_weak or passage.index > mention.passage.index
+        for each in finder.call.rivals(target, passage)
+    )
 
 
 def _names_around(finder: Candidates, mention: Mention) -> list[Mention]:

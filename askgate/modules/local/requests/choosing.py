@@ -25,7 +25,7 @@ from askgate.modules.local.requests.shakiness import find_shaky
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.signatures import Fact
 
-_LIKELY, _SURE = 0.5, 0.75
+_LIKELY, _FAIRLY_SURE, _SURE = 0.5, 0.6, 0.75
 _MOST_FIELDS = 20  # required ones first; the rest are asked for
 
 
@@ -126,7 +126,9 @@ def _is_likely(proposal: Proposal, head: Head, caution: Caution) -> bool:
     """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
     target = proposal.target
     floor = _LIKELY if target.act.changes_things or target.is_exact else 0
-    threshold = max(head.threshold, floor if proposal.features["required"] else _SURE)
+    is_backed = proposal.features["required"] or proposal.features.get("code_agrees")
+    is_users = proposal.candidate.reply is None and target.shape == "name"
+    threshold = max(head.threshold, floor if is_backed else _FAIRLY_SURE if is_users else _SURE)
     return caution.believes(head.chance(proposal.features), threshold)
 
 

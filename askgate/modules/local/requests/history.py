@@ -1,7 +1,7 @@
 """Where a name stands in the talk: how it was brought up, and whether others have been brought up since."""
 
 from askgate.evidence.filling.candidates import Candidate
-from askgate.evidence.filling.naming import lead_of
+from askgate.evidence.filling.naming import has_maker, lead_of
 from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
 from askgate.evidence.names import is_place
@@ -21,15 +21,39 @@ def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) ->
     lead = lead_of(mention.passage, mention.start)
     in_same_message = [each for each in things if each.mention.passage is mention.passage]
     features: dict[str, float] = {"replaced_by_user": any(each.reply is None and _is_a_thing(each) for each in since)}
+    features |= _by_repeats(candidate, rivals)
     if not _takes_a_thing(target):
         return features
+    leads = {lead_of(each.mention.passage, each.mention.start) for each in rivals if fold(each.mention.text) == value}
     return features | {
+        "ever_a_sort": "sort" in leads,
+        "ever_a_town": "town" in leads,
+        "ever_a_maker": "maker" in leads,
+        "before_maker": has_maker(mention.passage, mention.end),
+        "one_word_thing": " " not in value,
         "replaced_by_offer": any(each in things for each in since),
         "in_last_offer": is_offer and bool(things) and last_said >= things[-1].mention.passage.index,
         "leads_offer": in_same_message[:1] == [candidate],
         "town_for_thing": is_town,
         "users_beside_offer": not is_offer and bool(things),
         **({f"after_{lead}": 1} if lead else {}),
+    }
+
+
+def _by_repeats(candidate: Candidate, rivals: list[Candidate]) -> dict[str, float]:
+    value = fold(candidate.mention.text)
+    names = [(fold(each.mention.text), each) for each in rivals if each.origin == "name"]
+    own = [candidate, *(each for each in rivals if fold(each.mention.text) == value)]
+    first = min(each.mention.passage.index for each in own)
+    # An agent that reads a value back does not bring it up anew.
+    others = [each for text, each in names if value not in text and text not in value and _is_a_thing(each)]
+    by_user = [each.mention.passage.index for each in others if each.reply is None]
+    last_by_user = max((each.mention.passage.index for each in own if each.reply is None), default=first)
+    return {
+        "part_of_name": any(value in text != value for text, _ in names),
+        "said_by_both": len({each.mention.passage.role for each in own}) > 1,
+        "users_latest": candidate.reply is None and _is_a_thing(candidate) and bool(by_user) and first > max(by_user),
+        "user_moved_on": any(index > last_by_user for index in by_user),
     }
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 
+from askgate.evidence.filling.naming import lead_of
 from askgate.evidence.folding import fold
 from askgate.evidence.reading.terms import group, terms
 from askgate.modules.local.requests.reading import Proposal
 
-_CLOSE = 0.15  # in chance
+_CLOSE, _LIKELY = 0.15, 0.5  # in chance
 
 
 def prevailing(likeliest: Proposal, chances: Mapping[Proposal, float]) -> Proposal:
     """The proposal to take for the field of `likeliest`. `chances` has all that are likely enough."""
     target = likeliest.target
-    if target.item or target.shape not in ("name", "date"):
+    if target.item or target.shape not in ("name", "date", "time"):
         return likeliest
     rivals = [each for each in chances if each.target is target]
 
@@ -21,10 +22,29 @@ def prevailing(likeliest: Proposal, chances: Mapping[Proposal, float]) -> Propos
         return max(each.candidate.mention.passage.index for each in rivals if fold(str(each.candidate.value)) == value)
 
     # A conversation moves on from one offer to the next.
-    close = [each for each in rivals if chances[each] >= chances[likeliest] - _CLOSE]
+    close = [each for each in rivals if chances[each] >= chances[likeliest] - _CLOSE or _moves_on(each, chances[each])]
     latest = max(close, key=lambda each: (last_said(each), chances[each]))
-    return max(
-        (each for each in rivals if _is_better_cut(each, latest)), key=lambda each: chances[each], default=latest
+    cuts = (each for each in rivals if _is_better_cut(each, latest) or _completes(each, latest))
+    return max(cuts, key=lambda each: chances[each], default=latest)
+
+
+def _moves_on(rival: Proposal, chance: float) -> bool:
+    """The user's newest name or the agent's newest time need only be likely, however well an older one fits."""
+    mention = rival.candidate.mention
+    if rival.target.shape == "time":
+        return chance >= _LIKELY and rival.candidate.reply is not None
+    is_aside = lead_of(mention.passage, mention.start) in ("maker", "spot", "town")
+    return chance >= _LIKELY and bool(rival.features.get("users_latest")) and not is_aside
+
+
+def _completes(rival: Proposal, taken: Proposal) -> bool:
+    """A name that runs on: "Ana Ruiz, MD" for "Ana Ruiz". More words before it may be the sentence's own."""
+    its, own = fold(rival.candidate.mention.text), fold(taken.candidate.mention.text)
+    return (
+        rival.target.topic.head in group("names")
+        and rival.candidate.origin == "name"
+        and its.startswith(own)
+        and its != own
     )
 
 

@@ -15,7 +15,7 @@ from askgate.evidence.names import is_place
 from askgate.evidence.reading.passage import Mention, Passage
 from askgate.modules.local.requests.reading import Proposal, Reading
 
-_CERTAIN, _POSSIBLE = 0.9, 0.3  # a head's chances
+_CERTAIN, _LIKELY, _POSSIBLE = 0.9, 0.5, 0.3  # a head's chances
 _MOST_FIELDS = 20
 _LATEST = 2000  # characters of one message
 
@@ -32,7 +32,7 @@ def find_shaky(
         if target.raw is not None and target.raw != target.field.default:
             found.append((_signs_in_words(finder, target) + _signs_in_ranking(target, own), target, None))
         elif target.raw is None and target.field.keys in unset and (offer := _near_miss(finder, target, own)):
-            found.append((1, target, offer))
+            found.append((1 + (max(own.values(), default=0) >= _LIKELY), target, offer))
     return [(target, offer) for signs, target, offer in sorted(found, key=lambda each: -each[0]) if signs]
 
 
@@ -66,6 +66,7 @@ def _signs_in_words(finder: Candidates, target: Target) -> int:
             and "town" not in target.topic.sorts
             and any(each.passage.index > last for each in offered_names(finder)),
             is_name and "town" in target.topic.sorts and not is_place(fold(str(target.raw)).partition(",")[0]),
+            bool(target.said) and all(each.loose for each in target.said),
             not target.field.required and (is_name or all(_is_in_passing(call, target, each) for each in said)),
         )
     )
