@@ -14,9 +14,11 @@ _tracer = trace.get_tracer("askgate")
 
 def traced(steps: Steps[Verdict], request: Request | None, with_text: bool) -> Steps[Verdict]:
     """`request` is None for an answer. A verdict's id lets anyone run it, so no span has one."""
+    span = _tracer.start_span("askgate.check" if request else "askgate.answer")
+    if span is trace.INVALID_SPAN:
+        return (yield from steps)
     # An exception's message may quote the user.
-    name = "askgate.check" if request else "askgate.answer"
-    with _tracer.start_as_current_span(name, record_exception=False, set_status_on_exception=False) as span:
+    with trace.use_span(span, end_on_exit=True, record_exception=False, set_status_on_exception=False):
         try:
             verdict = yield from steps
         except Exception as error:

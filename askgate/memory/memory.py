@@ -8,15 +8,13 @@ from time import time
 from typing import TYPE_CHECKING
 
 from askgate.errors import UnknownVerdict
-from askgate.evidence.plain import Copier
 from askgate.gate import Verdict
-from askgate.memory.recent import Checked, Recent
+from askgate.memory.recent import Checked, Recent, pack
 from askgate.memory.request import Request
 from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline
 from askgate.modules.recollection import NOTHING_RECALLED, Recollection
-from askgate.modules.repeats import essence
 
 if TYPE_CHECKING:
     from askgate.memory.store.database import Database
@@ -56,12 +54,9 @@ class Memory:
         case = pipeline.examining(conversation, request.tool, request.arguments, recalled)
         case = yield from pipeline.weighing(case, meter, request.scope, request.access, request.user)
         verdict = pipeline.conclude(case, meter)
-        copier = Copier("arguments")
-        arguments = copier.copy(verdict.arguments)
-        if request.arguments is not None:
-            request.arguments = arguments if request.arguments == arguments else copier.copy(request.arguments)
-        size = copier.size + sum(len(message.text) for message in request.messages)
-        checked = Checked(request, verdict, arguments, essence(case), conversation.today, size, time())
+        packed = pack(verdict)
+        size = len(str(packed)) + sum(len(message.text) for message in request.messages)
+        checked = Checked(request, verdict.id, packed, conversation.today, size, time())
         if self._store is None:
             self._recent.add(checked)
         else:

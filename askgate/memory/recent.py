@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from threading import Lock
-from typing import Any
 
 from askgate.gate import Verdict
 from askgate.memory.request import Request
@@ -17,12 +16,23 @@ _MOST_CHARACTERS = 32_000_000
 @dataclass(slots=True)
 class Checked:
     request: Request
-    verdict: Verdict
-    arguments: dict[str, Any]  # a copy, since the host may change the verdict's own
-    essence: list[tuple[str, Any]]
+    id: str
+    packed: Verdict | str
     today: date
     size: int
     made_at: float
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.model_validate_json(self.packed) if isinstance(self.packed, str) else self.packed
+
+
+def pack(verdict: Verdict) -> Verdict | str:
+    """A copy, since the host may change its own. It is text, as live objects would slow garbage collection."""
+    try:
+        return verdict.model_dump_json()
+    except ValueError:  # half a character, which UTF-8 cannot hold
+        return verdict.model_copy(deep=True)
 
 
 class Recent:
@@ -33,7 +43,7 @@ class Recent:
 
     def add(self, checked: Checked) -> None:
         with self._lock:
-            self._checks[checked.verdict.id] = checked
+            self._checks[checked.id] = checked
             self._size += checked.size
             while len(self._checks) > _MOST_CHECKS or self._size > _MOST_CHARACTERS:
                 self._size -= self._checks.popitem(last=False)[1].size

@@ -217,3 +217,8 @@ def test_a_list_can_be_typed_as_text(text, items):
 
     gate = Gate()
     assert gate.answer(gate.check("Post it", post, {}).id, {"recipients": text}).arguments == {"recipients": items}
+
+
+def test_awkward_text_survives_without_a_thread(remembering):
+    asked = remembering.check([user("Send Mia \ud83d some money")], pay, GUESS)
+    assert remembering.answer(asked.id, {"amount": 60}).action == "execute"

@@ -84,7 +84,7 @@ def store_verdict(
 
 def store_alone(connection: Connection, checked: Checked) -> None:
     """A check that named no thread gets one of its own, so that it can be answered and run."""
-    request, verdict = checked.request, checked.verdict.model_copy(update={"arguments": checked.arguments})
+    request, verdict = checked.request, checked.verdict
     thread = open_thread(connection, None, request.user)
     seqs = sync(connection, thread, request.messages, checked.today).seqs
     save_thread(connection, thread)
@@ -98,7 +98,7 @@ def store_alone(connection: Connection, checked: Checked) -> None:
         proposed=digest(tool, proposal.arguments),
         spoken=spoken,
     )
-    call, fingerprint = token_hex(16), digest(tool, checked.essence)
+    call, fingerprint = token_hex(16), digest(tool, verdict.arguments)
     entry = Entry(verdict.id, call, call, "open", thread.last_seq, fingerprint, proposal, progress, verdict)
     ledger.add_entry(connection, thread, entry)
 
