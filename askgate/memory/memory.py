@@ -1,6 +1,6 @@
 """A gate's memory. The store is opened only once something needs it, so a plain check never waits for SQLAlchemy."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 from os import PathLike
 from threading import RLock
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
-from askgate.memory.recent import Checked, Recent, pack
+from askgate.memory.recent import Checked, Recent
 from askgate.memory.request import Request
 from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
@@ -54,13 +54,10 @@ class Memory:
         case = pipeline.examining(conversation, request.tool, request.arguments, recalled)
         case = yield from pipeline.weighing(case, meter, request.scope, request.access, request.user)
         verdict = pipeline.conclude(case, meter)
-        packed = pack(verdict)
-        size = len(str(packed)) + sum(len(message.text) for message in request.messages)
-        checked = Checked(request, verdict.id, packed, conversation.today, size, time())
         if self._store is None:
-            self._recent.add(checked)
+            self._recent.add(Checked.of(request, verdict, conversation.today))
         else:
-            yield from blocking(partial(self._store_alone, checked))
+            yield from blocking(partial(self._store_alone, request, verdict, conversation.today))
         return verdict
 
     def holding(self, verdict_id: object) -> "Database":
@@ -69,7 +66,7 @@ class Memory:
             raise UnknownVerdict(f"{verdict_id!r:.60} is no verdict's id. Pass verdict.id.")
         with self._lock:
             if checked := self._recent.take(verdict_id):
-                self._store_alone(checked)
+                self._store_alone(checked.request, checked.verdict, checked.today)
             return self.open()
 
     def forget(self, user: str) -> None:
@@ -91,8 +88,8 @@ class Memory:
         with self.open().transaction(write=False) as connection:
             return Recollection(preferences=read_preferences(connection, user))
 
-    def _store_alone(self, checked: Checked) -> None:
+    def _store_alone(self, request: Request, verdict: Verdict, today: date) -> None:
         from askgate.memory.calls.concluding import store_alone
 
         with self.open().transaction() as connection:
-            store_alone(connection, checked)
+            store_alone(connection, request, verdict, today)

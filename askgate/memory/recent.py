@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from threading import Lock
+from time import time
+from typing import Self
 
 from askgate.gate import Verdict
 from askgate.memory.request import Request
@@ -22,12 +24,18 @@ class Checked:
     size: int
     made_at: float
 
+    @classmethod
+    def of(cls, request: Request, verdict: Verdict, today: date) -> Self:
+        packed = _pack(verdict)
+        size = len(str(packed)) + sum(len(message.text) for message in request.messages)
+        return cls(request, verdict.id, packed, today, size, time())
+
     @property
     def verdict(self) -> Verdict:
         return Verdict.model_validate_json(self.packed) if isinstance(self.packed, str) else self.packed
 
 
-def pack(verdict: Verdict) -> Verdict | str:
+def _pack(verdict: Verdict) -> Verdict | str:
     """A copy, since the host may change its own. It is text, as live objects would slow garbage collection."""
     try:
         return verdict.model_dump_json()

@@ -1,6 +1,7 @@
 """The last step of a check in a thread, made under its lock: consent, the budget, the verdict and its record."""
 
 from dataclasses import replace
+from datetime import date
 from secrets import token_hex
 
 from sqlalchemy import Connection
@@ -17,7 +18,7 @@ from askgate.memory.calls.situation import Situation
 from askgate.memory.history.transcript import sync
 from askgate.memory.names import digest
 from askgate.memory.preferences import write_preference
-from askgate.memory.recent import Checked
+from askgate.memory.request import Request
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import lock_thread, open_thread, save_thread
 from askgate.modules.case import Case, Meter
@@ -82,11 +83,10 @@ def store_verdict(
     return verdict
 
 
-def store_alone(connection: Connection, checked: Checked) -> None:
+def store_alone(connection: Connection, request: Request, verdict: Verdict, today: date) -> None:
     """A check that named no thread gets one of its own, so that it can be answered and run."""
-    request, verdict = checked.request, checked.verdict
     thread = open_thread(connection, None, request.user)
-    seqs = sync(connection, thread, request.messages, checked.today).seqs
+    seqs = sync(connection, thread, request.messages, today).seqs
     save_thread(connection, thread)
     spoken = max(
         (seq for seq, message in zip(seqs, request.messages, strict=False) if message.role == "user"), default=0
