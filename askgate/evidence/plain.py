@@ -32,6 +32,11 @@ def getter(record: object) -> Getter:
     return partial(_attribute, record)
 
 
+def to_data(value: object) -> Any:
+    """JSON data to keep, in which whatever has no such form becomes its text."""
+    return to_jsonable_python(value, fallback=str, bytes_mode="base64")
+
+
 def _attribute(record: object, name: str) -> Any:
     return getattr(record, name, None)
 

@@ -14,7 +14,8 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from askgate.api import Gate
 from askgate.errors import InputError, StoreError
-from askgate.integrations.dspy_history import SUBMIT, as_json, messages_of, tool_of, with_typed_calls
+from askgate.evidence.plain import to_data
+from askgate.integrations.dspy_history import SUBMIT, messages_of, tool_of, with_typed_calls
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome
@@ -38,8 +39,8 @@ class Checkpoint(BaseModel):
     pause: Pause | None = None
 
     @field_serializer("inputs", "events", "waiting", when_used="json")
-    def _as_json(self, value: object) -> Any:
-        return as_json(value)
+    def to_data(self, value: object) -> Any:
+        return to_data(value)
 
 
 @dataclass(frozen=True)

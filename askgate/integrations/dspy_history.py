@@ -8,8 +8,8 @@ from typing import Any
 
 import dspy
 from dspy.adapters.types.tool import ToolCallResults
-from pydantic_core import to_jsonable_python
 
+from askgate.evidence.plain import to_data
 from askgate.evidence.tools import Tool, read_tool
 
 SUBMIT = "submit"
@@ -32,10 +32,6 @@ def tool_of(tool: Any) -> Tool:
     return replace(read, name=tool.name, description=tool.desc or "", schema=schema)
 
 
-def as_json(value: object) -> Any:
-    return to_jsonable_python(value, fallback=str, bytes_mode="base64")
-
-
 def with_typed_calls(event: dict[str, Any]) -> dict[str, Any]:
     """An event as ReAct made it, where JSON has turned its calls and results into dicts."""
     if not isinstance(event.get("tool_calls"), dict):
@@ -55,7 +51,7 @@ def _messages(signature: Any, events: Sequence[Mapping[str, Any]]) -> Iterator[d
             yield {"role": "user", "content": said}
         turn = dspy.ToolCalls.model_validate(event.get("tool_calls"))
         if calls := [
-            {"id": c.id, "name": c.name, "args": as_json(c.args)} for c in turn.tool_calls if c.name != SUBMIT
+            {"id": c.id, "name": c.name, "args": to_data(c.args)} for c in turn.tool_calls if c.name != SUBMIT
         ]:
             yield {"role": "assistant", "tool_calls": calls}
         for result in ToolCallResults.model_validate(turn.tool_call_results or []).tool_call_results:
@@ -73,7 +69,7 @@ def _words(fields: Mapping[str, Any], event: Mapping[str, Any]) -> str:
         for name, field in fields.items()
         if event.get(name) is not None and field.annotation is not dspy.History and not _is_media(field.annotation)
     }
-    if len(given) == 1 and isinstance(text := as_json(*given.values()), str):
+    if len(given) == 1 and isinstance(text := to_data(*given.values()), str):
         return text
     return "\n".join(f"{name}: {_text(value)}" for name, value in given.items())
 
@@ -84,5 +80,5 @@ def _is_media(annotation: Any) -> bool:
 
 def _text(value: object) -> str:
     """The same before and after a trip through JSON, or a resumed history would look edited."""
-    data = as_json(value)
+    data = to_data(value)
     return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)

@@ -11,9 +11,9 @@ from agents import Agent, AgentHooks, ModelResponse, RunContextWrapper, Tool, TR
 from agents.handoffs import get_conversation_history_wrappers
 from agents.lifecycle import AgentHooksBase
 from agents.tool_context import ToolContext
-from pydantic_core import to_jsonable_python
 
 from askgate.errors import InputError
+from askgate.evidence.plain import to_data
 
 _KEY = "askgate"  # in a RunState, which hosts store
 
@@ -75,7 +75,7 @@ class RunRecorder(AgentHooks[Any]):
             )
         record = RunRecord.find(context) or RunRecord(thread=uuid4().hex)
         system = [{"role": "system", "content": system_prompt}] if system_prompt else []
-        items = [_as_evidence(item, record.results) for item in _as_json(input_items)]
+        items = [_as_evidence(item, record.results) for item in to_data(input_items)]
         replace(record, messages=system + items, calls=[], pause=None).keep(context)
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
@@ -87,13 +87,13 @@ class RunRecorder(AgentHooks[Any]):
             and (tool := self._definitions.get(f"{item.namespace}.{item.name}") or self._definitions.get(item.name))
         ]
         record = RunRecord.of(context)
-        replace(record, messages=record.messages + _as_json(response.to_input_items()), calls=calls).keep(context)
+        replace(record, messages=record.messages + to_data(response.to_input_items()), calls=calls).keep(context)
         if calls:
             await self._on_calls(context, agent, response)
 
     async def on_tool_end(self, context: RunContextWrapper[Any], agent: Agent[Any], tool: Tool, result: object) -> None:
         # The SDK shows the model `str(result)`, in which the gate could not tell a field from prose.
-        if isinstance(context, ToolContext) and isinstance(data := _as_json(result), dict | list):
+        if isinstance(context, ToolContext) and isinstance(data := to_data(result), dict | list):
             RunRecord.of(context).results[context.tool_call_id] = json.dumps(data, ensure_ascii=False)
         await self._own.on_tool_end(context, agent, tool, result)
 
@@ -117,7 +117,3 @@ def _literal_as_json(output: str) -> str:
         return json.dumps(ast.literal_eval(output), ensure_ascii=False) if output.startswith(("{'", "[")) else output
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return output
-
-
-def _as_json(value: object) -> Any:
-    return to_jsonable_python(value, fallback=str, bytes_mode="base64")

@@ -6,13 +6,17 @@ from uuid import UUID
 
 from askgate.errors import InputError
 
-_LONGEST = 255
+LONGEST_NAME = 255
 
 
 def read_name(what: str, name: object) -> str:
     text = str(name) if isinstance(name, str | int | UUID) and not isinstance(name, bool) else ""
-    if not text.strip() or len(text) > _LONGEST or any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
-        raise InputError(f"{what} is {name!r:.60}. Give a string of 1 to {_LONGEST} characters, without NULs.")
+    if (
+        not text.strip()
+        or len(text) > LONGEST_NAME
+        or any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text)
+    ):
+        raise InputError(f"{what} is {name!r:.60}. Give a string of 1 to {LONGEST_NAME} characters, without NULs.")
     return text
 
 

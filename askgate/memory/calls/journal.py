@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, select
 
 from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, UnknownVerdict
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.fields import list_fields
+from askgate.evidence.plain import to_data
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import Entry, Outcome
 from askgate.memory.calls.replies import objects
@@ -153,6 +153,6 @@ def _expect_to_fit(function: Callable[..., Any], arguments: dict[str, Any]) -> N
 def _storable(result: Any) -> Any:
     """A result that is no JSON data is kept as text: the call has happened, whatever it returned."""
     try:
-        return to_jsonable_python(result, fallback=str, bytes_mode="base64")
+        return to_data(result)
     except ValueError:
         return str(result)

@@ -21,8 +21,7 @@ from sqlalchemy import (
 )
 
 from askgate.errors import StoreError
-
-LONGEST_NAME = 255
+from askgate.memory.names import LONGEST_NAME
 
 
 class Json(TypeDecorator[Any]):
