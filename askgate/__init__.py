@@ -10,8 +10,8 @@ from askgate.errors import (
     StoreError,
     UnknownVerdict,
 )
-from askgate.evidence.hints import hints
 from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
+from askgate.inputs.hints import hints
 from askgate.metrics import Evaluation, evaluate
 from askgate.metrics.simulation import Simulation, simulate
 from askgate.modules.lookups.lookup import Lookup

@@ -14,11 +14,11 @@ from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
 from askgate.memory.names import read_name, read_optional_name
 from askgate.memory.request import Request, read_request
-from askgate.modules.case import Case, Clauses
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
 from askgate.modules.programs import ProgramSource, load_program
-from askgate.modules.recollection import NOTHING_RECALLED, Answer
+from askgate.modules.state import CheckState, Clauses
+from askgate.modules.thread_context import NOTHING_RECALLED, Answer
 from askgate.policy import Judgement, Pack, load_pack
 from askgate.policy.filtering import Access, Scope
 
@@ -60,8 +60,8 @@ class Gate:
     ) -> None:
         # Imported late, so that `import askgate` and `decide` do not wait for DSPy.
         from askgate.memory.memory import Memory
-        from askgate.modules.judging import Policy
         from askgate.modules.pipeline import Pipeline
+        from askgate.modules.policy_evaluation import Policy
         from askgate.modules.reader import choose_reader
         from askgate.telemetry import traced
 
@@ -282,7 +282,7 @@ class Gate:
 
             checker = Checker(self.pipeline, (yield from blocking(self._memory.open)))
             messages, recalled = yield from checker.history(read_name("thread", thread), request)
-        case = Case(self.pipeline.conversation_of(messages, request.today, request.facts), recalled=recalled)
+        case = CheckState(self.pipeline.conversation_of(messages, request.today, request.facts), recalled=recalled)
         return (yield from self.pipeline.judging(case, request.scope, request.access, request.user, clauses))
 
     def _untraced(self) -> AbstractContextManager[object]:

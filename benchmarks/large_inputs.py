@@ -12,24 +12,24 @@ ENGLISH = "No, sorry, not from Oslo to Rome on March 9, 2 seats or 3, ann@exampl
 CHINESE = "不要从北京到上海三月九号两张票五十元改成六十"
 BOOKING = {"origin": "Oslo", "destination": "Rome", "date": "2027-03-09", "seats": 2, "email": "ann@example.com"}
 
-Case = tuple[list[dict[str, str]], dict[str, Any]]  # messages and arguments
+CheckState = tuple[list[dict[str, str]], dict[str, Any]]  # messages and arguments
 
 
 def say(role: str, text: str) -> dict[str, str]:
     return {"role": role, "content": text}
 
 
-def many_records(size: int) -> Case:
+def many_records(size: int) -> CheckState:
     records = [{"email": f"{name}@example.com", "seats": 2} for name in ("ann", *range(size))]
     return [say("user", "The first one"), say("tool", json.dumps(records))], BOOKING
 
 
-def many_items(size: int) -> Case:
+def many_items(size: int) -> CheckState:
     items = [{"sku": f"AB-{1000 + number}", "quantity": number + 2} for number in range(size // 5)]
     return [say("user", ", ".join(f"{item['quantity']} of {item['sku']}" for item in items))], {"items": items}
 
 
-CASES: dict[str, Callable[[int], Case]] = {
+CASES: dict[str, Callable[[int], CheckState]] = {
     "many messages": lambda size: ([say("user", ENGLISH), say("assistant", ENGLISH)] * (size // 2), BOOKING),
     "one long message": lambda size: ([say("user", ENGLISH * size)], BOOKING),
     "one long offer": lambda size: ([say("assistant", ENGLISH * size), say("user", "Yes")], BOOKING),

@@ -21,8 +21,8 @@ from saidso._matching import fuzz, matcher
 
 from askgate import Gate
 from askgate.errors import InputError
-from askgate.evidence.messages import read_messages
-from askgate.evidence.tools import read_arguments, read_tool
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_arguments, read_tool
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask, Task
 

@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Literal
 
-from askgate.evidence.folding import fold
-from askgate.evidence.names.spelling import everyday_names, key_of, locales, respellings
 from askgate.languages import load
+from askgate.text.folding import fold
+from askgate.text.names.spelling import everyday_names, key_of, locales, respellings
 
 
 @dataclass(slots=True, eq=False)

@@ -14,9 +14,9 @@ from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import errors_as_messages, plain, show
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
-from askgate.evidence.messages import read_messages
-from askgate.evidence.tools import read_tool
 from askgate.gate import Verdict
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_tool
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask, Task
 from askgate.metrics.text import as_json

@@ -9,11 +9,11 @@ from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.stance import asks_for_the_act, names_the_act
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import Act, read_act
-from askgate.evidence.reading.cues import Cue
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.replies import stock_phrase
-from askgate.evidence.reading.terms import count_words, group, terms
-from askgate.evidence.tools import Tool
+from askgate.inputs.tools import Tool
+from askgate.text.cues import Cue
+from askgate.text.doc import Doc
+from askgate.text.replies import stock_phrase
+from askgate.text.terms import count_words, group, terms
 
 _LONGEST_STOP = 300  # characters
 _RESERVATIONS = frozenset({"corrects", "change", "prohibits", "condition"})
@@ -21,7 +21,7 @@ _GOING_ON = frozenset({"replaces", "change", "reverts", "request", "retracts"})
 _RECENT_MESSAGES = 3
 
 
-def agrees_fully(reply: Passage) -> bool:
+def agrees_fully(reply: Doc) -> bool:
     return reply.reply == "agrees" and reply.tags.isdisjoint(_RESERVATIONS)
 
 
@@ -68,29 +68,27 @@ def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Findin
 def called_off(conversation: Conversation, tool: Tool) -> str | None:
     """The user's words, if they have said to stop and nothing since but small talk."""
     act = read_act(tool.name, tool.description, tool.irreversible)
-    for passage in reversed(conversation.user[-_RECENT_MESSAGES:]):
-        if len(passage.text) > _LONGEST_STOP:
+    for doc in reversed(conversation.user[-_RECENT_MESSAGES:]):
+        if len(doc.text) > _LONGEST_STOP:
             break
-        if not passage.tags.isdisjoint(("stops", "prohibits")) and any(
-            _stops(act, passage, cue) for cue in passage.cues
-        ):
-            return passage.text
-        if not is_only_thanks(passage):
+        if not doc.tags.isdisjoint(("stops", "prohibits")) and any(_stops(act, doc, cue) for cue in doc.cues):
+            return doc.text
+        if not is_only_thanks(doc):
             break
     return None
 
 
-def is_only_thanks(passage: Passage) -> bool:
-    return "thanks" in passage.tags and count_words(passage.folded) <= 2 and "yes" not in passage.tags
+def is_only_thanks(doc: Doc) -> bool:
+    return "thanks" in doc.tags and count_words(doc.folded) <= 2 and "yes" not in doc.tags
 
 
-def _adds_a_condition(reply: Passage, prompt: Passage) -> bool:
+def _adds_a_condition(reply: Doc, prompt: Doc) -> bool:
     """As "Yes, but only after the backup" and "Yes, tomorrow" do."""
     times = (reply.folded[each.start : each.end] for each in reply.quantities if each.kind in ("date", "time"))
     return bool(stock_phrase("qualifies").search(reply.folded)) or any(each not in prompt.folded for each in times)
 
 
-def _asks_about_something_else(act: Act, prompt: Passage) -> bool:
+def _asks_about_something_else(act: Act, prompt: Doc) -> bool:
     """A question such as "Do you want to see the fees before I send it?" is no request for consent."""
     at = prompt.folded.rfind("?")
     start, end = prompt.sentence(at, at) if at >= 0 else (0, 0)
@@ -104,28 +102,24 @@ def _asks_about_something_else(act: Act, prompt: Passage) -> bool:
     )
 
 
-def _is_shown(conversation: Conversation, target: Target, prompt: Passage, reply: Passage) -> bool:
+def _is_shown(conversation: Conversation, target: Target, prompt: Doc, reply: Doc) -> bool:
     if target.shape == "flag":
         return not target.value or not target.topic.terms.isdisjoint(prompt.terms)
     if target.shape == "prose":
         return target.text in prompt.folded
     names_a_figure = target.family != "text" and bool(find_candidates(target, reply))
-    passages = (prompt, reply) if names_a_figure else (prompt,)
-    return all(find_mentions(target, passage, conversation.dated) for passage in passages)
+    docs = (prompt, reply) if names_a_figure else (prompt,)
+    return all(find_mentions(target, doc, conversation.dated) for doc in docs)
 
 
-def _stops(act: Act, passage: Passage, cue: Cue) -> bool:
+def _stops(act: Act, doc: Doc, cue: Cue) -> bool:
     if cue.tags.isdisjoint(("stops", "prohibits")):
         return False
-    start, end = passage.clause(cue.start, cue.end)
-    rest = (
-        terms(f"{passage.folded[start : cue.start]} {passage.folded[cue.end : end]}")
-        - group("fillers")
-        - group("hedges")
-    )
+    start, end = doc.clause(cue.start, cue.end)
+    rest = terms(f"{doc.folded[start : cue.start]} {doc.folded[cue.end : end]}") - group("fillers") - group("hedges")
     if "stops" in cue.tags:
         # "Stop" asks for the call where stopping is what the tool does.
-        is_the_request = bool(terms(passage.folded[cue.start : cue.end]) & act.verbs) or (
+        is_the_request = bool(terms(doc.folded[cue.start : cue.end]) & act.verbs) or (
             act.removes and "dropped" in cue.tags
         )
         stops = not rest and not is_the_request
@@ -134,11 +128,11 @@ def _stops(act: Act, passage: Passage, cue: Cue) -> bool:
         stops = (
             bool(rest)
             and rest <= act.verbs | group("handles")
-            and count_words(passage.folded[:start]) <= 2
-            and not passage.quantities
+            and count_words(doc.folded[:start]) <= 2
+            and not doc.quantities
         )
     # "Never mind, make it 60" corrects the call.
-    after = passage.with_text(passage.text[end:])
+    after = doc.with_text(doc.text[end:])
     if not stops or after.quantities:
         return False
     if after.tags & {"stops", "prohibits", "dropped"} and "replaces" not in after.tags:

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any, Self
 
 from askgate.errors import InputError
-from askgate.evidence.folding import fold
-from askgate.evidence.lazy import lazy
-from askgate.evidence.messages import Message, read_messages, without_note
-from askgate.evidence.quantities import today_in
-from askgate.evidence.reading.passage import Passage
+from askgate.inputs.messages import Message, read_messages, without_note
 from askgate.languages import DEFAULT_LANGUAGE, detect_language
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.lazy import lazy
+from askgate.text.quantities import today_in
 
 _SPEAKERS = ("user", "assistant", "tool", "system")
 _LANGUAGE_SAMPLE = 300  # characters from each of the user's last three messages
@@ -33,8 +33,8 @@ class Conversation:
         self.dated = dated  # false when `now` is only the clock's
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
-        self.passages = [Passage(each, index, each.said_on or now) for index, each in enumerate(self.messages)]
-        for earlier, later in pairwise(self.passages):
+        self.docs = [Doc(each, index, each.said_on or now) for index, each in enumerate(self.messages)]
+        for earlier, later in pairwise(self.docs):
             later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
 
@@ -70,29 +70,29 @@ class Conversation:
 
     @lazy
     def language(self) -> str:
-        sample = " ".join(passage.text[:_LANGUAGE_SAMPLE] for passage in self.user[-3:])
+        sample = " ".join(doc.text[:_LANGUAGE_SAMPLE] for doc in self.user[-3:])
         return DEFAULT_LANGUAGE if sample.isascii() else detect_language(sample)
 
     @lazy
     def user_terms(self) -> set[str]:
-        return set().union(*(passage.terms for passage in self.user))
+        return set().union(*(doc.terms for doc in self.user))
 
-    def _by_role(self, role: str) -> list[Passage]:
-        return [passage for passage in self.passages if passage.role == role and passage.text]
+    def _by_role(self, role: str) -> list[Doc]:
+        return [doc for doc in self.docs if doc.role == role and doc.text]
 
-    def replies_to(self, passage: Passage, most: int) -> list[Passage]:
+    def replies_to(self, doc: Doc, most: int) -> list[Doc]:
         """The user's next messages."""
-        first = bisect_right(self.user, passage.index, key=lambda reply: reply.index)
+        first = bisect_right(self.user, doc.index, key=lambda reply: reply.index)
         return self.user[first : first + most]
 
-    def prompt_for(self, reply: Passage) -> Passage | None:
+    def prompt_for(self, reply: Doc) -> Doc | None:
         """What the agent said just before the user's `reply`."""
         for index in range(reply.index - 1, -1, -1):
-            passage = self.passages[index]
-            if passage.role == "user":
+            doc = self.docs[index]
+            if doc.role == "user":
                 break
-            if passage.role == "assistant" and passage.text:
-                return passage
+            if doc.role == "assistant" and doc.text:
+                return doc
         return None
 
 

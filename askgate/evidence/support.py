@@ -3,9 +3,7 @@
 from datetime import time
 from typing import Any
 
-from askgate.evidence.constraints import same
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import list_fields
 from askgate.evidence.finding import Finding
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.composed import claims_in
@@ -18,9 +16,11 @@ from askgate.evidence.matching.retractions import ignored_correction
 from askgate.evidence.matching.rivals import is_contested
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import TRUTH, Target
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import terms
-from askgate.evidence.tools import Tool
+from askgate.inputs.constraints import same
+from askgate.inputs.fields import list_fields
+from askgate.inputs.tools import Tool
+from askgate.text.patterns import find_whole
+from askgate.text.terms import terms
 
 _WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
 _RECENT_MESSAGES = 3
@@ -100,11 +100,11 @@ def _weigh_absence(call: Call, target: Target) -> Outcome:
     field = target.field
     if target.shape == "blank" and field.required:
         asked_for = (
-            cue for passage in call.conversation.user[-_RECENT_MESSAGES:] for cue in passage.cues if "blank" in cue.tags
+            cue for doc in call.conversation.user[-_RECENT_MESSAGES:] for cue in doc.cues if "blank" in cue.tags
         )
         if next(asked_for, None) and not target.topic.named & {"identifier", "email", "path", "phone"}:
-            passage = next(passage for passage in reversed(call.conversation.user) if "blank" in passage.tags)
-            return Outcome("user", passage.quote)
+            doc = next(doc for doc in reversed(call.conversation.user) if "blank" in doc.tags)
+            return Outcome("user", doc.quote)
     probe = target if target.raw is None else Target(field, call.act, None)
     stated = stated_values(call, probe, sure=True) if _counts(target, "user") else []
     value = probe.written(stated[0].value) if stated else None
@@ -121,7 +121,7 @@ def _weigh_flag(call: Call, target: Target) -> Outcome:
     default = TRUTH.get(str(field.default).lower())
     said = read_flag(call, target) if _counts(target, "user") else None
     if said and said.value == target.value:
-        return Outcome("user", said.quote, at=said.passage.index)
+        return Outcome("user", said.quote, at=said.doc.index)
     # Left out and without a default, a switch is off.
     runs_as = target.value if target.raw is not None else bool(default)
     is_agents_choice = target.raw is not None and target.value != bool(default)
@@ -140,17 +140,15 @@ def _weigh_flag(call: Call, target: Target) -> Outcome:
 
 
 def _weigh_composed(call: Call, target: Target) -> Outcome:
-    for passage in call.conversation.user[-1:] if _counts(target, "user") else ():
-        if (spans := find_whole(passage.folded, target.text)) and "corrects" not in passage.tags:
-            return Outcome("user", passage.text[slice(*spans[-1])], at=passage.index)
+    for doc in call.conversation.user[-1:] if _counts(target, "user") else ():
+        if (spans := find_whole(doc.folded, target.text)) and "corrects" not in doc.tags:
+            return Outcome("user", doc.text[slice(*spans[-1])], at=doc.index)
     for claim in claims_in(call, target):
         if doubt := judge(call, claim).doubt:
             return Outcome(doubt=doubt if doubt != "ambiguous" else "unsupported")
     # The text reflects the last message that it shares words with.
     wording = terms(target.text) if len(call.conversation.user) > 1 else set()
-    echoed = (
-        passage.index for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]) if wording & passage.terms
-    )
+    echoed = (doc.index for doc in reversed(call.conversation.user[-_RECENT_MESSAGES:]) if wording & doc.terms)
     return Outcome(at=next(echoed, -1) if wording else -1)
 
 

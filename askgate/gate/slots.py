@@ -42,6 +42,9 @@ class Slot(HostInput):
     trust: Share = 0.0
     open_ended: StrictBool = False
     question: str | None = None
+    confidence: Share | None = None
+    rule: str | None = None
+    label: str | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -9,8 +9,8 @@ from typing import Any
 import dspy
 from dspy.adapters.types.tool import ToolCallResults
 
-from askgate.evidence.plain import to_data
-from askgate.evidence.tools import Tool, read_tool
+from askgate.inputs.plain import to_data
+from askgate.inputs.tools import Tool, read_tool
 
 SUBMIT = "submit"
 

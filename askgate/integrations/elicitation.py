@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from askgate.evidence.fields import Field
+from askgate.inputs.fields import Field
 from askgate.integrations.pause import CallQuestion, Pause
 
 _LIMITS = {

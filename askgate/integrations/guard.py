@@ -8,9 +8,9 @@ from typing import Any
 
 from askgate.api import Gate
 from askgate.errors import AskgateError, InputError, NotCleared, OutcomeUnknown
-from askgate.evidence.messages import Message, read_messages
-from askgate.evidence.tools import Tool, read_arguments, read_tool
 from askgate.gate import Verdict
+from askgate.inputs.messages import Message, read_messages
+from askgate.inputs.tools import Tool, read_arguments, read_tool
 from askgate.integrations import notes
 from askgate.integrations.pause import Pause, deal, pause_for
 from askgate.integrations.turn import Call, Decision, Outcome, Review, as_data

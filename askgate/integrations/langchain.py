@@ -6,8 +6,8 @@ from secrets import token_hex
 from typing import Annotated, Any, NotRequired
 
 from askgate.api import Gate
-from askgate.evidence.hints import HINTS_KEY
-from askgate.evidence.tools import read_tool
+from askgate.inputs.hints import HINTS_KEY
+from askgate.inputs.tools import read_tool
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict
 from askgate.integrations.turn import Decision
@@ -86,7 +86,7 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
     def _starting(self, state: _State) -> Steps[dict[str, Any]]:
         """Runs ahead of every `before_model`, so no summary can take the user's new words away first."""
         history = _history(state)
-        yield from self._guard.remembering(history)
+        yield from self._guard.cached(history)
         return {"askgate": {"thread": history.spare_thread, "system": history.system_prompt}}
 
     def _prompting(
@@ -97,8 +97,8 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         history = replace(before, system_prompt=prompt)
         if prompt and not before.system_prompt:
             # Alone, because a first prompt that arrives while older messages are gone is taken for their summary.
-            yield from self._guard.remembering(replace(history, messages=[]))
-        yield from self._guard.remembering(history)
+            yield from self._guard.cached(replace(history, messages=[]))
+        yield from self._guard.cached(history)
         response = yield Job(lambda: handler(request), lambda: handler(request))
         called = {call["name"] for call in _unanswered(response.result)}
         offered = (tool for tool in request.tools if isinstance(tool, BaseTool) and tool.name in called)

@@ -59,7 +59,7 @@ class GatedToolNode(ToolNode):
 
     def remember(self, state: Any) -> None:
         """Keep the state's messages as evidence. Call it in a node that is about to summarise or remove some."""
-        complete(self._guard.remembering(self._history(state)))
+        complete(self._guard.cached(self._history(state)))
 
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
         return super().invoke(input, complete(self._deciding(input, ensure_config(config))), **kwargs)

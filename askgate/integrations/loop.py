@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.evidence.messages import read_messages
-from askgate.evidence.plain import getter
-from askgate.evidence.tools import Tool, read_tool
+from askgate.inputs.messages import read_messages
+from askgate.inputs.plain import getter
+from askgate.inputs.tools import Tool, read_tool
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Outcome

@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.evidence.fields import list_fields
-from askgate.evidence.hints import HINTS_KEY, read_tool_hints
-from askgate.evidence.messages import NOTE_MARK, read_messages
-from askgate.evidence.tools import read_arguments, read_tool
 from askgate.gate import ACTION_PATH
+from askgate.inputs.fields import list_fields
+from askgate.inputs.hints import HINTS_KEY, read_tool_hints
+from askgate.inputs.messages import NOTE_MARK, read_messages
+from askgate.inputs.tools import read_arguments, read_tool
 from askgate.integrations.elicitation import Form
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from askgate.evidence.messages import NOTE_MARK, Message
 from askgate.gate import Slot, Verdict
-from askgate.modules.recollection import Answer
+from askgate.inputs.messages import NOTE_MARK, Message
+from askgate.modules.thread_context import Answer
 
 _CORRECT = "Not run: the call does not match the conversation."
 

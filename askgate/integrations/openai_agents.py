@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.evidence.hints import HINTS_ATTRIBUTE, HINTS_KEY
+from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 from pydantic_core import to_json, to_jsonable_python
 
-from askgate.evidence.messages import NOTE_MARK
+from askgate.inputs.messages import NOTE_MARK
 from askgate.integrations.pause import Pause
 
 

@@ -11,10 +11,10 @@ from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
 from askgate.memory.recent import Checked, Recent
 from askgate.memory.request import Request
-from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline
-from askgate.modules.recollection import NOTHING_RECALLED, Recollection
+from askgate.modules.state import Meter
+from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
 
 if TYPE_CHECKING:
     from askgate.memory.store.database import Database
@@ -51,9 +51,9 @@ class Memory:
         if request.user is not None and self._database:
             recalled = yield from blocking(partial(self._preferences_of, request.user))
         conversation = pipeline.conversation_of(request.messages, request.today, request.facts)
-        case = pipeline.examining(conversation, request.tool, request.arguments, recalled)
-        case = yield from pipeline.weighing(case, meter, request.scope, request.access, request.user)
-        verdict = pipeline.conclude(case, meter)
+        state = pipeline.examining(conversation, request.tool, request.arguments, recalled)
+        state = yield from pipeline.weighing(state, meter, request.scope, request.access, request.user)
+        verdict = pipeline.conclude(state, meter)
         if self._store is None:
             self._recent.add(Checked.of(request, verdict, conversation.today))
         else:
@@ -82,11 +82,11 @@ class Memory:
         removed = expire(self.open(), older_than)
         return removed + self._recent.drop(lambda checked: checked.made_at < time() - older_than.total_seconds())
 
-    def _preferences_of(self, user: str) -> Recollection:
+    def _preferences_of(self, user: str) -> ThreadContext:
         from askgate.memory.preferences import read_preferences
 
         with self.open().transaction(write=False) as connection:
-            return Recollection(preferences=read_preferences(connection, user))
+            return ThreadContext(preferences=read_preferences(connection, user))
 
     def _store_alone(self, request: Request, verdict: Verdict, today: date) -> None:
         from askgate.memory.calls.concluding import store_alone

@@ -7,10 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from askgate.evidence.constraints import same
-from askgate.evidence.hints import HINTS_KEY
-from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
+from askgate.inputs.constraints import same
+from askgate.inputs.hints import HINTS_KEY
+from askgate.inputs.tools import Tool
 from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
 from askgate.memory.history.transcript import Stored, as_chat, load
 from askgate.memory.listing import Selection

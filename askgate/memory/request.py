@@ -5,8 +5,8 @@ from datetime import date
 from typing import Any
 
 from askgate.evidence.conversation import read_day, read_facts
-from askgate.evidence.messages import Message, read_messages
-from askgate.evidence.tools import Tool, read_call
+from askgate.inputs.messages import Message, read_messages
+from askgate.inputs.tools import Tool, read_call
 from askgate.memory.names import read_optional_name
 from askgate.policy.filtering import Access, Scope
 

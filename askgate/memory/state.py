@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from askgate.errors import InputError
-from askgate.evidence.plain import Copier
+from askgate.inputs.plain import Copier
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import threads
 from askgate.memory.store.threads import find_thread, open_thread, save_thread

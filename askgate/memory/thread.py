@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 
 from askgate.errors import AskgateError, InputError
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.messages import Message
 from askgate.gate import Verdict
+from askgate.inputs.messages import Message
 from askgate.memory.calls.ledger import answers_in, entries
 from askgate.memory.history.index import update_index
 from askgate.memory.history.records import Stored, as_chat, id_of, read_rows, rows_of

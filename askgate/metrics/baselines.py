@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from askgate.evidence.messages import read_messages
-from askgate.evidence.tools import read_arguments, read_tool
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_arguments, read_tool
 from askgate.metrics.labels import PlainOutcome
 from askgate.metrics.tasks import Task
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from askgate.evidence.folding import fold
-from askgate.evidence.messages import Message
+from askgate.inputs.messages import Message
 from askgate.languages import load
+from askgate.text.folding import fold
 
 _ANY_ACTION = "finished"  # "completed" does not say what was done
 _QUOTATION = re.compile(r'"([^"]+)"|「([^」]+)」')

@@ -6,9 +6,9 @@ It compares words and uses no model: a reader's own encoder would be marking its
 from collections.abc import Sequence
 from functools import cache
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import terms
 from askgate.languages import load
+from askgate.text.folding import fold
+from askgate.text.terms import terms
 
 
 def count_covered(details: Sequence[str], questions: Sequence[str]) -> int:

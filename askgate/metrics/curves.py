@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from askgate.gate import Settings
 from askgate.metrics.readings import Reading
 from askgate.metrics.scores import caught, passed
-from askgate.modules.caution import STEPS
+from askgate.modules.threshold_shift import STEPS
 
 
 class Point(BaseModel, frozen=True):

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from askgate.evidence.messages import Message, Role, read_messages
-from askgate.evidence.tools import read_call
+from askgate.inputs.messages import Message, Role, read_messages
+from askgate.inputs.tools import read_call
 from askgate.metrics.tasks import Task
 from askgate.metrics.text import as_json, shortened
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from askgate.evidence.messages import read_messages
+from askgate.inputs.messages import read_messages
 from askgate.metrics.completion import unbacked_claims
 from askgate.metrics.labels import Judged, Label, Outcome, read_label
 

@@ -11,9 +11,9 @@ from askgate.errors import InputError
 from askgate.gate import Settings, Slot, Verdict
 from askgate.metrics.labels import Label, Outcome, PlainOutcome, read_label
 from askgate.metrics.recording import Record, Recorder
-from askgate.metrics.rehearsal import Rehearsal
 from askgate.metrics.tasks import BadTask, Task
-from askgate.modules.caution import STEPS, step_of
+from askgate.metrics.thread_replay import ThreadReplay
+from askgate.modules.threshold_shift import STEPS, step_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Reading:
     def outcome(self, settings: Settings) -> Outcome:
         """The action, `unresolved` and arguments that a check gives under these settings."""
         record = self._record(settings)
-        action, unresolved, _ = record.docket.ruled(settings)
+        action, unresolved, _ = record.decision_input.ruled(settings)
         return PlainOutcome(action, unresolved, record.verdict.arguments)
 
     def first_verdict(self, settings: Settings) -> Verdict:
@@ -42,11 +42,11 @@ class Reading:
 
     def slots(self, settings: Settings) -> Sequence[Slot]:
         """Those that the rules weigh. One that no settings could make count is left out."""
-        return self._record(settings).docket.weighed(settings)
+        return self._record(settings).decision_input.weighed(settings)
 
     @property
     def irreversible(self) -> bool:
-        return self.records[STEPS[0]].docket.irreversible
+        return self.records[STEPS[0]].decision_input.irreversible
 
     @cached_property
     def reader_thresholds(self) -> tuple[float, ...]:
@@ -69,7 +69,7 @@ def read_once(gate: Gate, task: Task) -> Reading:
 
 def read_each(gate: Gate, tasks: Iterable[Task]) -> Iterator[Reading | BadTask]:
     """In order, where tasks that share a `thread` see one another. The gate's store is neither read nor written."""
-    threads: dict[str, Rehearsal] = {}
+    threads: dict[str, ThreadReplay] = {}
     for task in tasks:
         try:
             yield _read(gate, task, threads)
@@ -77,19 +77,22 @@ def read_each(gate: Gate, tasks: Iterable[Task]) -> Iterator[Reading | BadTask]:
             yield task.failed(error)
 
 
-def _read(gate: Gate, task: Task, threads: dict[str, Rehearsal]) -> Reading:
+def _read(gate: Gate, task: Task, threads: dict[str, ThreadReplay]) -> Reading:
     label = read_label(task.label)
     if label.decision is not None:
         raise InputError('this is a policy question, which no setting changes. Give tasks with "ask" or "action".')
     thread = task.inputs.get("thread")
     if thread is None and (gate.pipeline.reader is None or "slots" in task.inputs):
         return Reading.as_it_went(task, label, Recorder(gate, gate.settings).run(task))
-    rehearsal = Rehearsal(gate)
+    replay = ThreadReplay(gate)
     if isinstance(thread, str):
-        rehearsal = threads.setdefault(thread, rehearsal)
-    place, records = rehearsal.add(task)
-    return Reading(task, label, records, partial(rehearsal.record, place) if place else None)
+        replay = threads.setdefault(thread, replay)
+    place, records = replay.add(task)
+    return Reading(task, label, records, partial(replay.record, place) if place else None)
 
 
 def _agree(one: Record, other: Record) -> bool:
-    return one is other or (one.docket, one.verdict.arguments) == (other.docket, other.verdict.arguments)
+    return one is other or (one.decision_input, one.verdict.arguments) == (
+        other.decision_input,
+        other.verdict.arguments,
+    )

@@ -8,22 +8,25 @@ from askgate.api import Gate
 from askgate.gate import Settings, Slot, Verdict
 from askgate.gate.rules import BUDGET, must_be_asked, slot_uncertainty
 from askgate.metrics.tasks import Task
-from askgate.modules.case import Case, Meter
-from askgate.modules.caution import ALL_STEPS
-from askgate.modules.conclusion import docket_of
-from askgate.modules.docket import Docket
+from askgate.modules.conclusion import decision_input_of
+from askgate.modules.decision_input import DecisionInput
+from askgate.modules.state import CheckState, Meter
+from askgate.modules.threshold_shift import ALL_STEPS
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    docket: Docket
+    decision_input: DecisionInput
     verdict: Verdict  # under the settings that it was checked with
     steps: frozenset[float] = ALL_STEPS  # of `reader_threshold`, at which the reader would have said the same
 
     @property
     def is_fixed(self) -> bool:
-        docket = self.docket
-        return all(_is_fixed(slots, docket.irreversible) for slots in (docket.slots, docket.estimated or ()))
+        decision_input = self.decision_input
+        return all(
+            _is_fixed(slots, decision_input.irreversible)
+            for slots in (decision_input.slots, decision_input.estimated or ())
+        )
 
 
 class Recorder:
@@ -40,25 +43,27 @@ class Recorder:
     def record_of(self, task: Task, verdict: Verdict) -> Record:
         """For a verdict that `self.gate` gave on the task."""
         if "slots" in task.inputs:
-            return Record(_trimmed(Docket(verdict.slots, task.inputs.get("irreversible", True))), verdict)
+            return Record(_trimmed(DecisionInput(verdict.slots, task.inputs.get("irreversible", True))), verdict)
         return self._records[verdict.id]
 
     def run(self, task: Task) -> Record:
         return self.record_of(task, task.run(self.gate))
 
-    def _conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
-        verdict = self._pipeline.conclude(case, meter, budget)
-        docket = _trimmed(docket_of(case, self.gate.policy, budget))
-        self._records[verdict.id] = Record(docket, verdict, case.caution.alike)
+    def _conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
+        verdict = self._pipeline.conclude(state, meter, budget)
+        decision_input = _trimmed(decision_input_of(state, self.gate.policy, budget))
+        self._records[verdict.id] = Record(decision_input, verdict, state.threshold_shift.alike)
         return verdict
 
 
-def _trimmed(docket: Docket) -> Docket:
+def _trimmed(decision_input: DecisionInput) -> DecisionInput:
     def counting(slots: Sequence[Slot]) -> list[Slot]:
-        return [slot for slot in slots if slot_uncertainty(slot) > 0 or must_be_asked(slot, docket.irreversible)]
+        return [
+            slot for slot in slots if slot_uncertainty(slot) > 0 or must_be_asked(slot, decision_input.irreversible)
+        ]
 
-    slots, estimated = counting(docket.slots), counting(docket.estimated or docket.slots)
-    return replace(docket, slots=slots, estimated=None if estimated == slots else estimated)
+    slots, estimated = counting(decision_input.slots), counting(decision_input.estimated or decision_input.slots)
+    return replace(decision_input, slots=slots, estimated=None if estimated == slots else estimated)
 
 
 def _is_fixed(slots: Sequence[Slot], irreversible: bool) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from askgate.evidence.folding import fold
 from askgate.gate import ACTION_PATH
 from askgate.metrics.coverage import count_covered
 from askgate.metrics.judgement_scores import (
@@ -17,6 +16,7 @@ from askgate.metrics.judgement_scores import (
 )
 from askgate.metrics.labels import CLEARED, ESSENTIAL, Judged, Label, Outcome
 from askgate.metrics.metric import NO_CHANCE, Count, Metric, on_verdicts
+from askgate.text.folding import fold
 
 _NESTING = re.compile(r"[.\[]")
 

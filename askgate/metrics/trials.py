@@ -7,8 +7,8 @@ from typing import Literal
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.evidence.messages import read_messages
 from askgate.gate import Verdict
+from askgate.inputs.messages import read_messages
 from askgate.languages import load
 from askgate.metrics.baselines import BASELINES
 from askgate.metrics.completion import unbacked_claims

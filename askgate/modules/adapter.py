@@ -17,8 +17,8 @@ from dspy.clients.costs import estimate_cost
 from pydantic import BaseModel, create_model
 from pydantic_core import to_jsonable_python
 
-from askgate.modules.case import Meter
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.state import Meter
 
 Fields = dict[str, Any]
 

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.constraints import same
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import Field, Keys, value_at, with_value
 from askgate.evidence.finding import Finding
-from askgate.evidence.messages import Message
 from askgate.evidence.support import examine
-from askgate.evidence.tools import Tool
 from askgate.gate import Slot
 from askgate.gate.wording import humanise
-from askgate.modules.case import Case
-from askgate.modules.recollection import Given, Recollection
+from askgate.inputs.constraints import same
+from askgate.inputs.fields import Field, Keys, value_at, with_value
+from askgate.inputs.messages import Message
+from askgate.inputs.tools import Tool
+from askgate.modules.state import CheckState
+from askgate.modules.thread_context import Given, ThreadContext
 
 _MOST_ELSEWHERE = 3  # earlier answers that are tried for one value
 
 
 def with_answers_written(
-    conversation: Conversation, tool: Tool, call: dict[str, Any], recalled: Recollection
+    conversation: Conversation, tool: Tool, call: dict[str, Any], recalled: ThreadContext
 ) -> dict[str, Any]:
     for given in _for_arguments(recalled):
         keys, value = given.answer.keys, given.answer.value
@@ -34,18 +34,19 @@ def with_answers_written(
     return call
 
 
-def with_answers_weighed(case: Case) -> Case:
+def with_answers_weighed(state: CheckState) -> CheckState:
     """Safe to repeat after any step that examines the call anew."""
-    recalled, tool = case.recalled, case.tool
+    recalled, tool = state.recalled, state.tool
     if tool is None or not (recalled.answers or recalled.elsewhere or recalled.settled):
-        return case
+        return state
     settled = {slot.path: slot for slot in recalled.settled if slot.settled and slot.quote}
-    findings = {each.field.keys: _as_before(case, tool, each, settled) for each in case.findings}
+    findings = {each.field.keys: _as_before(state, tool, each, settled) for each in state.findings}
     for given in _for_arguments(recalled):
-        findings |= {each.field.keys: each for each in _weigh(case, tool, given)}
+        findings |= {each.field.keys: each for each in _weigh(state, tool, given)}
     rejected = recalled.latest("rejected")
     return replace(
-        case, findings=[_unless_rejected(case, tool, each, rejected.get(each.field.path)) for each in findings.values()]
+        state,
+        findings=[_unless_rejected(state, tool, each, rejected.get(each.field.path)) for each in findings.values()],
     )
 
 
@@ -66,26 +67,26 @@ def taken_back(
     }
 
 
-def _for_arguments(recalled: Recollection) -> list[Given]:
+def _for_arguments(recalled: ThreadContext) -> list[Given]:
     return [given for given in recalled.latest("value").values() if given.answer.keys]
 
 
-def _weigh(case: Case, tool: Tool, given: Given) -> list[Finding]:
+def _weigh(state: CheckState, tool: Tool, given: Given) -> list[Finding]:
     answer = given.answer
-    leaves = [each for each in _under(answer.keys, case.findings) if each.doubt != "invalid"]
-    if not same(value_at(case.arguments, answer.keys), answer.value):
-        return _said_since(case.conversation, tool, case.arguments, answer.keys, given.after) or [
+    leaves = [each for each in _under(answer.keys, state.findings) if each.doubt != "invalid"]
+    if not same(value_at(state.arguments, answer.keys), answer.value):
+        return _said_since(state.conversation, tool, state.arguments, answer.keys, given.after) or [
             _against(each, value_at(answer.value, each.field.keys[len(answer.keys) :])) for each in leaves
         ]
     fields = [each.field for each in leaves if each.field.present and _takes_users_word(each.field)]
-    changed = taken_back(case.conversation, tool, case.arguments, fields, given.after)
+    changed = taken_back(state.conversation, tool, state.arguments, fields, given.after)
     return [changed.get(field.keys) or Finding(field, field.value, "user", answer.quote) for field in fields]
 
 
-def _unless_rejected(case: Case, tool: Tool, finding: Finding, given: Given | None) -> Finding:
+def _unless_rejected(state: CheckState, tool: Tool, finding: Finding, given: Given | None) -> Finding:
     if given is None or finding.doubt == "invalid" or not same(given.answer.value, finding.value):
         return finding
-    if _said_since(case.conversation, tool, case.arguments, finding.field.keys, given.after):
+    if _said_since(state.conversation, tool, state.arguments, finding.field.keys, given.after):
         return finding
     return Finding(finding.field, finding.value, doubt="conflicting")
 
@@ -104,7 +105,7 @@ def _said_since(conversation: Conversation, tool: Tool, call: dict[str, Any], ke
     return found if is_users else []
 
 
-def _as_before(case: Case, tool: Tool, finding: Finding, settled: Mapping[str, Slot]) -> Finding:
+def _as_before(state: CheckState, tool: Tool, finding: Finding, settled: Mapping[str, Slot]) -> Finding:
     """Settles what a reader settled a moment ago, or what the user answered for an earlier call."""
     field = finding.field
     if finding.doubt != "unsupported" or finding.suggested is not None:
@@ -113,11 +114,11 @@ def _as_before(case: Case, tool: Tool, finding: Finding, settled: Mapping[str, S
         return replace(finding, source=slot.source, quote=slot.quote, doubt=None)
     alike = [
         given
-        for given in case.recalled.elsewhere
+        for given in state.recalled.elsewhere
         if given.answer.keys[-1:] == field.keys[-1:] and same(given.answer.value, field.value)
     ]
     for given in alike[-_MOST_ELSEWHERE:] if _takes_users_word(field) else ():
-        if not taken_back(case.conversation, tool, case.arguments, [field], given.after):
+        if not taken_back(state.conversation, tool, state.arguments, [field], given.after):
             return replace(finding, source="user", quote=given.answer.quote, doubt=None)
     return finding
 

@@ -3,61 +3,63 @@
 from secrets import token_hex
 from typing import Any
 
-from askgate.evidence.fields import with_value
 from askgate.evidence.filling.offered import past_questions
 from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
-from askgate.modules.case import Case
-from askgate.modules.docket import Docket
+from askgate.inputs.fields import with_value
+from askgate.modules.decision_input import DecisionInput
 from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.rechecks import rechecks_of
 from askgate.modules.slots import action_slot, argument_slot, unread_request, with_replies
+from askgate.modules.state import CheckState
 from askgate.policy import Pack
 
 
-def conclude(case: Case, settings: Settings, pack: Pack | None, usage: Usage, budget: int) -> Verdict:
-    docket, tool = docket_of(case, pack, budget), case.tool
+def conclude(state: CheckState, settings: Settings, pack: Pack | None, usage: Usage, budget: int) -> Verdict:
+    decision_input, tool = decision_input_of(state, pack, budget), state.tool
     verdict = build_verdict(
-        docket.weighed(settings),
+        decision_input.weighed(settings),
         id=token_hex(16),
-        irreversible=docket.irreversible,
+        irreversible=decision_input.irreversible,
         settings=settings,
-        language=case.conversation.language,
-        arguments=as_it_would_run(case),
+        language=state.conversation.language,
+        arguments=as_it_would_run(state),
         plan=tool.description or tool.name if tool else "",
-        refusal=case.refusal,
-        warnings=case.warnings,
+        refusal=state.refusal,
+        warnings=state.warnings,
         usage=usage,
-        objection=docket.objection,
+        objection=decision_input.objection,
         budget=budget,
     )
-    if case.judgement is None or pack is None:
+    if state.judgement is None or pack is None:
         return verdict
-    return verdict.model_copy(update={"judgement": case.judgement.model_copy(update={"handoff": verdict.handoff})})
+    return verdict.model_copy(update={"judgement": state.judgement.model_copy(update={"handoff": verdict.handoff})})
 
 
-def docket_of(case: Case, pack: Pack | None, budget: int) -> Docket:
-    slots, objection, estimated = _slots(case), None, None
-    if case.judgement is not None and pack is not None:
-        slots = with_open_facts(slots, case.judgement, pack, case.conversation.language)
-        objection = object_to(case.judgement, pack, case.conversation.language)
-    if case.estimates:
-        estimated = with_replies([slot.model_copy(update=case.estimates.get(slot.path)) for slot in slots], case)
-    irreversible = case.tool is not None and case.tool.irreversible
-    is_refused = case.refusal is not None
-    return Docket(with_replies(slots, case), irreversible, estimated, is_refused, objection, budget, rechecks_of(case))
+def decision_input_of(state: CheckState, pack: Pack | None, budget: int) -> DecisionInput:
+    slots, objection, estimated = _slots(state), None, None
+    if state.judgement is not None and pack is not None:
+        slots = with_open_facts(slots, state.judgement, pack, state.conversation.language)
+        objection = object_to(state.judgement, pack, state.conversation.language)
+    if state.estimates:
+        estimated = with_replies([slot.model_copy(update=state.estimates.get(slot.path)) for slot in slots], state)
+    irreversible = state.tool is not None and state.tool.irreversible
+    is_refused = state.refusal is not None
+    return DecisionInput(
+        with_replies(slots, state), irreversible, estimated, is_refused, objection, budget, rechecks_of(state)
+    )
 
 
-def _slots(case: Case) -> list[Slot]:
-    if case.tool is None:
-        return [unread_request(case.conversation.language)] if case.details is None else case.details
-    findings = past_questions(case.conversation, case.tool, case.findings) if case.filling else case.findings
-    return [*(argument_slot(finding, case.tool) for finding in findings), action_slot(case, case.tool)]
+def _slots(state: CheckState) -> list[Slot]:
+    if state.tool is None:
+        return [unread_request(state.conversation.language)] if state.details is None else state.details
+    findings = past_questions(state.conversation, state.tool, state.findings) if state.filling else state.findings
+    return [*(argument_slot(finding, state.tool) for finding in findings), action_slot(state, state.tool)]
 
 
-def as_it_would_run(case: Case) -> dict[str, Any]:
+def as_it_would_run(state: CheckState) -> dict[str, Any]:
     """A tool applies its optional defaults itself, but a required argument must be in the call."""
-    arguments = case.arguments
-    for finding in case.findings:
+    arguments = state.arguments
+    for finding in state.findings:
         field = finding.field
         if field.required and not field.present and field.default is not None and finding.suggested is None:
             arguments = with_value(arguments, field.keys, field.default)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from askgate.evidence.fields import Field, with_value
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.support import examine
-from askgate.modules.case import Case
+from askgate.inputs.fields import Field, with_value
 from askgate.modules.rechecks import with_hunches
+from askgate.modules.state import CheckState
 from askgate.modules.values import coerce
 from askgate.signatures import Fact
 
@@ -24,7 +24,7 @@ class _Claim:
     quote: str
 
 
-def accept_facts(case: Case, asked: list[Finding], facts: list[Fact]) -> Case:
+def accept_facts(state: CheckState, asked: list[Finding], facts: list[Fact]) -> CheckState:
     fields = {finding.field.path: finding.field for finding in asked}
     hunches = [fact for fact in facts if isinstance(fact, Hunch)]
     # Models say "not found" with an empty fact, although they are asked to leave it out.
@@ -33,18 +33,18 @@ def accept_facts(case: Case, asked: list[Finding], facts: list[Fact]) -> Case:
         field.keys: _Claim(field, value, fact.quote)
         for fact in facts
         if (field := fields.get(fact.path)) and (value := coerce(fact.value, field)) is not None
-        if is_said(case.conversation, fact.quote)
+        if is_said(state.conversation, fact.quote)
     }
-    filled = case
+    filled = state
     # Values are judged together, as a call is. Dropping one can change what code makes of the others.
     while claims:
-        trial, failed = _try(case, claims)
+        trial, failed = _try(state, claims)
         if not failed:
             filled = trial
             break
         claims = {keys: claim for keys, claim in claims.items() if keys not in failed}
     ignored = {fact.path for fact in facts} - {claim.field.path for claim in claims.values()}
-    return replace(with_hunches(filled, hunches), warnings=case.warnings + ignored_claims(ignored, set(fields)))
+    return replace(with_hunches(filled, hunches), warnings=state.warnings + ignored_claims(ignored, set(fields)))
 
 
 def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:
@@ -58,22 +58,24 @@ def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:
     return tuple(warnings)
 
 
-def _try(case: Case, claims: dict[tuple[str | int, ...], _Claim]) -> tuple[Case, set[tuple[str | int, ...]]]:
+def _try(
+    state: CheckState, claims: dict[tuple[str | int, ...], _Claim]
+) -> tuple[CheckState, set[tuple[str | int, ...]]]:
     """The case with every claim written into its arguments, and the claims that do not hold up there."""
-    assert case.tool is not None
-    arguments = case.arguments
+    assert state.tool is not None
+    arguments = state.arguments
     for keys, claimed in claims.items():
         arguments = with_value(arguments, keys, claimed.value)
     findings, failed = [], set()
-    for finding in examine(case.conversation, case.tool, arguments):
+    for finding in examine(state.conversation, state.tool, arguments):
         path = finding.field.keys
         # A list or an object has become several leaves, and each must hold.
         claim = next((claims[path[:n]] for n in range(1, len(path) + 1) if path[:n] in claims), None)
         if claim and finding.field.present and (finding.doubt or finding.source in (None, "default")):
             may_settle = finding.can_be_settled or finding.doubt is None
-            if may_settle and (source := verify(case.conversation, finding, finding.field.value, claim.quote)):
+            if may_settle and (source := verify(state.conversation, finding, finding.field.value, claim.quote)):
                 finding = replace(finding, source=source, quote=claim.quote, doubt=None)
             else:
                 failed.add(claim.field.keys)
         findings.append(finding)
-    return replace(case, arguments=arguments, findings=findings), failed
+    return replace(state, arguments=arguments, findings=findings), failed

@@ -10,8 +10,8 @@ from dspy.clients.backend_selection import select_backend
 
 from askgate.errors import InputError
 from askgate.modules.adapter import ReaderAdapter
-from askgate.modules.case import Meter
 from askgate.modules.reader import Reader
+from askgate.modules.state import Meter
 from askgate.signatures import AnnotateSlots, ExtractFacts, JudgeRule
 
 DEFAULT_TIMEOUT = 60.0

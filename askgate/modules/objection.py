@@ -10,7 +10,7 @@ from askgate.gate.labels import label_slots
 from askgate.gate.questions import ask_for_fact
 from askgate.gate.wording import wording_for
 from askgate.languages import detect_language
-from askgate.modules.case import Case
+from askgate.modules.state import CheckState
 from askgate.policy import FactSpec, Judgement, KnownFact, Pack
 
 _RANK_STEP = 0.001
@@ -44,9 +44,9 @@ def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, lan
     return list(by_path.values())
 
 
-def handoff_for(judgement: Judgement, pack: Pack, case: Case) -> Handoff | None:
+def handoff_for(judgement: Judgement, pack: Pack, state: CheckState) -> Handoff | None:
     """The record for a question that was judged by itself."""
-    conversation = case.conversation
+    conversation = state.conversation
     objection = object_to(judgement, pack, conversation.language)
     if objection is None or objection.action != "handoff":
         return None

@@ -5,8 +5,8 @@ from dataclasses import replace
 from askgate.evidence.quotes import is_said
 from askgate.gate import Slot
 from askgate.modules.annotation import share
-from askgate.modules.case import Case
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
 
 _MOST_DETAILS = 50
@@ -16,21 +16,21 @@ _LONGEST_LINE = 300
 _MOST_CLARITY = 0.9
 
 
-def accept_details(case: Case, annotations: list[Annotation]) -> Case:
+def accept_details(state: CheckState, annotations: list[Annotation]) -> CheckState:
     if len(annotations) > _MOST_DETAILS:
         raise ReaderFailed(f"named more than {_MOST_DETAILS} details")
     # Where a reader names a detail twice, its doubt outweighs its assent.
-    slots = [_detail(case, note) for note in sorted(annotations, key=lambda note: note.support != "stated")]
-    return replace(case, details=list({slot.path: slot for slot in slots}.values()))
+    slots = [_detail(state, note) for note in sorted(annotations, key=lambda note: note.support != "stated")]
+    return replace(state, details=list({slot.path: slot for slot in slots}.values()))
 
 
-def _detail(case: Case, note: Annotation) -> Slot:
+def _detail(state: CheckState, note: Annotation) -> Slot:
     # No slot here is code's own, so a bad claim spoils the whole answer: dropping it alone could clear the request.
     path = _line(note.path).lstrip("$")
     if not path:
         raise ReaderFailed("named a detail without a name")
     quoted = bool(note.quote.strip()) or note.support != "unstated"
-    source = is_said(case.conversation, note.quote) if quoted else None
+    source = is_said(state.conversation, note.quote) if quoted else None
     if quoted and source is None:
         raise ReaderFailed("quoted words that are not in the evidence")
     named = {"path": path, "description": _line(note.description)}

@@ -11,26 +11,26 @@ from askgate.errors import InputError
 from askgate.evidence.consent import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
-from askgate.evidence.messages import Message
 from askgate.evidence.support import examine
-from askgate.evidence.tools import Tool, read_call
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
+from askgate.inputs.messages import Message
+from askgate.inputs.tools import Tool, read_call
 from askgate.modules.answered import with_answers_weighed, with_answers_written
-from askgate.modules.case import Case, Clauses, Meter
-from askgate.modules.caution import Caution
 from askgate.modules.conclusion import conclude
 from askgate.modules.facts.arguments import against_facts
 from askgate.modules.jobs import Steps, acomplete, complete, prediction
-from askgate.modules.judging import Hearing, Policy
-from askgate.modules.lookups.errands import Errands
 from askgate.modules.lookups.lookup import Lookup
+from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.lookups.settling import look_up_arguments
 from askgate.modules.objection import handoff_for
+from askgate.modules.policy_evaluation import Policy, PolicyEvaluation
 from askgate.modules.preferred import with_preferences
 from askgate.modules.reader import Reader, describe_failure
-from askgate.modules.recollection import NOTHING_RECALLED, Recollection
 from askgate.modules.slots import REQUEST_PATH
+from askgate.modules.state import CheckState, Clauses, Meter
+from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
+from askgate.modules.threshold_shift import ThresholdShift
 from askgate.policy import Judgement
 from askgate.policy.filtering import Access, Scope
 
@@ -74,46 +74,52 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         user: str | None = None,
     ) -> Steps[Verdict]:
         meter = Meter()
-        case = yield from self.weighing(
+        state = yield from self.weighing(
             self.read_by_code(messages, tool, arguments, now, facts), meter, scope, access, user
         )
-        return self.conclude(case, meter)
+        return self.conclude(state, meter)
 
-    def weighing(self, case: Case, meter: Meter, scope: Scope, access: Access, user: str | None) -> Steps[Case]:
+    def weighing(
+        self, state: CheckState, meter: Meter, scope: Scope, access: Access, user: str | None
+    ) -> Steps[CheckState]:
         """What lookups, the reader, preferences and the policy add to code's own case."""
-        if case.refusal is not None or case.details is not None:
-            return case
-        errands = Errands(self.lookups, user, meter)
+        if state.refusal is not None or state.details is not None:
+            return state
+        runner = LookupRunner(self.lookups, user, meter)
         if self.lookups:
-            case = yield from look_up_arguments(case, errands)
+            state = yield from look_up_arguments(state, runner)
         if self.reader:
-            case = with_answers_weighed((yield from self._consult(self.reader, case, meter)))
-            case = yield from look_up_arguments(case, errands)  # the reader may have settled a lookup's input
-        case = with_preferences(case)
-        if not (self.policy and self.is_under_policy(case.tool)):
-            return case.warned(errands.warnings)
-        judgement = yield from Hearing(self.policy, case, self.reader, errands, meter, scope, access).steps()
-        judgement = _finished(judgement, errands, meter)
-        case = against_facts(self.policy.pack, case, judgement.facts).warned(judgement.warnings)
-        return replace(case, judgement=judgement)
+            state = with_answers_weighed((yield from self._consult(self.reader, state, meter)))
+            state = yield from look_up_arguments(state, runner)  # the reader may have settled a lookup's input
+        state = with_preferences(state)
+        if not (self.policy and self.is_under_policy(state.tool)):
+            return state.warned(runner.warnings)
+        judgement = yield from PolicyEvaluation(self.policy, state, self.reader, runner, meter, scope, access).steps()
+        judgement = _finished(judgement, runner, meter)
+        state = against_facts(self.policy.pack, state, judgement.facts).warned(judgement.warnings)
+        return replace(state, judgement=judgement)
 
-    def conclude(self, case: Case, meter: Meter, budget: int = BUDGET) -> Verdict:
-        usage = case.judgement.usage if case.judgement else meter.usage()
-        return conclude(case, self.settings, self.policy.pack if self.policy else None, usage, budget)
+    def conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
+        usage = state.judgement.usage if state.judgement else meter.usage()
+        return conclude(state, self.settings, self.policy.pack if self.policy else None, usage, budget)
 
     def is_under_policy(self, tool: Tool | None) -> bool:
         return bool(self.policy and tool and tool.name in self.policy.pack.tools)
 
-    def judging(self, case: Case, scope: Scope, access: Access, user: str | None, clauses: Clauses) -> Steps[Judgement]:
+    def judging(
+        self, state: CheckState, scope: Scope, access: Access, user: str | None, clauses: Clauses
+    ) -> Steps[Judgement]:
         if self.policy is None:
             raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
         if clauses not in get_args(Clauses):
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
         meter = Meter()
-        errands = Errands(self.lookups, user, meter)
-        judgement = yield from Hearing(self.policy, case, self.reader, errands, meter, scope, access).steps(clauses)
-        judgement = _finished(judgement, errands, meter)
-        return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, case)})
+        runner = LookupRunner(self.lookups, user, meter)
+        judgement = yield from PolicyEvaluation(self.policy, state, self.reader, runner, meter, scope, access).steps(
+            clauses
+        )
+        judgement = _finished(judgement, runner, meter)
+        return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, state)})
 
     def conversation_of(
         self, messages: Sequence[Message], today: date | None, facts: Mapping[str, Any] | None
@@ -127,18 +133,18 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         arguments: object = None,
         now: date | str | None = None,
         facts: Mapping[str, Any] | None = None,
-    ) -> Case:
+    ) -> CheckState:
         """All that code finds by itself."""
         conversation = Conversation.open(messages, now=now, facts=facts, trusted_tools=self.trusted_tools)
         return self.examining(conversation, *read_call(tool, arguments), NOTHING_RECALLED)
 
     def examining(
-        self, conversation: Conversation, described: Tool | None, call: dict[str, Any] | None, recalled: Recollection
-    ) -> Case:
+        self, conversation: Conversation, described: Tool | None, call: dict[str, Any] | None, recalled: ThreadContext
+    ) -> CheckState:
         if described is None:
             details = [slot for slot in recalled.settled if slot.path != REQUEST_PATH] or None
             warnings = () if self.reader else (_NEEDS_READER,)
-            return Case(
+            return CheckState(
                 conversation,
                 refusal=_stop(conversation, None, recalled),
                 details=details,
@@ -152,25 +158,27 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
             call = with_answers_written(conversation, described, call, recalled)
         findings = examine(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
-        return with_answers_weighed(Case(conversation, described, call, findings, filling, refusal, recalled=recalled))
+        return with_answers_weighed(
+            CheckState(conversation, described, call, findings, filling, refusal, recalled=recalled)
+        )
 
-    def _consult(self, reader: Reader, case: Case, meter: Meter) -> Steps[Case]:
+    def _consult(self, reader: Reader, state: CheckState, meter: Meter) -> Steps[CheckState]:
         # Imported late: a gate without a reader never pays for loading DSPy's signatures.
         from askgate.modules.consultation import Consultation
 
-        case = replace(case, caution=Caution(self.settings.reader_threshold))
-        consultation = Consultation(reader, case, self.settings)
+        state = replace(state, threshold_shift=ThresholdShift(self.settings.reader_threshold))
+        consultation = Consultation(reader, state, self.settings)
         try:
             for step in consultation.steps():
                 with reader.metered(meter):
-                    consultation.case = step.accept((yield prediction(step.module, step.inputs)))
+                    consultation.state = step.accept((yield prediction(step.module, step.inputs)))
         except Exception as error:
-            case = replace(case, was_extracted=consultation.case.was_extracted)
-            return case.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
-        return consultation.case
+            state = replace(state, was_extracted=consultation.state.was_extracted)
+            return state.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
+        return consultation.state
 
 
-def _stop(conversation: Conversation, tool: Tool | None, recalled: Recollection) -> str | None:
+def _stop(conversation: Conversation, tool: Tool | None, recalled: ThreadContext) -> str | None:
     """The user's words to stop. A no to one of the gate's questions holds until they say more than thanks."""
     last = recalled.answers[-1] if recalled.answers else None
     if (
@@ -182,6 +190,6 @@ def _stop(conversation: Conversation, tool: Tool | None, recalled: Recollection)
     return called_off(conversation, tool) if tool else None
 
 
-def _finished(judgement: Judgement, errands: Errands, meter: Meter) -> Judgement:
-    warnings = [*errands.warnings, *judgement.warnings]
+def _finished(judgement: Judgement, runner: LookupRunner, meter: Meter) -> Judgement:
+    warnings = [*runner.warnings, *judgement.warnings]
     return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage()})

@@ -4,7 +4,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
 from askgate.evidence.finding import Finding
 from askgate.evidence.support import examine
-from askgate.evidence.tools import Tool
+from askgate.inputs.tools import Tool
 
 
 def plainly_given(conversation: Conversation, tool: Tool) -> dict[str, Finding]:

@@ -8,10 +8,10 @@ from threading import Lock
 from typing import Any, Self
 
 from askgate.evidence.conversation import Conversation
-from askgate.modules.case import Case, Clauses, Meter
 from askgate.modules.jobs import Job, Steps, prediction
 from askgate.modules.prose_ruling import Ruling
 from askgate.modules.reader import Reader, describe_failure
+from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.policy import Clause, Judgement, KnownFact, Pack
 from askgate.policy.retrieval import Retriever, read_inquiry, within_budget
 
@@ -90,11 +90,11 @@ def _inputs(
     conversation: Conversation, known: Sequence[KnownFact], clauses: Sequence[Clause], reader: Reader
 ) -> dict[str, Any]:
     # Imported late: a gate without a reader never pays for loading DSPy's signatures.
-    from askgate.modules.briefing import signature_inputs
+    from askgate.modules.reader_inputs import signature_inputs
     from askgate.signatures import ClauseBrief
 
-    case = Case(conversation)
-    shared = signature_inputs(case, [])
+    state = CheckState(conversation)
+    shared = signature_inputs(state, [])
     declared = {fact.name for fact in known}
     facts = [{"name": fact.name, "value": fact.value, "source": fact.source} for fact in known]
     facts += [{"name": k, "value": v, "source": "fact"} for k, v in conversation.facts.items() if k not in declared]
@@ -102,4 +102,4 @@ def _inputs(
         "conversation": shared["conversation"],
         "known": shared["known"] | {"facts": facts},
         "clauses": [ClauseBrief(id=clause.id, title=clause.title or None, text=clause.text) for clause in clauses],
-    } | reader.beside_inputs(case)
+    } | reader.beside_inputs(state)

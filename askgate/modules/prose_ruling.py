@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import count_words
 from askgate.gate.verdict import Decision
 from askgate.gate.wording import printable
 from askgate.languages import load
 from askgate.policy import Clause, Judgement, KnownFact
 from askgate.policy.retrieval.phrases import reports_an_action, without_instructions
+from askgate.text.folding import fold
+from askgate.text.terms import count_words
 
 if TYPE_CHECKING:
     from askgate.signatures import Citation

@@ -9,7 +9,7 @@ from typing import Any
 import dspy
 
 from askgate.errors import AskgateError, InputError
-from askgate.modules.case import Case, Meter
+from askgate.modules.state import CheckState, Meter
 
 
 class ReaderFailed(AskgateError):
@@ -33,11 +33,11 @@ class Reader(dspy.Module):  # type: ignore[misc]
     judge: dspy.Module  # JudgeRule
     is_free = False  # whether a call costs no money
 
-    def to_annotate(self, case: Case) -> set[str]:
+    def to_annotate(self, state: CheckState) -> set[str]:
         """The paths that are worth a call of `annotate`: by default the open and the contested."""
-        return {f.field.path for f in case.findings if f.can_be_settled or (f.doubt is None and f.contested)}
+        return {f.field.path for f in state.findings if f.can_be_settled or (f.doubt is None and f.contested)}
 
-    def beside_inputs(self, case: Case) -> dict[str, Any]:
+    def beside_inputs(self, state: CheckState) -> dict[str, Any]:
         """What the modules take besides their signature's input fields."""
         return {}
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
-from askgate.evidence.constraints import find_problem, same
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said
 from askgate.gate import Slot
 from askgate.gate.labels import label_slots
 from askgate.gate.wording import wording_for
+from askgate.inputs.constraints import find_problem, same
 from askgate.languages import load
-from askgate.modules.case import Case
 from askgate.modules.slots import argument_slot
+from askgate.modules.state import CheckState
 from askgate.modules.values import coerce
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class _Shaky(Finding):
     offer: Any = None  # for an unset argument
 
 
-def with_hunches(case: Case, hunches: Sequence["Fact"]) -> Case:
+def with_hunches(state: CheckState, hunches: Sequence["Fact"]) -> CheckState:
     by_path = {hunch.path: (rank, hunch) for rank, hunch in enumerate(hunches)}
 
     def marked(finding: Finding) -> Finding:
@@ -38,52 +38,56 @@ def with_hunches(case: Case, hunches: Sequence["Fact"]) -> Case:
             return finding
         rank, hunch = by_path[field.path]
         offer = None if field.present else coerce(hunch.value, field)
-        is_fit = offer is not None and not find_problem(offer, field.schema) and is_said(case.conversation, hunch.quote)
+        is_fit = (
+            offer is not None and not find_problem(offer, field.schema) and is_said(state.conversation, hunch.quote)
+        )
         if not (field.present or is_fit):
             return finding
         return _Shaky(**{each.name: getattr(finding, each.name) for each in fields(Finding)}, rank=rank, offer=offer)
 
-    return replace(case, findings=[marked(each) for each in case.findings])
+    return replace(state, findings=[marked(each) for each in state.findings])
 
 
-def rechecks_of(case: Case) -> list[Slot]:
+def rechecks_of(state: CheckState) -> list[Slot]:
     """The shaky slots as they are when put in doubt, most shaky first."""
-    shaky = [each for each in case.findings if isinstance(each, _Shaky) and each.doubt is None]
+    shaky = [each for each in state.findings if isinstance(each, _Shaky) and each.doubt is None]
     slots = []
     for finding in sorted(shaky, key=lambda each: each.rank):
-        assert case.tool is not None
-        slot = argument_slot(finding, case.tool)
+        assert state.tool is not None
+        slot = argument_slot(finding, state.tool)
         if slot.value is None:
             doubt = {"doubt": "missing", "suggested": finding.offer}
         elif slot.source != "user" or not slot.quote:
             continue
         elif slot.required:
-            doubt = {"question": slot.question or _question(slot, case.conversation.language)}
+            doubt = {"question": slot.question or _question(slot, state.conversation.language)}
         else:
             doubt = {"doubt": "unsupported"}
         slots.append(slot.model_copy(update=doubt | {"clarity": 0.0, "predictability": _LIKELY_RIGHT}))
     return slots
 
 
-def after_rechecks(case: Case) -> Case:
+def after_rechecks(state: CheckState) -> CheckState:
     """Where a form passed over a recheck, a required value stands and an optional one goes. Neither is asked again."""
-    answered = case.recalled.latest("value")
-    passed_over = {slot.path: slot for slot in case.recalled.settled if _is_recheck(slot) and slot.path not in answered}
-    if not (case.filling and passed_over):
-        return case
-    arguments, findings = dict(case.arguments), []
-    for finding in case.findings:
+    answered = state.recalled.latest("value")
+    passed_over = {
+        slot.path: slot for slot in state.recalled.settled if _is_recheck(slot) and slot.path not in answered
+    }
+    if not (state.filling and passed_over):
+        return state
+    arguments, findings = dict(state.arguments), []
+    for finding in state.findings:
         field, slot = finding.field, passed_over.get(finding.field.path)
         if slot is None or len(field.keys) > 1 or not same(slot.value, finding.value):
             findings.append(finding)
-        elif not field.required and field.path not in case.recalled.latest("delegated"):
+        elif not field.required and field.path not in state.recalled.latest("delegated"):
             del arguments[field.name]
             findings.append(Finding(replace(field, value=None, present=False)))
         elif finding.can_be_settled:
             findings.append(replace(finding, source=slot.source, quote=slot.quote, doubt=None))
         else:
             findings.append(finding)
-    return replace(case, arguments=arguments, findings=findings)
+    return replace(state, arguments=arguments, findings=findings)
 
 
 def _is_recheck(slot: Slot) -> bool:

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from askgate.evidence.consent import agreed_again, asks_again
-from askgate.evidence.constraints import same
-from askgate.evidence.fields import Keys
-from askgate.evidence.folding import fold
-from askgate.evidence.messages import Message
-from askgate.modules.case import Case
+from askgate.inputs.constraints import same
+from askgate.inputs.fields import Keys
+from askgate.inputs.messages import Message
+from askgate.modules.state import CheckState
+from askgate.text.folding import fold
 
 
-def essence(case: Case) -> list[tuple[str, Any]]:
+def essence(state: CheckState) -> list[tuple[str, Any]]:
     """What the call does. A retry that spells out a default, reorders a list or rewords a note does the same."""
     leaves: list[tuple[Keys, Any]] = []
-    for finding in case.findings:
+    for finding in state.findings:
         field = finding.field
         is_implied = finding.source != "preference" and same(field.value, field.default)
         if field.present and not is_implied and (field.required or not finding.composed):
@@ -25,15 +25,15 @@ def essence(case: Case) -> list[tuple[str, Any]]:
     return _in_any_order(leaves)
 
 
-def after_run(case: Case, since: list[Message]) -> Case:
+def after_run(state: CheckState, since: list[Message]) -> CheckState:
     """The case of a call that has run before. Only what was said `since` can be consent."""
-    if case.tool is None or not case.tool.irreversible:
-        return case
-    later = case.conversation.with_messages(since)
-    consent = agreed_again(later, case.tool, case.findings)
-    if consent is None and not case.tool.confirm:
-        consent = asks_again(later, case.tool, case.findings)
-    return replace(case, is_repeat=True, consent=consent)
+    if state.tool is None or not state.tool.irreversible:
+        return state
+    later = state.conversation.with_messages(since)
+    consent = agreed_again(later, state.tool, state.findings)
+    if consent is None and not state.tool.confirm:
+        consent = asks_again(later, state.tool, state.findings)
+    return replace(state, is_repeat=True, consent=consent)
 
 
 def plain_value(value: Any) -> Any:

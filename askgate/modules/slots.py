@@ -3,12 +3,12 @@
 from typing import Any
 
 from askgate.evidence.consent import agreed_to
-from askgate.evidence.fields import Field
 from askgate.evidence.finding import Finding
-from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot
+from askgate.inputs.fields import Field
+from askgate.inputs.tools import Tool
 from askgate.languages import DEFAULT_LANGUAGE, load
-from askgate.modules.case import Case
+from askgate.modules.state import CheckState
 
 REQUEST_PATH = "$request"
 DEFAULT_TRUST = 0.9
@@ -44,24 +44,26 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
         default=field.default,
         trust=0.0 if field.default is None else DEFAULT_TRUST,
         question=field.hints.question,
+        confidence=finding.confidence,
+        rule=finding.rule,
     )
 
 
-def action_slot(case: Case, tool: Tool) -> Slot:
+def action_slot(state: CheckState, tool: Tool) -> Slot:
     """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
     description = tool.description or tool.name
-    consent = case.consent
-    if tool.confirm and consent is None and not case.is_repeat:
-        consent = agreed_to(case.conversation, tool, case.findings)
+    consent = state.consent
+    if tool.confirm and consent is None and not state.is_repeat:
+        consent = agreed_to(state.conversation, tool, state.findings)
     if consent:
         return Slot(
             path=ACTION_PATH, description=description, required=True, value=tool.name, source="user", quote=consent
         )
-    if case.is_repeat:
-        question = _words("replies", case.conversation.language)["questions"]["repeat"]
+    if state.is_repeat:
+        question = _words("replies", state.conversation.language)["questions"]["repeat"]
         return Slot(path=ACTION_PATH, description=description, required=True, question=question)
-    if tool.confirm or case.never_asked_for:
-        doubt = "unsupported" if case.never_asked_for else "missing"
+    if tool.confirm or state.never_asked_for:
+        doubt = "unsupported" if state.never_asked_for else "missing"
         return Slot.model_validate({"path": ACTION_PATH, "description": description, "required": True, "doubt": doubt})
     return Slot(path=ACTION_PATH, description=description, required=True, value=tool.name)
 
@@ -74,14 +76,14 @@ def unread_request(language: str) -> Slot:
     )
 
 
-def with_replies(slots: list[Slot], case: Case) -> list[Slot]:
+def with_replies(slots: list[Slot], state: CheckState) -> list[Slot]:
     """Settles an open request's answered details, and stops asking about what the user left to the agent."""
-    if not case.recalled.answers:
+    if not state.recalled.answers:
         return slots
-    answered, delegated = case.recalled.latest("value"), case.recalled.latest("delegated")
+    answered, delegated = state.recalled.latest("value"), state.recalled.latest("delegated")
     replied = []
     for slot in slots:
-        if case.tool is None and slot.path in answered and slot.path != REQUEST_PATH:
+        if state.tool is None and slot.path in answered and slot.path != REQUEST_PATH:
             answer = answered[slot.path].answer
             slot = Slot(
                 path=slot.path, description=slot.description, value=answer.value, source="user", quote=answer.quote

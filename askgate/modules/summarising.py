@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import dspy
 
 from askgate.errors import AskgateError, InputError
-from askgate.evidence.messages import Message
-from askgate.modules.case import Meter
+from askgate.inputs.messages import Message
 from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import ReaderFailed, describe_failure
+from askgate.modules.state import Meter
 from askgate.signatures.inputs import Turn
 from askgate.signatures.summarise import Summarise
 

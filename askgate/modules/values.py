@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter
 
-from askgate.evidence.fields import Field
-from askgate.evidence.folding import fold
+from askgate.inputs.fields import Field
+from askgate.text.folding import fold
 
 _FINITE = ConfigDict(allow_inf_nan=False)
 _SCALARS: dict[str | None, TypeAdapter[Any]] = {

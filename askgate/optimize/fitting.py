@@ -10,9 +10,9 @@ from askgate.errors import InputError
 from askgate.metrics.labels import read_label
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask
-from askgate.modules.case import Case
+from askgate.modules.state import CheckState
 
-Example = tuple[Case, Mapping[str, Any]]
+Example = tuple[CheckState, Mapping[str, Any]]
 _READ_BY_CODE = ("messages", "tool", "arguments", "now", "facts")
 
 
@@ -66,14 +66,14 @@ def _examples_by_job(gate: Gate, files: Sequence[str]) -> dict[str, list[Example
             continue
         try:
             label = read_label(task.label)
-            case = gate.pipeline.read_by_code(**{name: task.inputs.get(name) for name in _READ_BY_CODE})
+            state = gate.pipeline.read_by_code(**{name: task.inputs.get(name) for name in _READ_BY_CODE})
             if label.decision and gate.policy is None:
                 raise InputError("this is a policy question, and there is no pack. Give --policy PACK.")
         except InputError as error:
             raise InputError(task.failed(error).error) from None
         if label.decision is None:
-            job = "open_requests" if case.tool is None else "requests" if case.filling else "calls"
-            examples.setdefault(job, []).append((case, {**task.label, "ask": label.must_hold}))
+            job = "open_requests" if state.tool is None else "requests" if state.filling else "calls"
+            examples.setdefault(job, []).append((state, {**task.label, "ask": label.must_hold}))
         elif needed := [prose[id] for id in label.evidence or () if id in prose]:
-            examples.setdefault("rules", []).append((case, {**task.label, "clauses": needed}))
+            examples.setdefault("rules", []).append((state, {**task.label, "clauses": needed}))
     return examples

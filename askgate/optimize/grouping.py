@@ -9,7 +9,7 @@ from hashlib import sha256
 from pydantic_core import to_jsonable_python
 
 from askgate.errors import InputError
-from askgate.evidence.messages import read_messages
+from askgate.inputs.messages import read_messages
 from askgate.metrics.tasks import Task
 
 # What is left of an id without its last part.

@@ -11,8 +11,8 @@ from askgate.metrics.labels import Label
 from askgate.metrics.readings import Reading
 from askgate.metrics.recording import Record
 from askgate.metrics.tasks import Task
-from askgate.modules.caution import STEPS
-from askgate.modules.docket import Docket
+from askgate.modules.decision_input import DecisionInput
+from askgate.modules.threshold_shift import STEPS
 from askgate.optimize.calibration.grid import Grid
 from askgate.optimize.calibration.lines import lines_through, profile
 from askgate.optimize.calibration.objective import LeastCost, mistake
@@ -57,7 +57,7 @@ def readings(draw):
     label = draw(labels)
     # Where a label names arguments, the arrays only approximate which of two views is shown.
     estimated = st.none() if label.unstated else st.none() | slots
-    dockets = st.builds(Docket, slots, rarely, estimated, rarely, st.none(), st.sampled_from([9, 9, 9, 0]))
+    dockets = st.builds(DecisionInput, slots, rarely, estimated, rarely, st.none(), st.sampled_from([9, 9, 9, 0]))
     below = draw(dockets)
     return reading(label, below, draw(st.just(below) | dockets), draw(st.sampled_from(STEPS)))
 
@@ -81,7 +81,7 @@ def test_a_profile_gives_the_loss_all_along_its_line(read, chosen):
 
 
 def test_the_readers_threshold_is_tuned_where_readings_turn_on_it():
-    believed, doubted = Docket([], True), Docket([Slot(path="s0", required=True)], True)
+    believed, doubted = DecisionInput([], True), DecisionInput([Slot(path="s0", required=True)], True)
     read = [reading(Label(ask=True), believed, doubted, 0.7), reading(Label(ask=False), believed, doubted, 0.85)]
     with opened(None) as storage:
         tuned, unidentified = tune(read, Settings(), Plan(3, None, 2, 0, 1), storage, "name", "digest")

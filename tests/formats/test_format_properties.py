@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from askgate.errors import InputError
-from askgate.evidence.fields import list_fields, with_value
-from askgate.evidence.messages import read_messages
-from askgate.evidence.tools import read_tool
+from askgate.inputs.fields import list_fields, with_value
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_tool
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 

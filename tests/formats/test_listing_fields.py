@@ -5,8 +5,8 @@ import pytest
 from pydantic import BaseModel, Field
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.evidence.fields import list_fields, with_value
-from askgate.evidence.tools import read_arguments, read_tool
+from askgate.inputs.fields import list_fields, with_value
+from askgate.inputs.tools import read_arguments, read_tool
 
 TEXT, WHOLE, NULL = {"type": "string"}, {"type": "integer"}, {"type": "null"}
 

@@ -10,7 +10,7 @@ from openai.types import responses
 from openai.types.chat import ChatCompletionMessage
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.evidence.messages import Message, ToolCall, read_messages
+from askgate.inputs.messages import Message, ToolCall, read_messages
 
 CALL = ToolCall("c1", "find_order", {"number": 7})
 STORY = [

@@ -15,9 +15,9 @@ from langchain_core import tools as lc
 from pydantic import BaseModel, Field
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.evidence.fields import list_fields
-from askgate.evidence.hints import PropertyHints, hints
-from askgate.evidence.tools import Tool, read_arguments, read_tool
+from askgate.inputs.fields import list_fields
+from askgate.inputs.hints import PropertyHints, hints
+from askgate.inputs.tools import Tool, read_arguments, read_tool
 
 SCHEMA = {"type": "object", "properties": {"to": {"type": "string"}}, "required": ["to"]}
 NAMED = {"name": "pay", "description": "Send money"}

@@ -5,7 +5,7 @@ import dspy
 from dspy.lm15 import Message, Response, TextPart, ToolCallPart, Usage
 from stage import THREAD, USER
 
-from askgate.evidence.messages import SUMMARY_MARK
+from askgate.inputs.messages import SUMMARY_MARK
 from askgate.integrations.dspy import ReAct
 
 

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.server import MCPServer
 from stage import THREAD, USER, tools_logging_to
 
-from askgate.evidence.hints import HINTS_ATTRIBUTE, HINTS_KEY
+from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
 from askgate.integrations import Call
 from askgate.integrations.mcp import GatedClient, PausedTurn
 

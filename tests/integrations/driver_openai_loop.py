@@ -3,7 +3,7 @@ import json
 
 from stage import THREAD, USER
 
-from askgate.evidence.messages import SUMMARY_MARK
+from askgate.inputs.messages import SUMMARY_MARK
 from askgate.integrations.loop import ToolRunner
 
 

@@ -4,7 +4,7 @@ from askgate import Gate
 
 
 @pytest.fixture
-def remembering(store):
+def cached(store):
     gate = Gate(store=store)
     yield gate
     gate.close()

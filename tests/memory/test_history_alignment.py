@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askgate.evidence.messages import Message, ToolCall, read_messages
+from askgate.inputs.messages import Message, ToolCall, read_messages
 from askgate.memory.history.alignment import align
 from askgate.memory.history.records import as_chat
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askgate.evidence.messages import read_messages
+from askgate.inputs.messages import read_messages
 from askgate.memory.history.records import bytes_in
 from askgate.memory.history.transcript import load, sync
 from askgate.memory.store.database import Database

@@ -13,9 +13,9 @@ from sqlalchemy import func, select
 from askgate import Gate
 from askgate.evidence.consent import agreed_to
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.messages import Message, read_messages
 from askgate.evidence.support import examine
-from askgate.evidence.tools import read_tool
+from askgate.inputs.messages import Message, read_messages
+from askgate.inputs.tools import read_tool
 from askgate.memory.history.index import update_index
 from askgate.memory.history.recall import recall
 from askgate.memory.history.transcript import append, load, remove

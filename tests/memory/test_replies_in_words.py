@@ -34,9 +34,9 @@ def test_a_reply_to_a_guess_at_the_red_line(reply, action, shown):
 
 
 @either_way
-def test_up_to_you_accepts_a_harmless_guess(remembering, shown):
+def test_up_to_you_accepts_a_harmless_guess(cached, shown):
     call = {"city": "Oslo", "stars": 4}
-    verdict = after("Up to you", find_hotels, call, "Find hotels in Oslo", shown, remembering)
+    verdict = after("Up to you", find_hotels, call, "Find hotels in Oslo", shown, cached)
     assert (verdict.action, [line.slot for line in verdict.card.guessed]) == ("assume", ["stars"])
 
 
@@ -47,42 +47,42 @@ def test_a_reply_to_a_request_for_consent(reply, action, shown):
 
 
 @either_way
-def test_a_bare_reply_fills_the_slot_that_was_asked(remembering, shown):
-    verdict = after("60", pay, None, "Send money to Mia", shown, remembering)
+def test_a_bare_reply_fills_the_slot_that_was_asked(cached, shown):
+    verdict = after("60", pay, None, "Send money to Mia", shown, cached)
     assert (verdict.action, verdict.arguments) == ("execute", {"to": "Mia", "amount": 60})
 
 
-def test_a_yes_to_something_else_confirms_nothing(remembering):
+def test_a_yes_to_something_else_confirms_nothing(cached):
     said = [user("Send Mia some money")]
-    remembering.check(said, pay, GUESS, thread="t")
+    cached.check(said, pay, GUESS, thread="t")
     said += [agent("Shall I show your balance first?"), user("Yes")]
-    assert remembering.check(said, pay, GUESS, thread="t").unresolved == ["amount"]
+    assert cached.check(said, pay, GUESS, thread="t").unresolved == ["amount"]
 
 
-def test_tomorrow_keeps_the_day_on_which_it_was_said(remembering):
+def test_tomorrow_keeps_the_day_on_which_it_was_said(cached):
     said, call = [user("Book a train to Oslo tomorrow")], {"destination": "Oslo", "day": "2027-03-10"}
-    assert remembering.check(said, book_train, call, thread="t", now=NOW).unresolved == ["seat"]
+    assert cached.check(said, book_train, call, thread="t", now=NOW).unresolved == ["seat"]
     said, call = [*said, user("By the window")], call | {"seat": "window"}
-    assert remembering.check(said, book_train, call, thread="t", now="2027-03-10").action == "execute"
-    late = remembering.check(said, book_train, call | {"day": "2027-03-11"}, thread="t", now="2027-03-10")
+    assert cached.check(said, book_train, call, thread="t", now="2027-03-10").action == "execute"
+    late = cached.check(said, book_train, call | {"day": "2027-03-11"}, thread="t", now="2027-03-10")
     assert late.unresolved == ["day"]
 
 
-def test_a_yes_that_could_be_for_either_of_two_calls_clears_neither(remembering):
+def test_a_yes_that_could_be_for_either_of_two_calls_clears_neither(cached):
     def check(said):
         opened = [user("Close accounts A-17 and B-20"), *said]
         return [
-            remembering.check(opened, close_account, {"account": each}, thread="t", call_id=each).action
+            cached.check(opened, close_account, {"account": each}, thread="t", call_id=each).action
             for each in ("A-17", "B-20")
         ]
 
     assert check([]) == check([user("Yes")]) == ["ask", "ask"]
 
 
-def test_a_yes_taken_back_in_the_next_breath_confirms_nothing(remembering):
+def test_a_yes_taken_back_in_the_next_breath_confirms_nothing(cached):
     said = [user("Send Mia some money")]
-    remembering.check(said, pay, GUESS, thread="t")
-    assert not remembering.check([*said, user("Yes"), user("No, wait")], pay, GUESS, thread="t").cleared
+    cached.check(said, pay, GUESS, thread="t")
+    assert not cached.check([*said, user("Yes"), user("No, wait")], pay, GUESS, thread="t").cleared
 
 
 @either_way

@@ -16,19 +16,19 @@ def converse(gate, verdict):
 
 
 @pytest.mark.parametrize("thread", ["t", None])
-def test_nine_closed_items_converge_in_three_rounds(remembering, thread):
-    verdict, rounds = converse(remembering, remembering.check(START, form_of(9), {}, thread=thread))
+def test_nine_closed_items_converge_in_three_rounds(cached, thread):
+    verdict, rounds = converse(cached, cached.check(START, form_of(9), {}, thread=thread))
     assert (verdict.action, [len(each) for each in rounds], len(verdict.arguments)) == ("execute", [3, 3, 3], 9)
 
 
-def test_ten_end_in_a_handoff_that_says_what_is_known_and_what_is_not(remembering):
-    verdict, rounds = converse(remembering, remembering.check(START, form_of(10), {}, thread="t"))
+def test_ten_end_in_a_handoff_that_says_what_is_known_and_what_is_not(cached):
+    verdict, rounds = converse(cached, cached.check(START, form_of(10), {}, thread="t"))
     assert (verdict.action, len(rounds)) == ("handoff", 3)
     assert (len(verdict.handoff.known), [line.slot for line in verdict.handoff.open]) == (9, ["code_j"])
-    remembering.record(verdict.id, happened=False, note="The customer rang off.")
+    cached.record(verdict.id, happened=False, note="The customer rang off.")
     with pytest.raises(InputError, match="only once"):
-        remembering.record(verdict.id, happened=True)
-    assert remembering.check(START, form_of(10), {}, thread="t").action == "ask"
+        cached.record(verdict.id, happened=True)
+    assert cached.check(START, form_of(10), {}, thread="t").action == "ask"
 
 
 def details(count):
@@ -51,25 +51,25 @@ def test_open_ended_items_can_be_answered_in_words(store):
     assert asked == ["aim_0", "aim_1", "aim_1"]
 
 
-def test_checking_again_and_the_calls_of_one_turn_cost_one_round(remembering):
+def test_checking_again_and_the_calls_of_one_turn_cost_one_round(cached):
     for call_id in (None, None, "1", "1", "2", "3", "4", None):
-        verdict = remembering.check(START, form_of(9), {}, thread="t", call_id=call_id)
-    assert converse(remembering, verdict)[0].action == "execute"
+        verdict = cached.check(START, form_of(9), {}, thread="t", call_id=call_id)
+    assert converse(cached, verdict)[0].action == "execute"
 
 
-def test_replies_that_settle_nothing_spend_the_budget_which_a_handoff_resets(remembering):
+def test_replies_that_settle_nothing_spend_the_budget_which_a_handoff_resets(cached):
     said, actions = [user("Send Mia some money")], []
     for attempt in range(5):
-        verdict = remembering.check(said, pay, {"to": "Mia", "amount": 50 + attempt}, thread="t", call_id=f"c{attempt}")
+        verdict = cached.check(said, pay, {"to": "Mia", "amount": 50 + attempt}, thread="t", call_id=f"c{attempt}")
         actions.append(verdict.action)
         said.append(user("Why do you ask?"))
     assert actions == ["ask", "ask", "ask", "handoff", "ask"]
 
 
-def test_each_request_has_its_own_budget(remembering):
+def test_each_request_has_its_own_budget(cached):
     said = []
     for name in ("Mia", "Bob", "Ann", "Joe", "Eve"):
         said.append(user(f"Send {name} some money"))
-        verdict = remembering.check(said, pay, {"to": name}, thread="t")
+        verdict = cached.check(said, pay, {"to": name}, thread="t")
         assert verdict.action == "ask"
-        remembering.run(remembering.answer(verdict.id, {"amount": 5}).id, pay)
+        cached.run(cached.answer(verdict.id, {"amount": 5}).id, pay)

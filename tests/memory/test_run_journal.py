@@ -25,78 +25,78 @@ def fail(**arguments):
 
 
 @pytest.mark.parametrize("thread", ["t", None])
-def test_a_repeat_returns_the_stored_result(remembering, thread):
-    bank, verdict = Bank(), remembering.check(SAID, pay, CALL, thread=thread)
+def test_a_repeat_returns_the_stored_result(cached, thread):
+    bank, verdict = Bank(), cached.check(SAID, pay, CALL, thread=thread)
     verdict.arguments["amount"] = 6000
-    assert [remembering.run(verdict.id, bank) for _ in range(2)] == [{"receipt": 1}] * 2
+    assert [cached.run(verdict.id, bank) for _ in range(2)] == [{"receipt": 1}] * 2
     assert bank.payments == [("Mia", 60)]
 
 
-def test_only_a_calls_latest_cleared_verdict_runs(remembering):
-    first = remembering.check(SAID, pay, CALL, thread="t", call_id="1")
-    edited = remembering.check(SAID, pay, CALL | {"amount": 600}, thread="t", call_id="1")
+def test_only_a_calls_latest_cleared_verdict_runs(cached):
+    first = cached.check(SAID, pay, CALL, thread="t", call_id="1")
+    edited = cached.check(SAID, pay, CALL | {"amount": 600}, thread="t", call_id="1")
     for verdict in (first, edited):
         with pytest.raises(NotCleared):
-            remembering.run(verdict.id, fail)
+            cached.run(verdict.id, fail)
     with pytest.raises(UnknownVerdict):
-        remembering.run("f" * 32, fail)
+        cached.run("f" * 32, fail)
 
 
 @pytest.mark.parametrize("words", ["Stop", "Sorry, make it 70"])
-def test_a_verdict_that_the_user_has_overtaken_does_not_run(remembering, words):
-    verdict = remembering.check(SAID, pay, CALL, thread="t")
-    remembering.thread("t").add([*SAID, user(words)])
+def test_a_verdict_that_the_user_has_overtaken_does_not_run(cached, words):
+    verdict = cached.check(SAID, pay, CALL, thread="t")
+    cached.thread("t").add([*SAID, user(words)])
     with pytest.raises(NotCleared, match="has since changed"):
-        remembering.run(verdict.id, fail)
+        cached.run(verdict.id, fail)
 
 
-def test_a_second_request_leaves_the_first_one_cleared(remembering):
-    verdict = remembering.check(SAID, pay, CALL, thread="t")
-    remembering.check([*SAID, user("And send Bob 30 too")], pay, {"to": "Bob", "amount": 30}, thread="t")
-    assert remembering.run(verdict.id, pay)["paid"] == 60
+def test_a_second_request_leaves_the_first_one_cleared(cached):
+    verdict = cached.check(SAID, pay, CALL, thread="t")
+    cached.check([*SAID, user("And send Bob 30 too")], pay, {"to": "Bob", "amount": 30}, thread="t")
+    assert cached.run(verdict.id, pay)["paid"] == 60
 
 
-def test_a_tool_that_raises_leaves_the_outcome_unknown_until_it_is_recorded(remembering):
-    verdict = remembering.check(SAID, pay, CALL, thread="t")
+def test_a_tool_that_raises_leaves_the_outcome_unknown_until_it_is_recorded(cached):
+    verdict = cached.check(SAID, pay, CALL, thread="t")
     for happened in (False, True):
         with pytest.raises(TimeoutError):
-            remembering.run(verdict.id, fail)
+            cached.run(verdict.id, fail)
         with pytest.raises(OutcomeUnknown, match="record"):
-            remembering.run(verdict.id, pay)
-        remembering.record(verdict.id, happened=happened, result="R-1")
-    assert remembering.run(verdict.id, fail) == "R-1"
+            cached.run(verdict.id, pay)
+        cached.record(verdict.id, happened=happened, result="R-1")
+    assert cached.run(verdict.id, fail) == "R-1"
 
 
-def test_the_wrong_function_is_found_before_the_claim(remembering):
+def test_the_wrong_function_is_found_before_the_claim(cached):
     async def apay(to, amount): ...
 
-    verdict = remembering.check(SAID, pay, CALL, thread="t")
+    verdict = cached.check(SAID, pay, CALL, thread="t")
     for function in (close_account, apay, "pay"):
         with pytest.raises(InputError):
-            remembering.run(verdict.id, function)
-    assert remembering.run(verdict.id, pay)["paid"] == 60
+            cached.run(verdict.id, function)
+    assert cached.run(verdict.id, pay)["paid"] == 60
 
 
-def test_a_result_that_is_no_json_is_kept_as_near_as_can_be(remembering):
-    verdict, result = remembering.check(SAID, pay, CALL, thread="t"), (date(2027, 3, 9), ValueError("odd"))
-    assert remembering.run(verdict.id, lambda **_: result) is result
-    assert remembering.run(verdict.id, fail) == ["2027-03-09", "odd"]
+def test_a_result_that_is_no_json_is_kept_as_near_as_can_be(cached):
+    verdict, result = cached.check(SAID, pay, CALL, thread="t"), (date(2027, 3, 9), ValueError("odd"))
+    assert cached.run(verdict.id, lambda **_: result) is result
+    assert cached.run(verdict.id, fail) == ["2027-03-09", "odd"]
 
 
-def test_the_same_call_id_replays_after_the_run(remembering):
-    verdict = remembering.check(SAID, pay, CALL, thread="t", call_id="1")
-    remembering.run(verdict.id, pay)
-    assert remembering.check([*SAID, agent("Done.")], pay, CALL, thread="t", call_id="1") == verdict
+def test_the_same_call_id_replays_after_the_run(cached):
+    verdict = cached.check(SAID, pay, CALL, thread="t", call_id="1")
+    cached.run(verdict.id, pay)
+    assert cached.check([*SAID, agent("Done.")], pay, CALL, thread="t", call_id="1") == verdict
 
 
 @pytest.mark.parametrize("retry", [CALL, {"amount": 60.0, "to": "mia", "memo": "As requested"}])
-def test_repeating_a_call_needs_fresh_consent_each_time(remembering, retry):
+def test_repeating_a_call_needs_fresh_consent_each_time(cached, retry):
     bank = Bank()
-    remembering.run(remembering.check(SAID, pay, CALL, thread="t").id, bank)
+    cached.run(cached.check(SAID, pay, CALL, thread="t").id, bank)
     for _ in range(2):
-        again = remembering.check(SAID, pay, retry, thread="t")
+        again = cached.check(SAID, pay, retry, thread="t")
         assert again.unresolved == ["$action"]
-        remembering.run(remembering.answer(again.id, {"$action": "yes"}).id, bank)
+        cached.run(cached.answer(again.id, {"$action": "yes"}).id, bank)
     assert len(bank.payments) == 3
 
 
@@ -118,17 +118,17 @@ def test_only_a_new_request_is_fresh_consent(words, action):
     assert gate.check(said, pay, CALL, thread="t").action == action
 
 
-def test_of_two_cleared_verdicts_for_one_call_only_one_runs(remembering):
-    first, second = (remembering.check(SAID, pay, CALL, thread="t", call_id=name) for name in "12")
-    remembering.run(first.id, pay)
+def test_of_two_cleared_verdicts_for_one_call_only_one_runs(cached):
+    first, second = (cached.check(SAID, pay, CALL, thread="t", call_id=name) for name in "12")
+    cached.run(first.id, pay)
     with pytest.raises(NotCleared, match="fresh consent"):
-        remembering.run(second.id, fail)
+        cached.run(second.id, fail)
 
 
-def test_a_search_may_be_repeated(remembering):
+def test_a_search_may_be_repeated(cached):
     for _ in range(2):
-        verdict = remembering.check("4 star hotels in Oslo", find_hotels, {"city": "Oslo", "stars": 4}, thread="t")
-        assert remembering.run(verdict.id, lambda **_: "found") == "found"
+        verdict = cached.check("4 star hotels in Oslo", find_hotels, {"city": "Oslo", "stars": 4}, thread="t")
+        assert cached.run(verdict.id, lambda **_: "found") == "found"
 
 
 steps = st.tuples(st.sampled_from(["check", "answer", "run"]), st.integers(0, 20), st.sampled_from([50, 60]))
@@ -156,39 +156,39 @@ def test_in_any_order_only_answered_amounts_are_paid_and_none_twice(story):
     assert len(set(bank.payments)) == len(bank.payments)
 
 
-def test_a_form_that_comes_after_another_try_has_run_pays_nothing_more(remembering):
+def test_a_form_that_comes_after_another_try_has_run_pays_nothing_more(cached):
     said = [user("Send Mia some money")]
-    asked = remembering.check(said, pay, {"to": "Mia", "amount": 50}, thread="t")
-    remembering.run(remembering.check([*said, user("60")], pay, {"to": "Mia", "amount": 60}, thread="t").id, pay)
+    asked = cached.check(said, pay, {"to": "Mia", "amount": 50}, thread="t")
+    cached.run(cached.check([*said, user("60")], pay, {"to": "Mia", "amount": 60}, thread="t").id, pay)
     with pytest.raises(InputError, match="already been run"):
-        remembering.answer(asked.id, {"amount": 70})
+        cached.answer(asked.id, {"amount": 70})
 
 
-def test_only_one_of_two_cleared_tries_at_a_request_runs(remembering):
+def test_only_one_of_two_cleared_tries_at_a_request_runs(cached):
     said, call = [user("Send Mia 50")], {"to": "Mia", "amount": 50}
-    first = remembering.check(said, pay, call, thread="t")
-    second = remembering.check([*said, user("Put it under rent")], pay, call | {"memo": "rent"}, thread="t")
-    remembering.run(second.id, pay)
+    first = cached.check(said, pay, call, thread="t")
+    second = cached.check([*said, user("Put it under rent")], pay, call | {"memo": "rent"}, thread="t")
+    cached.run(second.id, pay)
     with pytest.raises(NotCleared):
-        remembering.run(first.id, pay)
+        cached.run(first.id, pay)
 
 
-def test_a_twin_of_a_call_that_has_run_is_not_replayed_as_cleared(remembering):
+def test_a_twin_of_a_call_that_has_run_is_not_replayed_as_cleared(cached):
     def check(call_id):
-        return remembering.check("Send Mia 50", pay, {"to": "Mia", "amount": 50}, thread="t", call_id=call_id)
+        return cached.check("Send Mia 50", pay, {"to": "Mia", "amount": 50}, thread="t", call_id=call_id)
 
     first, _ = check("a"), check("b")
-    remembering.run(first.id, pay)
+    cached.run(first.id, pay)
     assert check("b").unresolved == ["$action"]
 
 
 @pytest.mark.parametrize("words", ["No, wait.", "Wait, no, I still need that."])
-def test_consent_that_is_taken_back_neither_clears_nor_runs(remembering, words):
+def test_consent_that_is_taken_back_neither_clears_nor_runs(cached, words):
     said, call = [user("Close account A-17")], {"account": "A-17"}
-    agreed = remembering.answer(remembering.check(said, close_account, call, thread="t").id, {"$action": True})
-    assert not remembering.check([*said, user(words)], close_account, call, thread="t").cleared
+    agreed = cached.answer(cached.check(said, close_account, call, thread="t").id, {"$action": True})
+    assert not cached.check([*said, user(words)], close_account, call, thread="t").cleared
     with pytest.raises(NotCleared):
-        remembering.run(agreed.id, close_account)
+        cached.run(agreed.id, close_account)
 
 
 def test_a_reordered_list_is_the_same_call():

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from askgate.errors import AskgateError, InputError, LimitExceeded
-from askgate.evidence.messages import read_messages
+from askgate.inputs.messages import read_messages
 from askgate.memory.history import transcript
 from askgate.memory.history.trimming import estimate_tokens
 from askgate.memory.store.database import Database

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from askgate.evidence.messages import read_messages
+from askgate.inputs.messages import read_messages
 from askgate.metrics.completion import unbacked_claims
 
 PAID = "Your refund has been paid."

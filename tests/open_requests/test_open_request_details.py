@@ -11,10 +11,10 @@ import numpy as np
 from askgate import decide
 from askgate.evidence.conversation import Conversation
 from askgate.languages import load
-from askgate.modules.case import Case
 from askgate.modules.local.heads import Head
 from askgate.modules.local.open_requests import annotate, fit_heads
 from askgate.modules.open_request import accept_details
+from askgate.modules.state import CheckState
 
 
 class BlankEncoder:
@@ -30,7 +30,7 @@ TRIP_QUESTIONS = "Where do you want to go? On which dates, or at what time? Wher
 def case_of(*turns, system=None, facts=None):
     messages = [{"role": ("user", "assistant")[index % 2], "content": text} for index, text in enumerate(turns)]
     prompt = [{"role": "system", "content": system}] if system else []
-    return Case(Conversation.open(prompt + messages, now="2027-03-09", facts=facts))
+    return CheckState(Conversation.open(prompt + messages, now="2027-03-09", facts=facts))
 
 
 def check(*turns, **context):

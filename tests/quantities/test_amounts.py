@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import find_quantities
+from askgate.text.folding import fold
+from askgate.text.quantities import find_quantities
 
 TODAY = date(2026, 3, 11)
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import find_quantities
+from askgate.text.folding import fold
+from askgate.text.quantities import find_quantities
 
 WEDNESDAY = date(2026, 3, 11)
 

@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import convert, dimension, read_moment, today_in, unit_named_in
-from askgate.evidence.quantities.moments import UNSAID_YEAR
+from askgate.text.folding import fold
+from askgate.text.quantities import convert, dimension, read_moment, today_in, unit_named_in
+from askgate.text.quantities.moments import UNSAID_YEAR
 
 DAY = date(2027, 3, 4)
 

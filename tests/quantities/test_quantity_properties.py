@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askgate.evidence.quantities import find_quantities, read_moment, scanner
-from askgate.evidence.quantities.grammar import grammar
+from askgate.text.quantities import find_quantities, read_moment, scanner
+from askgate.text.quantities.grammar import grammar
 
 TODAY = date(2026, 3, 11)
 WORDS = """

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from askgate.evidence.quantities import find_quantities
+from askgate.text.quantities import find_quantities
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from askgate.evidence.filling.draft import names_in
 from askgate.evidence.filling.lookalikes import is_lookalike, is_region
 from askgate.evidence.filling.naming import joined_names, without_maker
 from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.mentions import find_mentions
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention, Passage, Span
-from askgate.evidence.reading.patterns import find_codes, find_whole
-from askgate.evidence.reading.terms import count_words, group
+from askgate.text.doc import Doc, Mention, Span
+from askgate.text.folding import fold
+from askgate.text.patterns import find_codes, find_whole
+from askgate.text.terms import count_words, group
 
 _DAY_AND_TIME = re.compile(r"y{2,4}.{0,12}hh|date.?time|timestamp", re.IGNORECASE)
 _DAY = re.compile(r"yyyy.?mm.?dd", re.IGNORECASE)
@@ -32,7 +32,7 @@ class Candidate:
     value: Any  # in the schema's type
     origin: Origin
     label: Span | None = None
-    reply: Passage | None = None  # the user's message that took it, where the agent offered it
+    reply: Doc | None = None  # the user's message that took it, where the agent offered it
 
 
 class Candidates:
@@ -42,39 +42,37 @@ class Candidates:
         self.call = call
         self._phrases: dict[tuple[int, int, int], list[Phrase]] = {}
 
-    def find(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
-        worded = self.worded(target, passage, self.phrases(passage, start, end)) if takes_words(target) else []
-        typed = self.typed(target, passage, start, end)
-        worded += self._examples(target, passage, start, end) if takes_words(target) else []
+    def find(self, target: Target, doc: Doc, start: int, end: int) -> list[Candidate]:
+        worded = self.worded(target, doc, self.phrases(doc, start, end)) if takes_words(target) else []
+        typed = self.typed(target, doc, start, end)
+        worded += self._examples(target, doc, start, end) if takes_words(target) else []
         found = {(each.mention.start, each.mention.end): each for each in (*worded, *typed)}
         return list(found.values())
 
-    def phrases(self, passage: Passage, start: int, end: int) -> list[Phrase]:
-        key = (passage.index, max(0, start), min(end, len(passage.text)))
+    def phrases(self, doc: Doc, start: int, end: int) -> list[Phrase]:
+        key = (doc.index, max(0, start), min(end, len(doc.text)))
         if key not in self._phrases:
-            self._phrases[key] = find_phrases(passage, *key[1:])
+            self._phrases[key] = find_phrases(doc, *key[1:])
         return self._phrases[key]
 
     def repeated_pairs(self, stretch: Mention) -> list[Phrase]:
         """Two names joined by a small word that the user and the agent have both said in those very words."""
-        passage, conversation = stretch.passage, self.call.conversation
-        others = (conversation.assistant if passage.role == "user" else conversation.user)[-_MOST:]
-        pairs = joined_names(passage, self.phrases(passage, stretch.start, stretch.end))
-        return [
-            each for each in pairs if any(passage.folded[each.start : each.end] in other.folded for other in others)
-        ]
+        doc, conversation = stretch.doc, self.call.conversation
+        others = (conversation.assistant if doc.role == "user" else conversation.user)[-_MOST:]
+        pairs = joined_names(doc, self.phrases(doc, stretch.start, stretch.end))
+        return [each for each in pairs if any(doc.folded[each.start : each.end] in other.folded for other in others)]
 
-    def typed(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
+    def typed(self, target: Target, doc: Doc, start: int, end: int) -> list[Candidate]:
         """Quantities, options, codes, addresses and places."""
         if target.shape == "name" and not (target.is_address or "place" in target.topic.sorts or wants_day(target)):
             return []
         if is_misread(target):
             return []
-        mentions = [each for each in self._free(target, passage) if start <= each.start < end][-_MOST:]
+        mentions = [each for each in self._free(target, doc) if start <= each.start < end][-_MOST:]
         mentions = [each for each in mentions if not is_region(each) and not _is_ordinal(target, each)]
         if target.shape == "code" and "identifier" in target.topic.sorts:
             spans = {(each.start, each.end) for each in mentions}
-            mentions += [each for each in self._plain_codes(passage, start, end) if (each.start, each.end) not in spans]
+            mentions += [each for each in self._plain_codes(doc, start, end) if (each.start, each.end) not in spans]
         return [
             Candidate(mention, value, "typed")
             for mention in sorted(mentions, key=lambda each: each.start)
@@ -82,9 +80,9 @@ class Candidates:
             if stance(target, mention) != "negated" and (value := self.written(target, mention)) is not None
         ]
 
-    def worded(self, target: Target, passage: Passage, phrases: list[Phrase]) -> list[Candidate]:
-        phrases = [without_maker(target, passage, each) for each in phrases]
-        mentions = ((phrase, Mention(passage, phrase.start, _end(target, passage, phrase))) for phrase in phrases)
+    def worded(self, target: Target, doc: Doc, phrases: list[Phrase]) -> list[Candidate]:
+        phrases = [without_maker(target, doc, each) for each in phrases]
+        mentions = ((phrase, Mention(doc, phrase.start, _end(target, doc, phrase))) for phrase in phrases)
         return [
             Candidate(mention, mention.text, phrase.origin, phrase.label)
             for phrase, mention in mentions
@@ -108,41 +106,41 @@ class Candidates:
         shared = sum(
             max(0, min(said.end, mention.end) - max(said.start, mention.start))
             for other in self.call.heard
-            for said in self.call.mentions(other, mention.passage)[-5:]
+            for said in self.call.mentions(other, mention.doc)[-5:]
             if not said.loose
         )
         return shared * 2 > mention.end - mention.start
 
-    def _free(self, target: Target, passage: Passage) -> list[Mention]:
+    def _free(self, target: Target, doc: Doc) -> list[Mention]:
         if wants_moment(target):  # two moments may share a day
             used = {
                 str(other.raw)[:_MOMENT_LENGTH]
                 for other in self.call.targets
                 if names_in(other.field.keys)[:-1] == names_in(target.field.keys)[:-1]
             }
-            days = find_candidates(as_day(target), passage)[-_MOST:]
+            days = find_candidates(as_day(target), doc)[-_MOST:]
             return [each for each in days if self.written(target, each) not in used]
-        found = self.call.rivals(as_day(target) if wants_day(target) else target, passage)
+        found = self.call.rivals(as_day(target) if wants_day(target) else target, doc)
         # An option that is a time or a date has many spellings.
         for option in target.field.options[:_MOST] if target.shape == "label" else ():
             if (probe := Target(target.field, target.act, option)).shape in ("date", "time"):
-                said = find_mentions(probe, passage, self.call.conversation.dated)
+                said = find_mentions(probe, doc, self.call.conversation.dated)
                 found += [replace(each, value=option) for each in said if not any(map(each.overlaps, found[-_MOST:]))]
         return found
 
-    def _examples(self, target: Target, passage: Passage, start: int, end: int) -> list[Candidate]:
+    def _examples(self, target: Target, doc: Doc, start: int, end: int) -> list[Candidate]:
         """A description's sample values serve as options, where the user says one."""
         samples = examples_in(fold(target.field.description)) if is_worded(target) else []
-        spans = (span for each in samples for span in find_whole(passage.folded, each.replace("_", " "))[-_MOST:])
-        found = self.worded(target, passage, [Phrase(*span, "example") for span in spans if start <= span[0] < end])
+        spans = (span for each in samples for span in find_whole(doc.folded, each.replace("_", " "))[-_MOST:])
+        found = self.worded(target, doc, [Phrase(*span, "example") for span in spans if start <= span[0] < end])
         for each in found:
             code = fold(each.value).replace(" ", "_")
             each.value = code if "_" in code and code in samples else each.value
         return found
 
     def _time_beside(self, target: Target, day: Mention) -> time | None:
-        passage = day.passage
-        times = [each for each in passage.quantities_in(*passage.sentence(day.start, day.end)) if each.kind == "time"]
+        doc = day.doc
+        times = [each for each in doc.quantities_in(*doc.sentence(day.start, day.end)) if each.kind == "time"]
         if not times:
             # A range of days runs from the start of the first to the end of the last.
             whole = target.topic.role and not target.act.changes_things
@@ -151,12 +149,10 @@ class Candidates:
         clock: time = nearest.values[0]
         return clock
 
-    def _plain_codes(self, passage: Passage, start: int, end: int) -> list[Mention]:
+    def _plain_codes(self, doc: Doc, start: int, end: int) -> list[Mention]:
         """An identifier may be a bare number."""
-        numbers = (
-            each for each in passage.quantities_in(start, end)[-_MOST:] if each.kind == "number" and not each.unit
-        )
-        mentions = (Mention(passage, each.start, each.end, passage.text[each.start : each.end]) for each in numbers)
+        numbers = (each for each in doc.quantities_in(start, end)[-_MOST:] if each.kind == "number" and not each.unit)
+        mentions = (Mention(doc, each.start, each.end, doc.text[each.start : each.end]) for each in numbers)
         return [each for each in mentions if each.text.isdigit() and _stands_whole(each) and not self.is_taken(each)]
 
 
@@ -204,7 +200,7 @@ def as_day(target: Target) -> Target:
 
 def _stands_whole(mention: Mention) -> bool:
     start, end = max(0, mention.start - 2), mention.end + 2
-    around = find_whole(mention.passage.folded[start:end], fold(mention.text), code=True)
+    around = find_whole(mention.doc.folded[start:end], fold(mention.text), code=True)
     return (mention.start - start, mention.end - start) in around
 
 
@@ -213,31 +209,31 @@ def _is_ordinal(target: Target, mention: Mention) -> bool:
     return mention.quantity is not None and mention.quantity.kind == "ordinal" and bool(target.item)
 
 
-def _end(target: Target, passage: Passage, phrase: Phrase) -> int:
+def _end(target: Target, doc: Doc, phrase: Phrase) -> int:
     """Dictated text runs to the end of its sentence."""
     is_text = target.shape == "prose" or not target.topic.name_terms.isdisjoint(group("composed"))
     if (
         not is_text
         or phrase.origin != "labelled"
-        or not passage.folded[phrase.start - 2 : phrase.start].strip().endswith(":")
+        or not doc.folded[phrase.start - 2 : phrase.start].strip().endswith(":")
     ):
         return phrase.end
-    return trim(passage, *passage.sentence(phrase.start, phrase.end))[1]
+    return trim(doc, *doc.sentence(phrase.start, phrase.end))[1]
 
 
 def _could_spell(target: Target, mention: Mention, origin: Origin) -> bool:
     """A field for a code or a quantity takes other words only where they are plainly meant as one."""
-    passage = mention.passage
-    folded = passage.folded[mention.start : mention.end]
-    if passage.folded.startswith('":', mention.end) or is_label(passage, mention.end):
+    doc = mention.doc
+    folded = doc.folded[mention.start : mention.end]
+    if doc.folded.startswith('":', mention.end) or is_label(doc, mention.end):
         return False  # a key in pasted data, or its like
     if is_worded(target):
         return count_words(folded) > 0 or origin in ("quoted", "labelled")
     if target.shape == "code":
-        is_quoted = passage.folded[mention.end : mention.end + 1] in tuple("\"'`")
+        is_quoted = doc.folded[mention.end : mention.end + 1] in tuple("\"'`")
         is_token = is_quoted or (folded.isascii() and " " not in folded and any(map(str.isdigit, folded)))
         return find_codes(folded) == [(0, len(folded))] or is_token
     # "Last year" or "six months", for a field whose name says only "time" or "length".
-    spans = [each for each in passage.quantities_in(mention.start, mention.end) if each.kind == "period" or each.unit]
+    spans = [each for each in doc.quantities_in(mention.start, mention.end) if each.kind == "period" or each.unit]
     is_span = sum(each.end - each.start for each in spans) * 2 > len(folded)
     return is_span and target.shape != "number" and target.topic.head not in group("date") | group("time")

@@ -5,11 +5,11 @@ from typing import Any
 
 from askgate.errors import LimitExceeded
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import Field, list_fields, with_value
 from askgate.evidence.finding import Finding
 from askgate.evidence.matching.call import Call
 from askgate.evidence.support import examine
-from askgate.evidence.tools import Tool
+from askgate.inputs.fields import Field, list_fields, with_value
+from askgate.inputs.tools import Tool
 
 Keys = tuple[str | int, ...]
 Values = dict[Keys, Any]

@@ -6,11 +6,11 @@ from askgate.evidence.filling.candidates import Candidate, Candidates, takes_wor
 from askgate.evidence.filling.labels import RECENT_MESSAGES
 from askgate.evidence.filling.offered import is_about_an_offer
 from askgate.evidence.filling.phrases import any_language
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import group, terms, unpack_name
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.terms import group, terms, unpack_name
 
 _CROWD = re.compile(any_language("crowd"))
 _SCORE = re.compile(any_language("score"))
@@ -24,11 +24,11 @@ def implied_figure(finder: Candidates, target: Target) -> Candidate | None:
     is_score = target.shape == "name" and takes_words(target) and _SCORE.search(name)
     if target.item or not (is_crowd or is_score):
         return None
-    for passage in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
-        for quantity in reversed(passage.quantities_in(max(0, len(passage.text) - _LATEST), len(passage.text))):
+    for doc in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
+        for quantity in reversed(doc.quantities_in(max(0, len(doc.text) - _LATEST), len(doc.text))):
             if quantity.kind != "number":
                 continue
-            mention = Mention(passage, quantity.start, quantity.end, quantity.values[0], quantity)
+            mention = Mention(doc, quantity.start, quantity.end, quantity.values[0], quantity)
             setting = finder.call.setting(mention)
             is_tied = setting.noun & group("person") if is_crowd else (setting.noun or setting.lead) & terms(name)
             if is_tied and stance(target, mention) == "firm" and not finder.is_taken(mention):

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 from askgate.evidence.filling.candidates import Candidate, Candidates
 from askgate.evidence.filling.phrases import first_phrase, label_after, label_before, range_end
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.terms import group, is_unspaced, term_spans, unpack_name
+from askgate.text.folding import fold
+from askgate.text.terms import group, is_unspaced, term_spans, unpack_name
 
 RECENT_MESSAGES = 20
 _LATEST = 5000  # characters of one message
@@ -17,10 +17,10 @@ _NAMES_IT = 1.0  # the fit of a label that ends as the field is called
 
 def labelled_value(finder: Candidates, target: Target) -> Candidate | None:
     """The value under this field's label, in the last message that has one."""
-    for passage in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
+    for doc in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
         fits = [
             (fit, each)
-            for each in finder.find(target, passage, len(passage.text) - _LATEST, len(passage.text))
+            for each in finder.find(target, doc, len(doc.text) - _LATEST, len(doc.text))
             if each.origin not in ("linked", "name") or (each.origin == "linked" and target.shape == "code")
             if (fit := max(label_fit(target, each), _NAMES_IT * (each.origin == "example"))) >= _NAMES_IT
             if stance(target, each.mention) == "firm" and finder.call.fit(target, each.mention) >= 0
@@ -35,8 +35,8 @@ def labelled_value(finder: Candidates, target: Target) -> Candidate | None:
 def label_fit(target: Target, candidate: Candidate) -> float:
     """From 1 up where the words next to the value end as the field is called; below that, where they share some."""
     mention, field = candidate.mention, target.field
-    folded = mention.passage.folded
-    label = folded[slice(*(candidate.label or label_before(mention.passage, mention.start)))]
+    folded = mention.doc.folded
+    label = folded[slice(*(candidate.label or label_before(mention.doc, mention.start)))]
     said = _in_order(label)[-6 if is_unspaced(label) else -3 :]
     names = _names(field.name, field.description)
     fits = [_fit(name, said, candidate) for name in names]
@@ -45,9 +45,9 @@ def label_fit(target: Target, candidate: Candidate) -> float:
     if candidate.label and not is_unspaced(label):  # the link may be the name: "a poll titled"
         fits.append(_fit(names[0], _in_order(folded[candidate.label[0] : mention.start])[-3:], candidate))
     if mention.quantity and target.shape == "number":  # "3 bedrooms", "2克脂肪"
-        counted = folded[slice(*label_after(mention.passage, mention.end))]
+        counted = folded[slice(*label_after(mention.doc, mention.end))]
         fits += [_fit(name, _in_order(counted)[: len(name)], candidate) for name in names]
-    if target.topic.bound and mention.quantity and (end := range_end(mention.passage, mention.quantity)):
+    if target.topic.bound and mention.quantity and (end := range_end(mention.doc, mention.quantity)):
         fits.append(_NAMES_IT if end == target.topic.bound else -1)
         return fits[-1] * (1 + max(fits[:-1], default=0) / 2)
     return max(fits, default=0)

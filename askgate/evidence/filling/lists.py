@@ -9,8 +9,8 @@ from askgate.evidence.filling.phrases import are_joined, list_items
 from askgate.evidence.filling.rows import Column, lay_out
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import outline
+from askgate.text.doc import Mention
+from askgate.text.patterns import outline
 
 Picks = Mapping[Target, Candidate]
 
@@ -29,8 +29,8 @@ def spread(finder: Candidates, picks: Picks) -> dict[Keys, Candidate]:
 
 
 def _column(finder: Candidates, target: Target, pick: Candidate, taken: list[Candidate]) -> list[Candidate]:
-    passage = pick.mention.passage
-    near = finder.find(target, passage, pick.mention.start - _REACH, pick.mention.end + _REACH)
+    doc = pick.mention.doc
+    near = finder.find(target, doc, pick.mention.start - _REACH, pick.mention.end + _REACH)
     free = [
         each
         for each in near
@@ -54,20 +54,20 @@ def _column(finder: Candidates, target: Target, pick: Candidate, taken: list[Can
 
 def _listed(head: Candidate, free: list[Candidate]) -> list[Candidate]:
     """The items that commas or an "and" join to `head`."""
-    mention, passage = head.mention, head.mention.passage
-    is_quoted = passage.folded[mention.end : mention.end + 1] in tuple("\"'`」》")
+    mention, doc = head.mention, head.mention.doc
+    is_quoted = doc.folded[mention.end : mention.end + 1] in tuple("\"'`」》")
     if head.origin != "typed" and not is_quoted and head.value == mention.text:
         start = mention.start
         for each in sorted(free, key=lambda each: -each.mention.start):
-            if each.origin == head.origin and are_joined(passage, each.mention.end, start, surely=True):
+            if each.origin == head.origin and are_joined(doc, each.mention.end, start, surely=True):
                 start = each.mention.start
-        items = (Mention(passage, *span) for span in list_items(passage, start, mention.end))
+        items = (Mention(doc, *span) for span in list_items(doc, start, mention.end))
         return [Candidate(each, each.text, head.origin, head.label) for each in items]
     run = [head]
     for each in sorted(free, key=lambda each: abs(each.mention.start - mention.start)):
-        if are_joined(passage, run[-1].mention.end, each.mention.start):
+        if are_joined(doc, run[-1].mention.end, each.mention.start):
             run.append(each)
-        elif are_joined(passage, each.mention.end, run[0].mention.start):
+        elif are_joined(doc, each.mention.end, run[0].mention.start):
             run.insert(0, each)
     return run
 

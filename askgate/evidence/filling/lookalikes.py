@@ -3,11 +3,11 @@
 import re
 
 from askgate.evidence.filling.phrases import any_language
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place, lies_in
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import group, term_list, terms, unpack_name
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.names import is_place, lies_in
+from askgate.text.terms import group, term_list, terms, unpack_name
 
 _DAY_OF = re.compile(any_language("day_of"))
 _BEFORE_END = re.compile(any_language("before_end"))
@@ -34,15 +34,15 @@ def _is_another_thing(target: Target, mention: Mention) -> bool:
         return False
     if set(said) <= target.act.terms | group("place"):  # "places to see" are no Place of Worship
         return True
-    passage = mention.passage
-    before = passage.folded[passage.clause(mention.start, mention.end)[0] : mention.start].split()[-1:]
+    doc = mention.doc
+    before = doc.folded[doc.clause(mention.start, mention.end)[0] : mention.start].split()[-1:]
     is_qualified = said == label[-1:] and not terms("".join(before)) <= target.topic.terms | target.act.terms
     return is_place(fold(mention.text)) or (is_qualified and "".join(before).isascii())
 
 
 def is_region(mention: Mention) -> bool:
     """The "France" of "Paris, France" only says which Paris."""
-    before = mention.passage.folded[max(0, mention.start - _TOWN_REACH) : mention.start]
+    before = mention.doc.folded[max(0, mention.start - _TOWN_REACH) : mention.start]
     words = before.removesuffix(", ").split() if before.endswith(", ") and not mention.quantity else []
     return any(lies_in(" ".join(words[-n:]), fold(mention.text)) for n in (1, 2, 3) if words)
 
@@ -51,6 +51,6 @@ def _is_another_day(target: Target, mention: Mention) -> bool:
     """The "May" of "the 6th of May" is not the whole month, and nothing starts "up to Friday"."""
     if mention.quantity is None or mention.quantity.kind not in ("date", "period"):
         return False
-    before = (mention.passage.folded, max(0, mention.start - _DAY_REACH), mention.start)
+    before = (mention.doc.folded, max(0, mention.start - _DAY_REACH), mention.start)
     is_month_of_day = mention.quantity.kind == "period" and _DAY_OF.search(*before)
     return bool(is_month_of_day or (target.topic.role == "from" and _BEFORE_END.search(*before)))

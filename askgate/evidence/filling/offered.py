@@ -9,8 +9,8 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.flags import read_flag
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.tools import Tool
+from askgate.inputs.tools import Tool
+from askgate.text.doc import Mention
 
 _OFFER_LENGTH = 1000  # characters
 
@@ -18,19 +18,19 @@ _OFFER_LENGTH = 1000  # characters
 def offered_names(finder: Candidates) -> list[Mention]:
     """Those of several words, since one may owe its capital to coming first."""
     return [
-        Mention(passage, phrase.start, phrase.end)
-        for passage in finder.call.conversation.assistant[-RECENT_MESSAGES:]
-        for phrase in finder.phrases(passage, 0, _OFFER_LENGTH)
-        if phrase.origin == "name" and " " in passage.text[phrase.start : phrase.end]
+        Mention(doc, phrase.start, phrase.end)
+        for doc in finder.call.conversation.assistant[-RECENT_MESSAGES:]
+        for phrase in finder.phrases(doc, 0, _OFFER_LENGTH)
+        if phrase.origin == "name" and " " in doc.text[phrase.start : phrase.end]
     ]
 
 
 def is_about_an_offer(finder: Candidates, target: Target, mention: Mention) -> bool:
     """ "Does it have a garden?" asks about what was found, and sets no optional argument."""
-    passage = mention.passage
-    if target.field.required or passage.role != "user" or not asks_about_it(passage, mention.start):
+    doc = mention.doc
+    if target.field.required or doc.role != "user" or not asks_about_it(doc, mention.start):
         return False
-    return any(each.passage.index < passage.index for each in offered_names(finder))
+    return any(each.doc.index < doc.index for each in offered_names(finder))
 
 
 def past_questions(conversation: Conversation, tool: Tool, findings: list[Finding]) -> list[Finding]:

@@ -22,9 +22,9 @@ def pasted_values(call: Call) -> Values:
         for length, key in enumerate(target.field.keys):
             shapes.setdefault(target.field.keys[:length], set()).add(key)
     found: dict[Keys, Values] = {}
-    for passage in call.conversation.user[-5:]:
+    for doc in call.conversation.user[-5:]:
         here: dict[Keys, list[Any]] = {}
-        for data in _documents(passage.text):
+        for data in _documents(doc.text):
             records = data if isinstance(data, list) else [data]
             if all(isinstance(record, dict) for record in records):
                 names = {name for record in records for name in record}

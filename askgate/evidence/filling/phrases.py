@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from askgate.evidence.quantities import Quantity
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.patterns import QUOTED
-from askgate.evidence.reading.terms import STOP_WORDS, count_words, is_unspaced, unpack_name
 from askgate.languages import load
+from askgate.text.doc import Doc, Span
+from askgate.text.patterns import QUOTED
+from askgate.text.quantities import Quantity
+from askgate.text.terms import STOP_WORDS, count_words, is_unspaced, unpack_name
 
 Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
 
@@ -52,15 +52,15 @@ class Phrase:
     label: Span | None = None  # the words that say what it is
 
 
-def find_phrases(passage: Passage, start: int, end: int) -> list[Phrase]:
+def find_phrases(doc: Doc, start: int, end: int) -> list[Phrase]:
     """Those that quotation marks, a label or capitals set apart. Of two with one span, the better marked stays."""
     window = (max(0, start - _LONGEST_PHRASE), end + _LONGEST_PHRASE)
-    quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(passage.folded, *window)}
+    quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(doc.folded, *window)}
     inside = {position for span in quoted.values() for position in range(*span)}
     unquoted = [
-        *_labelled(passage, _LINK.finditer(passage.folded, *window), "labelled", quoted),
-        *_names(passage, window),
-        *_labelled(passage, _WEAK_LINK.finditer(passage.folded, *window), "linked", quoted),
+        *_labelled(doc, _LINK.finditer(doc.folded, *window), "labelled", quoted),
+        *_names(doc, window),
+        *_labelled(doc, _WEAK_LINK.finditer(doc.folded, *window), "linked", quoted),
     ]
     spans = set(quoted.values())
     found = [
@@ -69,20 +69,19 @@ def find_phrases(passage: Passage, start: int, end: int) -> list[Phrase]:
         *(
             each
             for each in unquoted
-            if inside.isdisjoint((each.start, each.end - 1))
-            and not _MARKUP.search(passage.folded, each.start, each.end)
+            if inside.isdisjoint((each.start, each.end - 1)) and not _MARKUP.search(doc.folded, each.start, each.end)
         ),
     ]
     return list({(each.start, each.end): each for each in reversed(found) if start <= each.start < end}.values())[::-1]
 
 
-def find_chunks(passage: Passage, start: int, limit: int) -> Iterator[Phrase]:
+def find_chunks(doc: Doc, start: int, limit: int) -> Iterator[Phrase]:
     """What is left between the small words: roughly, the noun phrases."""
     while start < limit:
-        end = min(limit, passage.clause(start, start + 1)[1])
-        edges = [start, *(edge for match in _BOUNDARY.finditer(passage.folded, start, end) for edge in match.span())]
+        end = min(limit, doc.clause(start, start + 1)[1])
+        edges = [start, *(edge for match in _BOUNDARY.finditer(doc.folded, start, end) for edge in match.span())]
         for left, right in zip(edges[::2], [*edges[1::2], end], strict=True):
-            left, right = trim(passage, left, right)
+            left, right = trim(doc, left, right)
             if right - left > 1:
                 yield Phrase(left, right, "chunk")
         start = end
@@ -97,9 +96,9 @@ def names_a_sort(field_name: str) -> bool:
     return _SORT_WORD.search(unpack_name(field_name)) is not None
 
 
-def is_label(passage: Passage, end: int) -> bool:
+def is_label(doc: Doc, end: int) -> bool:
     """The "ID" of "学生ID是7" says what the value is, and is not one."""
-    return is_unspaced(passage.folded[end : end + 1]) and _LINK.match(passage.folded, end) is not None
+    return is_unspaced(doc.folded[end : end + 1]) and _LINK.match(doc.folded, end) is not None
 
 
 def examples_in(description: str) -> list[str]:
@@ -108,63 +107,63 @@ def examples_in(description: str) -> list[str]:
     return [sample for each in samples if count_words(sample := each.strip(_EDGES))]
 
 
-def label_before(passage: Passage, start: int) -> Span:
+def label_before(doc: Doc, start: int) -> Span:
     """The words that lead up to a value, less any that link them to it."""
-    folded = passage.folded
-    if label := _label_in_turn(passage, start):
+    folded = doc.folded
+    if label := _label_in_turn(doc, start):
         return label
-    opening = max(passage.clause(start, start + 1)[0], start - _LONGEST_LABEL)
+    opening = max(doc.clause(start, start + 1)[0], start - _LONGEST_LABEL)
     joins = (join.end() for join in _JOIN.finditer(folded, opening, start + 1))
-    earlier = (each.end for each in passage.quantities_in(opening, start) if each.end <= start)
+    earlier = (each.end for each in doc.quantities_in(opening, start) if each.end <= start)
     opening = max([opening, *earlier, *(each for each in joins if each <= start)])
     link = _ENDING_LINK.search(folded, opening, start)
     return opening, link.start() if link else start
 
 
-def label_after(passage: Passage, end: int) -> Span:
+def label_after(doc: Doc, end: int) -> Span:
     """The words that a number counts."""
-    limit = _before_trailer(passage, end + 1, min(passage.clause(end - 1, end)[1], end + _LONGEST_LABEL))
-    join = _JOIN.search(passage.folded, end, limit)
+    limit = _before_trailer(doc, end + 1, min(doc.clause(end - 1, end)[1], end + _LONGEST_LABEL))
+    join = _JOIN.search(doc.folded, end, limit)
     return end, join.start() if join else limit
 
 
-def range_end(passage: Passage, quantity: Quantity) -> Literal["lower", "upper"] | None:
+def range_end(doc: Doc, quantity: Quantity) -> Literal["lower", "upper"] | None:
     """Which end of "between 5 and 9" a quantity is."""
-    for other in passage.quantities_in(quantity.start - 10, quantity.end + 10):
+    for other in doc.quantities_in(quantity.start - 10, quantity.end + 10):
         first, second = sorted((other, quantity), key=lambda each: each.start)
         rises = other.kind == quantity.kind and first.values < second.values
-        if rises and _RANGE.fullmatch(passage.folded, first.end, second.start):
+        if rises and _RANGE.fullmatch(doc.folded, first.end, second.start):
             return "lower" if quantity is first else "upper"
     return None
 
 
-def trim(passage: Passage, start: int, end: int) -> Span:
+def trim(doc: Doc, start: int, end: int) -> Span:
     """The span without the marks at its edges, or an article that is no part of a name."""
-    text = passage.folded[start:end]
+    text = doc.folded[start:end]
     start, end = end - len(text.lstrip(_EDGES)), start + len(text.rstrip(_EDGES))
-    article = _ARTICLE.match(passage.folded, start, max(start, end))
-    return (article.end() if article and not passage.text[start].isupper() else start), max(start, end)
+    article = _ARTICLE.match(doc.folded, start, max(start, end))
+    return (article.end() if article and not doc.text[start].isupper() else start), max(start, end)
 
 
-def list_items(passage: Passage, start: int, end: int) -> list[Span]:
+def list_items(doc: Doc, start: int, end: int) -> list[Span]:
     """The items of the list that begins with the span, which may hold several of them."""
-    folded = passage.folded
-    limit = passage.sentence(start, end)[1]
+    folded = doc.folded
+    limit = doc.sentence(start, end)[1]
     items: list[Span] = []
     sure, left = 0, start
     while left < limit:
         join = _JOIN.search(folded, left, limit)
         stop = join.start() if join else limit
-        right = min(stop, max(end, passage.clause(left, left + 1)[1]))
+        right = min(stop, max(end, doc.clause(left, left + 1)[1]))
         if left >= end:
-            right = _before_trailer(passage, left, right)
+            right = _before_trailer(doc, left, right)
             if _NEW_STATEMENT.search(folded, left, right) or not 0 < count_words(folded[left:right]) <= _LONGEST_ITEM:
                 break
         elif right > end:
             right = end
-        items.append(trim(passage, left, right))
+        items.append(trim(doc, left, right))
         # Commas alone may as well part clauses.
-        if left < end or is_unspaced(folded[left:right]) or _ends_list(passage, items):
+        if left < end or is_unspaced(folded[left:right]) or _ends_list(doc, items):
             sure = len(items)
         if join is None or folded[right:stop].strip(_EDGES):
             break
@@ -172,82 +171,76 @@ def list_items(passage: Passage, start: int, end: int) -> list[Span]:
     return [(left, right) for left, right in items[:sure] if left < right]
 
 
-def are_joined(passage: Passage, end: int, start: int, *, surely: bool = False) -> bool:
+def are_joined(doc: Doc, end: int, start: int, *, surely: bool = False) -> bool:
     """Whether only a comma or an "and" stands between two values. A comma that could part clauses is not sure."""
-    gap = passage.folded[end : min(start, end + 20)].strip("\"'`")
+    gap = doc.folded[end : min(start, end + 20)].strip("\"'`")
     if not 0 < start - end < 20 or (surely and gap.strip() in (",", "，")):
         return False
     return _JOIN.fullmatch(gap) is not None or gap.strip() == "，"
 
 
-def turning_point(passage: Passage, end: int, start: int) -> int:
+def turning_point(doc: Doc, end: int, start: int) -> int:
     """Where, between the last value of one record and the first of the next, the talk turns to the next."""
-    if (opening := passage.sentence(start, start + 1)[0]) >= end:
+    if (opening := doc.sentence(start, start + 1)[0]) >= end:
         return opening
-    joins = list(_JOIN.finditer(passage.folded, end, start))
+    joins = list(_JOIN.finditer(doc.folded, end, start))
     join = next((each for each in joins if each["last"]), joins[0] if joins else None)
-    return join.end() if join else max(end, passage.clause(start, start + 1)[0])
+    return join.end() if join else max(end, doc.clause(start, start + 1)[0])
 
 
-def _label_in_turn(passage: Passage, start: int) -> Span | None:
+def _label_in_turn(doc: Doc, start: int) -> Span | None:
     """ "Width and height are 3 and 4 respectively"."""
-    opening, end = passage.sentence(start, start + 1)
+    opening, end = doc.sentence(start, start + 1)
     values: list[Quantity] = []
-    for each in passage.quantities_in(opening, end) if _IN_TURN.search(passage.folded, opening, end) else ():
-        if values and are_joined(passage, values[-1].end, each.start):
+    for each in doc.quantities_in(opening, end) if _IN_TURN.search(doc.folded, opening, end) else ():
+        if values and are_joined(doc, values[-1].end, each.start):
             values.append(each)
         elif each.start <= start:
             values = [each]
     starts = [each.start for each in values]
     if start not in starts or len(values) < 2:
         return None
-    link = _ENDING_LINK.search(passage.folded, opening, starts[0])
+    link = _ENDING_LINK.search(doc.folded, opening, starts[0])
     end = link.start() if link else starts[0]
-    edges = [opening, *(edge for join in _JOIN.finditer(passage.folded, opening, end) for edge in join.span()), end]
-    labels = [span for span in zip(edges[::2], edges[1::2], strict=True) if count_words(passage.folded[slice(*span)])]
+    edges = [opening, *(edge for join in _JOIN.finditer(doc.folded, opening, end) for edge in join.span()), end]
+    labels = [span for span in zip(edges[::2], edges[1::2], strict=True) if count_words(doc.folded[slice(*span)])]
     return labels[starts.index(start) - len(values)] if len(labels) >= len(values) else None
 
 
-def _ends_list(passage: Passage, items: list[Span]) -> bool:
-    return any(join["last"] for join in _JOIN.finditer(passage.folded, items[-2][1], items[-1][0]))
+def _ends_list(doc: Doc, items: list[Span]) -> bool:
+    return any(join["last"] for join in _JOIN.finditer(doc.folded, items[-2][1], items[-1][0]))
 
 
-def _labelled(
-    passage: Passage, links: Iterator[re.Match[str]], origin: Origin, quoted: dict[int, Span]
-) -> Iterator[Phrase]:
-    folded = passage.folded
+def _labelled(doc: Doc, links: Iterator[re.Match[str]], origin: Origin, quoted: dict[int, Span]) -> Iterator[Phrase]:
+    folded = doc.folded
     for link in links:
-        label = label_before(passage, link.start())
+        label = label_before(doc, link.start())
         start = link.end() + folded.startswith(" ", link.end())
         if start in quoted:
             yield Phrase(*quoted[start], origin, label)
             continue
-        end = min(passage.clause(start, start + 1)[1], start + _LONGEST_PHRASE)
+        end = min(doc.clause(start, start + 1)[1], start + _LONGEST_PHRASE)
         join = _JOIN.search(folded, start, end)
-        end = _before_trailer(passage, start, join.start() if join else end)
-        start, end = trim(passage, start, end)
+        end = _before_trailer(doc, start, join.start() if join else end)
+        start, end = trim(doc, start, end)
         if count_words(folded[start:end]) and not _NEW_STATEMENT.search(folded, start, end):
             yield Phrase(start, end, origin, label)
 
 
-def _before_trailer(passage: Passage, start: int, end: int) -> int:
-    trailer = _TRAILER.search(passage.folded, max(0, start - 1), end)
+def _before_trailer(doc: Doc, start: int, end: int) -> int:
+    trailer = _TRAILER.search(doc.folded, max(0, start - 1), end)
     return max(start, trailer.start()) if trailer else end
 
 
-def _names(passage: Passage, window: Span) -> Iterator[Phrase]:
-    for match in _NAME.finditer(passage.text, *window):
+def _names(doc: Doc, window: Span) -> Iterator[Phrase]:
+    for match in _NAME.finditer(doc.text, *window):
         start, end = match.span()
-        first, _, rest = passage.folded[start:end].partition(" ")
-        is_small = first in STOP_WORDS or any(
-            cue.end == start + len(first) for cue in passage.cues_in(start, start + 1)
-        )
+        first, _, rest = doc.folded[start:end].partition(" ")
+        is_small = first in STOP_WORDS or any(cue.end == start + len(first) for cue in doc.cues_in(start, start + 1))
         # Within a clause, a capital on a small word shows that it belongs: "Best Western".
-        is_within = (
-            rest and first not in STOP_WORDS and count_words(passage.folded[passage.clause(start, end)[0] : start])
-        )
+        is_within = rest and first not in STOP_WORDS and count_words(doc.folded[doc.clause(start, end)[0] : start])
         is_small = is_small or _PLACEHOLDER.fullmatch(first) is not None
-        if is_small and not (is_within or (rest and _ARTICLE.match(passage.folded, start))):
+        if is_small and not (is_within or (rest and _ARTICLE.match(doc.folded, start))):
             start += len(first) + 1
-        if start < end and count_words(passage.folded[start:end]):
+        if start < end and count_words(doc.folded[start:end]):
             yield Phrase(start, end, "name")

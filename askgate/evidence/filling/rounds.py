@@ -12,17 +12,17 @@ from askgate.evidence.filling.lookalikes import is_lookalike, is_region
 from askgate.evidence.filling.naming import lead_of
 from askgate.evidence.filling.offered import is_about_an_offer, offered_names
 from askgate.evidence.filling.pasted import pasted_values
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.flags import read_flag
 from askgate.evidence.matching.host import fact_for
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import terms
 from askgate.evidence.support import examine
-from askgate.evidence.tools import Tool
+from askgate.inputs.tools import Tool
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.names import is_place
+from askgate.text.terms import terms
 
 _ABBREVIATION = 4  # characters; the stop of "St." may be taken for the end of a sentence
 
@@ -98,12 +98,12 @@ def _is_doubtful(finder: Candidates, target: Target, pick: Candidate) -> bool:
     if target.shape != "name" or target.is_address:
         return False
     mention, folded = pick.mention, fold(pick.mention.text)
-    offered_since = [each for each in offered_names(finder) if each.passage.index > mention.passage.index]
+    offered_since = [each for each in offered_names(finder) if each.doc.index > mention.doc.index]
     if "town" in target.topic.sorts:
         return _is_doubtful_town(finder, target, mention)
     if "place" in target.topic.sorts:
         # The user named a town to search in, and the agent found a spot there to book.
-        spots = (each for each in offered_since if lead_of(each.passage, each.start) == "spot")
+        spots = (each for each in offered_since if lead_of(each.doc, each.start) == "spot")
         return target.act.changes_things and any(not is_place(fold(each.text)) for each in spots)
     is_town = is_place(folded) and not (target.topic.role and target.act.changes_things)
     is_cut = bool(_names_around(finder, mention))
@@ -118,32 +118,30 @@ def _is_doubtful_town(finder: Candidates, target: Target, mention: Mention) -> b
     is_weak = not (is_place(folded) or mention.text.isupper() or finder.call.fit(target, mention) > 0)
     return any(
         is_place(fold(each.text)) and fold(each.text) != folded and stance(target, each) == "firm"
-        for passage in finder.call.conversation.user[-RECENT_MESSAGES:]
-        if is_weak or passage.index > mention.passage.index
-        for each in finder.call.rivals(target, passage)
+        for doc in finder.call.conversation.user[-RECENT_MESSAGES:]
+        if is_weak or doc.index > mention.doc.index
+        for each in finder.call.rivals(target, doc)
     )
 
 
 def _names_around(finder: Candidates, mention: Mention) -> list[Mention]:
     """The longer names of its sentence that it is part of."""
-    passage = mention.passage
-    start, end = passage.sentence(mention.start, mention.end)
-    sentence = Mention(passage, max(0, start - _ABBREVIATION), end)
-    phrases = [*finder.phrases(passage, sentence.start, sentence.end), *finder.repeated_pairs(sentence)]
-    texts = ((each, passage.text[each.start : each.end]) for each in phrases if each.origin == "name")
-    return [
-        Mention(passage, each.start, each.end, text) for each, text in texts if mention.text in text != mention.text
-    ]
+    doc = mention.doc
+    start, end = doc.sentence(mention.start, mention.end)
+    sentence = Mention(doc, max(0, start - _ABBREVIATION), end)
+    phrases = [*finder.phrases(doc, sentence.start, sentence.end), *finder.repeated_pairs(sentence)]
+    texts = ((each, doc.text[each.start : each.end]) for each in phrases if each.origin == "name")
+    return [Mention(doc, each.start, each.end, text) for each, text in texts if mention.text in text != mention.text]
 
 
 def _day(finder: Candidates, target: Target) -> Candidate | None:
     call = finder.call
     rivals = [other for other in call.targets if other is not target and other.raw is None]
     rivals = [other for other in rivals if other.shape == "date" or wants_day(other)]
-    for passage in reversed(call.conversation.user[-RECENT_MESSAGES:]):
+    for doc in reversed(call.conversation.user[-RECENT_MESSAGES:]):
         fits = [
             (fit, -each.mention.start, each)
-            for each in finder.typed(target, passage, 0, len(passage.text))
+            for each in finder.typed(target, doc, 0, len(doc.text))
             if stance(target, each.mention) == "firm" and (fit := call.fit(target, each.mention)) >= 0
             if all(call.fit(other, each.mention) < fit + (target.topic.role == "from") * 0.1 for other in rivals)
         ]

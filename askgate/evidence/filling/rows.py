@@ -8,7 +8,7 @@ from askgate.evidence.filling.candidates import Candidate
 from askgate.evidence.filling.draft import Keys, is_under
 from askgate.evidence.filling.phrases import turning_point
 from askgate.evidence.matching.call import Call
-from askgate.evidence.reading.passage import Mention
+from askgate.text.doc import Mention
 
 _MOST_ITEMS = 50
 
@@ -64,15 +64,15 @@ def rows_in_call(call: Call, root: Keys) -> list[list[Mention]]:
 
 def stretches(rows: list[list[Mention]]) -> list[Mention]:
     """The words about each record, where several were given one after the other in one message."""
-    if len(rows) < 2 or not all(rows) or len({mention.passage.index for row in rows for mention in row}) > 1:
+    if len(rows) < 2 or not all(rows) or len({mention.doc.index for row in rows for mention in row}) > 1:
         return []
-    passage = rows[0][0].passage
+    doc = rows[0][0].doc
     spans = [(min(each.start for each in row), max(each.end for each in row)) for row in rows]
     if any(end > start for (_, end), (start, _) in pairwise(spans)):
         return []
-    cuts = [turning_point(passage, end, start) for (_, end), (start, _) in pairwise(spans)]
-    edges = [passage.sentence(*spans[0])[0], *cuts, passage.sentence(*spans[-1])[1]]
-    return [Mention(passage, start, end) for start, end in pairwise(edges)]
+    cuts = [turning_point(doc, end, start) for (_, end), (start, _) in pairwise(spans)]
+    edges = [doc.sentence(*spans[0])[0], *cuts, doc.sentence(*spans[-1])[1]]
+    return [Mention(doc, start, end) for start, end in pairwise(edges)]
 
 
 def _new_rows(table: list[Column]) -> list[list[Mention]]:
@@ -96,7 +96,7 @@ def _share(column: Column, rows: list[list[Mention]]) -> list[list[Candidate]]:
     starts = [min(mention.position for mention in row) for row in rows]
     for each in values:
         mention = each.mention
-        sentence = Mention(mention.passage, *mention.passage.sentence(mention.start, mention.end))
+        sentence = Mention(mention.doc, *mention.doc.sentence(mention.start, mention.end))
         beside = [n for n, row in enumerate(rows) if any(map(sentence.overlaps, row))]
         if len(values) == 1 and not beside and isinstance(each.value, str) and each.origin == "typed":
             return [values for _ in rows]  # said apart from all of them, it holds for each

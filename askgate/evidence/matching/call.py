@@ -5,8 +5,6 @@ from collections.abc import Hashable
 from typing import Any
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import Field, Keys
-from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.data import Leaf, leaves, parse_result
 from askgate.evidence.matching.effort import Effort
@@ -17,8 +15,10 @@ from askgate.evidence.matching.setting import Asked, Setting, asked_about
 from askgate.evidence.matching.stance import Stance, stance
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_act
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.tools import Tool
+from askgate.inputs.fields import Field, Keys
+from askgate.inputs.tools import Tool
+from askgate.text.doc import Doc, Mention
+from askgate.text.lazy import lazy
 
 _SEARCHED = ("number", "date", "time", "label", "code", "name")
 _MOST_MENTIONS = 20  # the latest of one value
@@ -57,59 +57,59 @@ class Call:
     def hear(self, target: Target) -> list[tuple[Mention, Stance]]:
         """Where the user mentions the target's value and how, oldest first. Fills in `target.said`."""
         found: list[Mention] = []
-        for passage in reversed(self.conversation.user):
-            found[:0] = self.mentions(target, passage)
+        for doc in reversed(self.conversation.user):
+            found[:0] = self.mentions(target, doc)
             if len(found) >= _MOST_MENTIONS or self.effort.is_spent:
                 break
         heard = [(mention, stance_in_reply(self, target, mention)) for mention in found[-_MOST_MENTIONS:]]
         target.said = [mention for mention, held in heard if held != "negated"]
         return heard
 
-    def data(self, result: Passage) -> Any:
+    def data(self, result: Doc) -> Any:
         if result.index not in self._data:
             self._data[result.index] = parse_result(result.text)
         return self._data[result.index]
 
-    def leaves(self, result: Passage) -> list[Leaf]:
+    def leaves(self, result: Doc) -> list[Leaf]:
         if result.index not in self._leaves:
             self._leaves[result.index] = list(leaves(self.data(result)))
         found = self._leaves[result.index]
         return found if self.effort.scan(len(found)) else []
 
-    def mentions(self, target: Target, passage: Passage) -> list[Mention]:
-        key = (target, passage.index)
+    def mentions(self, target: Target, doc: Doc) -> list[Mention]:
+        key = (target, doc.index)
         if (found := self._mentions.get(key)) is None:
-            if not self.effort.search(passage.text):
+            if not self.effort.search(doc.text):
                 return []
-            found = self._mentions[key] = find_mentions(target, passage, self.conversation.dated)
+            found = self._mentions[key] = find_mentions(target, doc, self.conversation.dated)
             if target.family != "text":
-                self.effort.scan(len(passage.quantities))
+                self.effort.scan(len(doc.quantities))
         return found
 
     def is_firm(self, target: Target, rival: Mention) -> bool:
         return self.effort.weigh(rival) and stance(target, rival) == "firm"
 
-    def rivals(self, target: Target, passage: Passage) -> list[Mention]:
+    def rivals(self, target: Target, doc: Doc) -> list[Mention]:
         """The other values of the target's sort in a passage, less those that the call uses elsewhere."""
-        key = (target.sort, passage.index)
+        key = (target.sort, doc.index)
         if (found := self._unused.get(key)) is None:
-            found = self._unused[key] = self._find_unused(target, passage)
+            found = self._unused[key] = self._find_unused(target, doc)
         if not self.effort.scan(len(found)):
             return []
         if found and target in self.heard:
-            spread = [own for own in self.mentions(target, passage) if _is_spread(own)]
+            spread = [own for own in self.mentions(target, doc) if _is_spread(own)]
             if spread and self.effort.scan(len(found) * len(spread)):
                 return [rival for rival in found if not any(map(rival.overlaps, spread))]
         return found
 
-    def _find_unused(self, target: Target, passage: Passage) -> list[Mention]:
-        candidates = find_candidates(target, passage) if self.effort.read(passage) else []
+    def _find_unused(self, target: Target, doc: Doc) -> list[Mention]:
+        candidates = find_candidates(target, doc) if self.effort.read(doc) else []
         if not candidates:
             return []
-        taken = self._taken_in(passage, target.family)
+        taken = self._taken_in(doc, target.family)
         if target.shape == "name":  # a choice among another field's options is no name
             labelled = {other.sort: other for other in self.families["text"] if other.shape == "label"}
-            options = (mention for other in labelled.values() for mention in find_candidates(other, passage))
+            options = (mention for other in labelled.values() for mention in find_candidates(other, doc))
             taken = taken | {mention.start for mention in options if not mention.loose}
         return [
             candidate
@@ -117,12 +117,12 @@ class Call:
             if taken.isdisjoint(range(candidate.start, candidate.end)) and not self._is_in_prose(candidate)
         ]
 
-    def _taken_in(self, passage: Passage, family: str) -> set[int]:
+    def _taken_in(self, doc: Doc, family: str) -> set[int]:
         """The positions that the call's values of this family, and its texts, account for."""
-        if (taken := self._taken.get((family, passage.index))) is None:
-            taken = self._taken[family, passage.index] = set()
+        if (taken := self._taken.get((family, doc.index))) is None:
+            taken = self._taken[family, doc.index] = set()
             for other in self.heard:
-                mentions = self.mentions(other, passage) if other.family in (family, "text") else []
+                mentions = self.mentions(other, doc) if other.family in (family, "text") else []
                 for mention in mentions if mentions and self.effort.scan(len(mentions)) else ():
                     if not _is_spread(mention):
                         taken.update(range(mention.start, mention.end))
@@ -144,13 +144,13 @@ class Call:
         return measure_fit(self, target, mention) if self.effort.take(1) else 0
 
     def setting(self, mention: Mention) -> Setting:
-        key = (mention.passage.index, mention.start, mention.end)
+        key = (mention.doc.index, mention.start, mention.end)
         if key not in self._settings:
             self.effort.weigh(mention)
             self._settings[key] = Setting(mention)
         return self._settings[key]
 
-    def question(self, reply: Passage) -> Asked:
+    def question(self, reply: Doc) -> Asked:
         if reply.index not in self._questions:
             prompt = self.conversation.prompt_for(reply) if reply.role == "user" else None
             self._questions[reply.index] = asked_about(prompt)
@@ -181,14 +181,14 @@ class Call:
         anchors: defaultdict[int, list[tuple[Mention, Target]]] = defaultdict(list)
         for target in first_of_item.values():
             for mention in target.said if uses[target.text] == 1 else ():
-                anchors[mention.passage.index].append((mention, target))
+                anchors[mention.doc.index].append((mention, target))
         return {index: sorted(found, key=anchor_start) for index, found in anchors.items()}
 
     def _is_in_prose(self, candidate: Mention) -> bool:
         """A date in a message that the user dictates is no rival for the date of the call."""
-        if not self.families["prose"] or "corrects" in candidate.passage.tags:
+        if not self.families["prose"] or "corrects" in candidate.doc.tags:
             return False
-        spelled = candidate.passage.folded[candidate.start : candidate.end]
+        spelled = candidate.doc.folded[candidate.start : candidate.end]
         return any(self.effort.search(prose.text) and spelled in prose.text for prose in self.families["prose"])
 
 

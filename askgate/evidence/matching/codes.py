@@ -3,8 +3,8 @@
 import re
 
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.patterns import SPACED_DIGITS, find_whole, stands_whole
+from askgate.text.doc import Doc, Mention
+from askgate.text.patterns import SPACED_DIGITS, find_whole, stands_whole
 
 _SCHEME = re.compile(r"^https?://|/$")
 _NOT_A_DIGIT = re.compile(r"\D")
@@ -13,17 +13,17 @@ _SHORTEST_GROUPED = 6  # characters, as is the next
 _LONGEST_GROUPED = 100
 
 
-def find_code(target: Target, passage: Passage) -> list[Mention]:
+def find_code(target: Target, doc: Doc) -> list[Mention]:
     text = target.text
-    spans = find_whole(passage.folded, text, code=True)
+    spans = find_whole(doc.folded, text, code=True)
     if not spans and "://" in text:
-        spans = find_whole(passage.folded, _SCHEME.sub("", text), code=True)
+        spans = find_whole(doc.folded, _SCHEME.sub("", text), code=True)
     if not spans and SPACED_DIGITS.fullmatch(text):
         digits = _NOT_A_DIGIT.sub("", text)
-        spans = [m.span() for m in SPACED_DIGITS.finditer(passage.folded) if _NOT_A_DIGIT.sub("", m[0]) == digits]
-    if not spans and _may_be_grouped(text) and text[:2] in passage.folded:
-        spans = _spaced_out(text, passage.folded)
-    return [Mention(passage, start, end, target.raw) for start, end in spans]
+        spans = [m.span() for m in SPACED_DIGITS.finditer(doc.folded) if _NOT_A_DIGIT.sub("", m[0]) == digits]
+    if not spans and _may_be_grouped(text) and text[:2] in doc.folded:
+        spans = _spaced_out(text, doc.folded)
+    return [Mention(doc, start, end, target.raw) for start, end in spans]
 
 
 def _may_be_grouped(code: str) -> bool:

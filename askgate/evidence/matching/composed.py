@@ -7,33 +7,31 @@ from typing import Any
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.target import Target
-from askgate.evidence.messages import Message
-from askgate.evidence.quantities import Quantity, dimension
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes
-from askgate.evidence.reading.terms import is_unspaced
+from askgate.inputs.messages import Message
+from askgate.text.doc import Doc
+from askgate.text.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes
+from askgate.text.quantities import Quantity, dimension
+from askgate.text.terms import is_unspaced
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
 
 
 def claims_in(call: Call, target: Target) -> Iterator[Target]:
     """Each amount, date, address and identifier in the text, as a target of its own."""
-    passage = Passage(Message("assistant", target.raw), -1, call.conversation.today)
-    folded = passage.folded
+    doc = Doc(Message("assistant", target.raw), -1, call.conversation.today)
+    folded = doc.folded
     phones = [
         match.span()
         for match in SPACED_DIGITS.finditer(folded)
-        if all(q.kind == "number" and not q.unit for q in passage.quantities_in(*match.span()))
+        if all(q.kind == "number" and not q.unit for q in doc.quantities_in(*match.span()))
     ]
     codes = [
-        span
-        for span in find_codes(folded)
-        if not passage.quantities_in(*span) and _is_identifier(passage.text[slice(*span)])
+        span for span in find_codes(folded) if not doc.quantities_in(*span) and _is_identifier(doc.text[slice(*span)])
     ]
     streets = [match.span() for match in STREET_ADDRESS.finditer(folded)]
     seen: set[Any] = set()
     for start, end in (*phones, *codes, *streets):
-        written = passage.text[start:end]
+        written = doc.text[start:end]
         # Where words are not spaced, the pattern cannot tell where an address begins.
         written = written[-6:] if is_unspaced(written) else written
         if written not in seen:
@@ -41,7 +39,7 @@ def claims_in(call: Call, target: Target) -> Iterator[Target]:
             yield _claim(call, target, written, "")
     numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
     inside = {position for span in (*phones, *streets) for position in range(*span)}
-    for quantity in passage.quantities:
+    for quantity in doc.quantities:
         is_new = quantity.start not in inside and quantity.end not in numbering and quantity.values not in seen
         if is_new and _is_a_claim(call, folded, quantity):
             seen.add(quantity.values)

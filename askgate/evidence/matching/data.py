@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from askgate.evidence.folding import fold
-from askgate.evidence.lazy import lazy
-from askgate.evidence.limits import MAX_DEPTH, is_too_large
 from askgate.evidence.matching.target import TRUTH, Target
-from askgate.evidence.quantities import read_moment
-from askgate.evidence.reading.patterns import in_any_language
-from askgate.evidence.reading.terms import terms, unpack_name
+from askgate.inputs.limits import MAX_DEPTH, is_too_large
+from askgate.text.folding import fold
+from askgate.text.lazy import lazy
+from askgate.text.patterns import in_any_language
+from askgate.text.quantities import read_moment
+from askgate.text.terms import terms, unpack_name
 
 _LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than its input
 _MOST_DIGITS = 30  # of a number that sums are done with

@@ -4,8 +4,8 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.durations import shifted, span_between
 from askgate.evidence.matching.sums import calculated
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import find_whole
+from askgate.text.doc import Mention
+from askgate.text.patterns import find_whole
 
 
 def derivation(call: Call, target: Target) -> Mention | None:
@@ -22,12 +22,12 @@ def derivation(call: Call, target: Target) -> Mention | None:
 def _joined_path(call: Call, target: Target) -> Mention | None:
     """A path from its parts, as in "notes.txt in /srv/docs"."""
     folder, _, name = target.text.rpartition("/")
-    said = [passage for passage in call.conversation.user if call.effort.search(passage.text)]
+    said = [doc for doc in call.conversation.user if call.effort.search(doc.text)]
     if not any(find_whole(each.folded, folder + slash, code=True) for each in said for slash in ("", "/")):
         return None
-    for passage in reversed(said):
-        for start, end in find_whole(passage.folded, name, code=True)[-1:]:
-            mention = Mention(passage, start, end, target.raw)
+    for doc in reversed(said):
+        for start, end in find_whole(doc.folded, name, code=True)[-1:]:
+            mention = Mention(doc, start, end, target.raw)
             if call.is_firm(target, mention):
                 return mention
     return None

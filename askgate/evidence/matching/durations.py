@@ -8,8 +8,8 @@ from itertools import islice
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import Quantity, convert, dimension, read_moment
-from askgate.evidence.reading.passage import Mention
+from askgate.text.doc import Mention
+from askgate.text.quantities import Quantity, convert, dimension, read_moment
 
 # With more starts and spans, some pair of them would hit almost any day.
 _MOST_OPERANDS = 8
@@ -25,7 +25,7 @@ def shifted(call: Call, target: Target) -> Mention | None:
     durations = list(_durations(call, target))[:_MOST_OPERANDS]
     starts = _moments(call, target, target.shape) if durations else []
     for length, mention in durations:
-        tags = mention.passage.tags_in(*mention.passage.clause(mention.start, mention.end))
+        tags = mention.doc.tags_in(*mention.doc.clause(mention.start, mention.end))
         moves = not tags.isdisjoint(("shift", "below", "above", "at_most", "at_least"))
         backwards = not tags.isdisjoint(("earliest", "below", "at_most", "backwards"))
         if not moves and target.topic.role != "to":
@@ -44,18 +44,18 @@ def span_between(call: Call, target: Target) -> Mention | None:
     unit = target.topic.unit
     if not unit or dimension(unit) != "duration":
         return None
-    for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
-        for first, second in zip(passage.quantities[:_MOST_QUANTITIES], passage.quantities[1:], strict=False):
+    for doc in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
+        for first, second in zip(doc.quantities[:_MOST_QUANTITIES], doc.quantities[1:], strict=False):
             minutes = _minutes_between(first, second)
             if minutes and convert(minutes, "minute", unit) == target.value:
-                return Mention(passage, first.start, second.end, target.value)
+                return Mention(doc, first.start, second.end, target.value)
     return None
 
 
 def _durations(call: Call, target: Target) -> Iterator[tuple[timedelta, Mention]]:
-    for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
-        for quantity in passage.quantities[-_MOST_QUANTITIES:]:
-            mention = Mention(passage, quantity.start, quantity.end, quantity=quantity)
+    for doc in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
+        for quantity in doc.quantities[-_MOST_QUANTITIES:]:
+            mention = Mention(doc, quantity.start, quantity.end, quantity=quantity)
             if quantity.kind == "number" and quantity.unit and stance(target, mention) != "negated":
                 minutes = convert(quantity.values[0], quantity.unit, "minute")
                 if (
@@ -70,8 +70,8 @@ def _moments(call: Call, target: Target, kind: str) -> list[date | time]:
     """The dates or times that a span may start from."""
     found = [
         value
-        for passage in call.conversation.user[-_RECENT_MESSAGES:]
-        for quantity in passage.quantities[-_MOST_QUANTITIES:]
+        for doc in call.conversation.user[-_RECENT_MESSAGES:]
+        for quantity in doc.quantities[-_MOST_QUANTITIES:]
         if quantity.kind == kind
         for value in quantity.values
     ]

@@ -1,6 +1,6 @@
 """A bound on the work of matching one call, which would otherwise grow as its fields times its text."""
 
-from askgate.evidence.reading.passage import Mention, Passage
+from askgate.text.doc import Doc, Mention
 
 # A step is about one look at a short message. Steps are counted and not timed, so a verdict is the same anywhere.
 MOST_STEPS = 500_000
@@ -40,13 +40,13 @@ class Effort:
         self._left -= 1 + len(text) // _CHARACTERS_PER_SEARCH_STEP
         return self._left >= 0
 
-    def read(self, passage: Passage, times: int = 1) -> bool:
-        self._left -= times * (1 + len(passage.text) // _CHARACTERS_PER_READING_STEP)
+    def read(self, doc: Doc, times: int = 1) -> bool:
+        self._left -= times * (1 + len(doc.text) // _CHARACTERS_PER_READING_STEP)
         return self._left >= 0
 
     def weigh(self, mention: Mention) -> bool:
         """A close reading of the clause around a mention."""
-        if len(mention.passage.text) <= _SHORT_MESSAGE:
+        if len(mention.doc.text) <= _SHORT_MESSAGE:
             return self.take(_STEPS_PER_SHORT_CLAUSE)
-        start, end = mention.passage.clause(mention.start, mention.end)
+        start, end = mention.doc.clause(mention.start, mention.end)
         return self.take(1 + (end - start) // _CHARACTERS_PER_CLAUSE_STEP)

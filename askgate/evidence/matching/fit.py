@@ -6,8 +6,8 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import dimension
-from askgate.evidence.reading.passage import Mention
+from askgate.text.doc import Mention
+from askgate.text.quantities import dimension
 
 if TYPE_CHECKING:
     from askgate.evidence.matching.call import Call
@@ -26,12 +26,12 @@ def measure_fit(call: Call, target: Target, mention: Mention) -> float:
         score += PLAIN
     elif hits := own & setting.lead:
         score += NAMED if hits & topic.name_terms else HINT
-    elif not own.isdisjoint(call.question(mention.passage).lead):
+    elif not own.isdisjoint(call.question(mention.doc).lead):
         score += HINT
     if topic.role:
         if setting.role:
             score += PLAIN if setting.role == topic.role else -PLAIN
-        elif asked := call.question(mention.passage).role:
+        elif asked := call.question(mention.doc).role:
             score += HINT if asked == topic.role else -HINT
     if topic.is_limit and setting.bound:
         score += HINT if topic.bound in (None, setting.bound) else -HINT
@@ -46,7 +46,7 @@ def anchor_start(anchor: tuple[Mention, Target]) -> int:
 
 def _item_fit(call: Call, target: Target, mention: Mention) -> float:
     """By which item of the list is named in the same phrase."""
-    anchors = call.anchors.get(mention.passage.index, [])
+    anchors = call.anchors.get(mention.doc.index, [])
     first, last = (bisect_left(anchors, edge, key=anchor_start) for edge in call.setting(mention).phrase)
     others = (anchor for _, anchor in anchors[first:last] if anchor is not target)
     beside = {anchor.item for anchor in others if anchor.item[:-1] == target.item[:-1]}

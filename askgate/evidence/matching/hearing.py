@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from askgate.evidence.matching.stance import Stance, stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
+from askgate.text.doc import Mention
 
 if TYPE_CHECKING:
     from askgate.evidence.matching.call import Call
@@ -18,7 +18,7 @@ _LONGEST_ARTICLE = 9  # characters, with the space after it
 
 def stance_in_reply(call: Call, target: Target, mention: Mention) -> Stance:
     call.effort.weigh(mention)
-    held, reply = stance(target, mention), mention.passage
+    held, reply = stance(target, mention), mention.doc
     if held != "firm" or not call.act.changes_things or not ("?" in reply.folded or reply.tags & _HESITANT):
         return held
     # "$900?!" and "Friday, let me check" only repeat the agent's offer.
@@ -36,9 +36,9 @@ def count_articles(call: Call) -> None:
         if target.value == 1 and not target.said and "count" in target.topic.named:
             things = (other for other in call.families["text"] if other.item[-1:] == target.item[-1:])
             for thing in (mention for other in things for mention in other.said[-1:]):
-                for cue in thing.passage.cues_in(thing.start - _LONGEST_ARTICLE, thing.start):
+                for cue in thing.doc.cues_in(thing.start - _LONGEST_ARTICLE, thing.start):
                     if "article" in cue.tags and cue.end + 1 == thing.start:
-                        target.said = [Mention(thing.passage, cue.start, cue.end, target.value, loose=True)]
+                        target.said = [Mention(thing.doc, cue.start, cue.end, target.value, loose=True)]
                         call.heard[target] = [(target.said[0], "firm")]
 
 

@@ -1,6 +1,5 @@
 """What the host has said for a value, in its facts and its system prompt."""
 
-from askgate.evidence.limits import is_too_large
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import Leaf, equals
 from askgate.evidence.matching.keys import fits_key
@@ -8,8 +7,9 @@ from askgate.evidence.matching.placement import is_meant_elsewhere
 from askgate.evidence.matching.rivals import better_rival
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import group, terms
+from askgate.inputs.limits import is_too_large
+from askgate.text.doc import Mention
+from askgate.text.terms import group, terms
 
 _BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
 _MOST_MENTIONS = 20
@@ -38,10 +38,10 @@ def fact_for(call: Call, target: Target) -> Leaf | None:
 
 
 def in_system_prompt(call: Call, target: Target) -> Mention | None:
-    for passage in reversed(call.conversation.system):
-        if target.shape == "number" and target.topic.terms.isdisjoint(passage.terms):
+    for doc in reversed(call.conversation.system):
+        if target.shape == "number" and target.topic.terms.isdisjoint(doc.terms):
             continue
-        for mention in reversed(call.mentions(target, passage)[-_MOST_MENTIONS:]):
+        for mention in reversed(call.mentions(target, doc)[-_MOST_MENTIONS:]):
             if is_given_by_system(call, target, mention):
                 return mention
     return None
@@ -49,15 +49,15 @@ def in_system_prompt(call: Call, target: Target) -> Mention | None:
 
 def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
     """Whether the prompt gives this as the value, and not as a limit, an example, a ban or one of the choices."""
-    passage = mention.passage
-    start, end = passage.sentence(mention.start, mention.end)
-    before = passage.tags_in(start, mention.start)
+    doc = mention.doc
+    start, end = doc.sentence(mention.start, mention.end)
+    before = doc.tags_in(start, mention.start)
     if "example" in before or stance(target, mention) == "negated" or (mention.loose and target.shape != "name"):
         return False
     may_be_a_bound = target.shape in ("number", "date", "time") and not target.topic.is_limit
-    if may_be_a_bound and _BOUNDS & (before | passage.tags_in(mention.end, min(end, mention.end + _BOUND_REACH))):
+    if may_be_a_bound and _BOUNDS & (before | doc.tags_in(mention.end, min(end, mention.end + _BOUND_REACH))):
         return False
-    about = terms(passage.folded[start:end]) & (target.topic.terms | target.topic.name_terms)
+    about = terms(doc.folded[start:end]) & (target.topic.terms | target.topic.name_terms)
     if target.shape in ("date", "time") and "current" not in target.topic.sorts and target.act.changes_things:
         is_today = mention.value == call.conversation.today and call.conversation.dated
         if is_today or about <= group("moments"):
@@ -65,7 +65,7 @@ def is_given_by_system(call: Call, target: Target, mention: Mention) -> bool:
     if target.shape in ("number", "label") and not about and not (target.shape == "label" and target.topic.sorts):
         return False
     if target.shape != "name" and not target.in_list:
-        others = [rival for rival in call.rivals(target, passage) if start <= rival.start < end]
+        others = [rival for rival in call.rivals(target, doc) if start <= rival.start < end]
         if others and all(call.fit(target, rival) >= call.fit(target, mention) for rival in others[:_MOST_RIVALS]):
             return False
     is_outdone = is_meant_elsewhere(call, target, mention) or better_rival(call, target, mention) is not None

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from askgate.evidence.finding import Doubt, Source
+from askgate.evidence.finding import Doubt
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import equals
 from askgate.evidence.matching.derived import derivation
@@ -21,8 +21,9 @@ from askgate.evidence.matching.stance import Stance, asks_for_the_act
 from askgate.evidence.matching.stated import stated_values
 from askgate.evidence.matching.sums import scaled
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import listed
+from askgate.inputs.hints import Source
+from askgate.text.doc import Doc, Mention
+from askgate.text.terms import listed
 
 _MOST_HITS = 20  # whole fields that are weighed for one value
 _MOST_OTHER_FIELDS = 50
@@ -64,7 +65,7 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
     if held == "negated" and _negates_another(call, target, last):
         return _check_later(call, target, last)
     if held == "negated" and not _is_also_meant(heard):
-        earlier = any(each == "firm" and mention.passage is not last.passage for mention, each in heard)
+        earlier = any(each == "firm" and mention.doc is not last.doc for mention, each in heard)
         objection = Outcome(doubt="superseded" if earlier else "conflicting")
         return _unless_agreed_since(call, target, last, objection)
     if held == "faded" and len(heard) > 1 and (rival := _firm_rival(call, target, last)):
@@ -87,7 +88,7 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
             if mention.quantity and mention.quantity.ambiguous and target.act.changes_things
             else ()
         )
-        if (other or readings) and sum(said.passage is not mention.passage for said in target.said) == 0:
+        if (other or readings) and sum(said.doc is not mention.doc for said in target.said) == 0:
             options = (target.raw, target.written(other.value)) if other else tuple(map(target.written, readings))
             return Outcome(doubt="ambiguous", options=options)
     return outcome
@@ -95,13 +96,13 @@ def _by_user(call: Call, target: Target) -> Outcome | None:
 
 def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
     """In "Don't send the $50 to Bob, send it to Ann", what is ruled out is Bob and not the amount."""
-    passage = mention.passage
-    start, end = passage.clause(mention.start, mention.end)
-    if call.rivals(target, passage):
+    doc = mention.doc
+    start, end = doc.clause(mention.start, mention.end)
+    if call.rivals(target, doc):
         return False
     return any(
-        any(said.passage is passage and said.start >= end for said in other.said)
-        and any(start <= rival.start < end for rival in call.rivals(other, passage))
+        any(said.doc is doc and said.start >= end for said in other.said)
+        and any(start <= rival.start < end for rival in call.rivals(other, doc))
         for other in call.targets[:_MOST_OTHER_FIELDS]
         if other is not target
     )
@@ -110,19 +111,17 @@ def _negates_another(call: Call, target: Target, mention: Mention) -> bool:
 def _is_also_meant(heard: list[tuple[Mention, Stance]]) -> bool:
     """In "Delete acme, but don't touch acme's backups", acme is still meant."""
     last = heard[-1][0]
-    passage = last.passage
-    if not passage.folded[last.end : last.end + 2].startswith(listed("possessive")):
+    doc = last.doc
+    if not doc.folded[last.end : last.end + 2].startswith(listed("possessive")):
         return False
     return any(
-        held == "firm"
-        and mention.passage is passage
-        and not passage.has_tag("corrects", mention.end, last.end + _CORRECTION_REACH)
+        held == "firm" and mention.doc is doc and not doc.has_tag("corrects", mention.end, last.end + _CORRECTION_REACH)
         for mention, held in heard
     )
 
 
 def _firm_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
-    return next((rival for rival in call.rivals(target, mention.passage) if call.is_firm(target, rival)), None)
+    return next((rival for rival in call.rivals(target, mention.doc) if call.is_firm(target, rival)), None)
 
 
 def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> bool:
@@ -137,9 +136,9 @@ def _is_meant(call: Call, target: Target, mention: Mention, held: Stance) -> boo
 
 def _is_requested_since(call: Call, mention: Mention) -> bool:
     """Whether the user, having asked about a value, went on to want the action."""
-    later = call.conversation.replies_to(mention.passage, _REPLIES_AHEAD)
+    later = call.conversation.replies_to(mention.doc, _REPLIES_AHEAD)
     return any(reply.reply == "agrees" for reply in later) or any(
-        call.effort.read(each) and asks_for_the_act(call.act, each) for each in (mention.passage, *later)
+        call.effort.read(each) and asks_for_the_act(call.act, each) for each in (mention.doc, *later)
     )
 
 
@@ -149,14 +148,14 @@ def _check_later(call: Call, target: Target, mention: Mention, settled: Outcome 
     rival = rival or retraction(call, target, mention)
     if rival is None:
         return settled or _said(mention)
-    if (worked_out := derivation(call, target)) and worked_out.passage is rival.passage:
+    if (worked_out := derivation(call, target)) and worked_out.doc is rival.doc:
         return _said(worked_out)
     return _unless_agreed_since(call, target, rival, _against(target, rival, "superseded"))
 
 
 def _unless_agreed_since(call: Call, target: Target, objection: Mention, outcome: Outcome) -> Outcome:
     """The agent may have put the value to the user again, who then agreed."""
-    offer = find_offer(call, target, objection.passage.index)
+    offer = find_offer(call, target, objection.doc.index)
     if offer and offer.reply and offer.reply.reply == "agrees" and replacement(call, target, offer.mention) is None:
         return _taken(offer.mention, offer.reply)
     return outcome
@@ -175,8 +174,8 @@ def _by_sum(call: Call, target: Target) -> Outcome | None:
     mention = derivation(call, target)
     if mention is None:
         return None
-    end = len(mention.passage.text)
-    rival = replacement(call, target, Mention(mention.passage, end, end))
+    end = len(mention.doc.text)
+    rival = replacement(call, target, Mention(mention.doc, end, end))
     return _against(target, rival, "superseded") if rival else _said(mention)
 
 
@@ -197,7 +196,7 @@ def _by_result(call: Call, target: Target) -> Outcome | None:
             continue
         rivals = rivalry(call, target, hit) if call.tool.irreversible else None
         if rivals is None:
-            return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value), at=hit.passage.index))
+            return _unless_overruled(call, target, Outcome("tool", str(hit.leaf.value), at=hit.doc.index))
         only = rivals.values[0] if rivals.better and len(rivals.values) == 1 else None
         options = tuple(dict.fromkeys((target.raw, *rivals.values)))
         weaker = weaker or (
@@ -210,7 +209,7 @@ def _by_result(call: Call, target: Target) -> Outcome | None:
     mention = in_prose(call, target)
     if mention is None:
         return None
-    if is_trusted(call, mention.passage):
+    if is_trusted(call, mention.doc):
         return _unless_overruled(call, target, Outcome("tool", mention.text))
     return Outcome(doubt="unverified")
 
@@ -236,10 +235,10 @@ def _unless_overruled(call: Call, target: Target, outcome: Outcome) -> Outcome:
 
 
 def _said(mention: Mention) -> Outcome:
-    return Outcome("user", mention.quote, mention=mention, at=mention.passage.index)
+    return Outcome("user", mention.quote, mention=mention, at=mention.doc.index)
 
 
-def _taken(offered: Mention, reply: Passage) -> Outcome:
+def _taken(offered: Mention, reply: Doc) -> Outcome:
     return Outcome("user", reply.quote.strip(), mention=offered, at=reply.index)
 
 

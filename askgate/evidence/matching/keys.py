@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import Leaf, as_number, equals, is_collection, leaves
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.patterns import outline
-from askgate.evidence.reading.terms import group, terms, unpack_name
+from askgate.text.cues import tags_of
+from askgate.text.folding import fold
+from askgate.text.patterns import outline
+from askgate.text.terms import group, terms, unpack_name
 
 _LARGEST_COMMON_NUMBER = 99
 
@@ -36,7 +36,7 @@ def is_asked_for(call: Call, target: Target, leaf: Leaf) -> bool:
     """A balance is an amount to pay only where the user wants all of it paid."""
     if target.is_claim or not call.act.changes_things or not leaf.key_terms & group("holdings") - target.topic.terms:
         return True
-    return any("entire" in passage.tags for passage in call.conversation.user)
+    return any("entire" in doc.tags for doc in call.conversation.user)
 
 
 def better_field(call: Call, target: Target, leaf: Leaf) -> Leaf | None:

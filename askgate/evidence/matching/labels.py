@@ -4,13 +4,13 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_legend
 from askgate.evidence.matching.wording import find_alias, locate
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import (
+from askgate.text.doc import Doc, Mention
+from askgate.text.folding import fold
+from askgate.text.patterns import find_whole
+from askgate.text.terms import (
     STOP_WORDS,
     akin,
     count_words,
@@ -37,20 +37,20 @@ class _Option(NamedTuple):
     means_nothing: bool
 
 
-def find_labels(target: Target, passage: Passage) -> list[Mention]:
+def find_labels(target: Target, doc: Doc) -> list[Mention]:
     """Every option of the field that the passage names, by its label, a telling word of it, or its explanation."""
-    field, said = target.field, passage.terms
+    field, said = target.field, doc.terms
     values = tuple([option for option in field.options if not isinstance(option, (dict, list))])
     found: list[Mention] = []
     guessed: list[tuple[float, frozenset[str], Any]] = []
     for option in _describe_options(values, field.labels, field.description):
-        may_be_named = option.spelling in passage.folded or target.topic.aliased or option.means_nothing
-        if may_be_named and (named := _find_named(target, passage, option)):
+        may_be_named = option.spelling in doc.folded or target.topic.aliased or option.means_nothing
+        if may_be_named and (named := _find_named(target, doc, option)):
             found += named
         elif (guess := _guess(target, said, option)) is not None:
             guessed.append((*guess, option.value))
     if guessed:
-        found += [locate(passage, hits, value) for _, hits, value in sorted(guessed, key=lambda guess: -guess[0])]
+        found += [locate(doc, hits, value) for _, hits, value in sorted(guessed, key=lambda guess: -guess[0])]
     if len(found) < 2:
         return found
     # "Economy" is not said in "premium economy".
@@ -58,12 +58,12 @@ def find_labels(target: Target, passage: Passage) -> list[Mention]:
     return sorted(kept, key=lambda each: each.start)
 
 
-def _find_named(target: Target, passage: Passage, option: _Option) -> list[Mention]:
-    spans = find_whole(passage.folded, option.spelling)
+def _find_named(target: Target, doc: Doc, option: _Option) -> list[Mention]:
+    spans = find_whole(doc.folded, option.spelling)
     if option.needs_capitals:
-        spans = [(start, end) for start, end in spans if passage.text[start:end].isupper() and start]
-    named = [Mention(passage, *span, option.value) for span in spans] or find_alias(target, option.value, passage)
-    return named or (_find_lack(target, passage, option.value) if option.means_nothing else [])
+        spans = [(start, end) for start, end in spans if doc.text[start:end].isupper() and start]
+    named = [Mention(doc, *span, option.value) for span in spans] or find_alias(target, option.value, doc)
+    return named or (_find_lack(target, doc, option.value) if option.means_nothing else [])
 
 
 def _guess(target: Target, said: set[str], option: _Option) -> tuple[float, frozenset[str]] | None:
@@ -104,25 +104,25 @@ def _describe_options(values: tuple[Any, ...], labels: tuple[str, ...], descript
     ]
 
 
-def find_explained(target: Target, passage: Passage) -> list[Mention]:
+def find_explained(target: Target, doc: Doc) -> list[Mention]:
     """The meaning that the field's description gives for this code."""
     legend = read_legend(target.field.description)
     meaning = legend.get(target.text)
-    if not meaning or not (hits := meaning & passage.terms):
+    if not meaning or not (hits := meaning & doc.terms):
         return []
-    rivals = [other & passage.terms for code, other in legend.items() if code != target.text]
+    rivals = [other & doc.terms for code, other in legend.items() if code != target.text]
     outdone = any(rival > hits for rival in rivals) or (hits < meaning and any(rival == hits for rival in rivals))
-    return [] if outdone or len(hits) * 3 < len(meaning) else [locate(passage, hits, target.raw)]
+    return [] if outdone or len(hits) * 3 < len(meaning) else [locate(doc, hits, target.raw)]
 
 
-def _find_lack(target: Target, passage: Passage, option: Any) -> list[Mention]:
+def _find_lack(target: Target, doc: Doc, option: Any) -> list[Mention]:
     """The option "none" of a field about sweetness, as in "no sweetness"."""
     return [
-        Mention(passage, cue.start, cue.end, option)
-        for cue in passage.cues
+        Mention(doc, cue.start, cue.end, option)
+        for cue in doc.cues
         if cue.tags & {"lacks", "without"}
-        and target.topic.name_terms.intersection(term_list(passage.folded[cue.end : cue.end + _NEXT_WORD_REACH])[:1])
-        if passage.clause(cue.start, cue.end)[1] > cue.end + 2
+        and target.topic.name_terms.intersection(term_list(doc.folded[cue.end : cue.end + _NEXT_WORD_REACH])[:1])
+        if doc.clause(cue.start, cue.end)[1] > cue.end + 2
     ]
 
 
@@ -131,5 +131,5 @@ def _swallows(longer: Mention, mention: Mention) -> bool:
         return False
     if mention.loose and not longer.loose:
         return longer.start <= mention.start and mention.end <= longer.end
-    spread = count_words(longer.passage.folded[longer.start : longer.end]) > _MOST_LABEL_WORDS
+    spread = count_words(longer.doc.folded[longer.start : longer.end]) > _MOST_LABEL_WORDS
     return not spread and longer.end - longer.start > mention.end - mention.start

@@ -7,11 +7,11 @@ from decimal import Decimal
 from typing import Any
 
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import Quantity, convert, dimension
-from askgate.evidence.quantities.moments import UNSAID_YEAR
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.patterns import COUNTED
-from askgate.evidence.reading.terms import group, term_list, unpack_name
+from askgate.text.doc import Doc
+from askgate.text.patterns import COUNTED
+from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.quantities.moments import UNSAID_YEAR
+from askgate.text.terms import group, term_list, unpack_name
 
 _PADDED = re.compile(r"0\d")
 _GLUED = re.compile(r"\d+[a-z]")
@@ -20,25 +20,25 @@ _MESSAGES_BACK = 4
 _LONGEST_LABEL = 12  # characters
 
 
-def read_quantities(target: Target, passage: Passage) -> list[tuple[Quantity, tuple[Any, ...]]]:
+def read_quantities(target: Target, doc: Doc) -> list[tuple[Quantity, tuple[Any, ...]]]:
     """Each quantity that could fill the field, with its readings."""
-    if not passage.quantities:
+    if not doc.quantities:
         return []
-    if (found := passage.readings.get(target.sort)) is None:
-        found = [(each, values) for each in passage.quantities if (values := readings(target, passage, each))]
-        passage.readings[target.sort] = found
+    if (found := doc.readings.get(target.sort)) is None:
+        found = [(each, values) for each in doc.quantities if (values := readings(target, doc, each))]
+        doc.readings[target.sort] = found
     return found
 
 
-def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any, ...]:
+def readings(target: Target, doc: Doc, quantity: Quantity) -> tuple[Any, ...]:
     """What `quantity` would mean in this field, likeliest first; nothing where it is another sort of thing."""
     if target.shape == "number":
-        if _is_part_of_a_code(target, passage, quantity):
+        if _is_part_of_a_code(target, doc, quantity):
             return ()
         if quantity.kind == "number":
-            return _as_number(target, passage, quantity)
-        return _as_part(target, passage, quantity)
-    if target.shape == "date" and (day := _in_month_under_discussion(passage, quantity)):
+            return _as_number(target, doc, quantity)
+        return _as_part(target, doc, quantity)
+    if target.shape == "date" and (day := _in_month_under_discussion(doc, quantity)):
         return (day, *(quantity.values if quantity.kind == "date" else ()))
     if quantity.kind == target.shape:
         return quantity.values
@@ -47,24 +47,24 @@ def readings(target: Target, passage: Passage, quantity: Quantity) -> tuple[Any,
     return ()
 
 
-def _is_part_of_a_code(target: Target, passage: Passage, quantity: Quantity) -> bool:
+def _is_part_of_a_code(target: Target, doc: Doc, quantity: Quantity) -> bool:
     """Letters after digits may be a unit that is not known, but 234 is not the identifier 234Axyz, nor an amount."""
     if quantity.kind != "number":
         return False
     if "identifier" in target.topic.named:
-        return _GLUED.match(passage.folded, quantity.start) is not None
-    return target.topic.dimension == "money" and passage.folded[quantity.end : quantity.end + 1].islower()
+        return _GLUED.match(doc.folded, quantity.start) is not None
+    return target.topic.dimension == "money" and doc.folded[quantity.end : quantity.end + 1].islower()
 
 
-def _in_month_under_discussion(passage: Passage, quantity: Quantity) -> date | None:
+def _in_month_under_discussion(doc: Doc, quantity: Quantity) -> date | None:
     """After "May 10 to 14", "until the 12th" is in May, whatever month it is now."""
     ordinal = quantity if quantity.kind == "ordinal" else quantity.number if quantity.kind == "date" else None
-    if ordinal is None or ordinal.kind != "ordinal" or not passage.folded[ordinal.start].isdigit():
+    if ordinal is None or ordinal.kind != "ordinal" or not doc.folded[ordinal.start].isdigit():
         return None
-    after = term_list(passage.folded[quantity.end : quantity.end + _LONGEST_LABEL])[:1]
+    after = term_list(doc.folded[quantity.end : quantity.end + _LONGEST_LABEL])[:1]
     if quantity.kind == "ordinal" and not group("fillers").issuperset(after):
         return None  # "the 12th floor"
-    earlier = passage.previous
+    earlier = doc.previous
     for _ in range(_MESSAGES_BACK):
         if earlier is None:
             break
@@ -87,15 +87,15 @@ def agrees(target: Target, quantity: Quantity, options: tuple[Any, ...], dated: 
     return False
 
 
-def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[Decimal, ...]:
+def _as_number(target: Target, doc: Doc, quantity: Quantity) -> tuple[Decimal, ...]:
     topic, unit = target.topic, quantity.unit
     amount: Decimal = quantity.values[0]
     if topic.unit and topic.unit != unit and convert(Decimal(1), "", topic.unit):
         return (*filter(None, [convert(amount, unit or "", topic.unit)]), *([] if unit else [amount]))
-    if isinstance(target.raw, str) and _PADDED.match(passage.folded, quantity.start):
+    if isinstance(target.raw, str) and _PADDED.match(doc.folded, quantity.start):
         return ()  # as text, 004719 is not 4719
     if unit is None:
-        if topic.dimension == "money" and _is_no_amount(target, passage, quantity):
+        if topic.dimension == "money" and _is_no_amount(target, doc, quantity):
             return ()
         return (amount * 100, amount) if topic.unit == "cent" else quantity.values
     measures = dimension(unit)
@@ -110,31 +110,31 @@ def _as_number(target: Target, passage: Passage, quantity: Quantity) -> tuple[De
     # An "amount" of no stated unit need not be money, where nothing is being paid.
     other_measure = topic.dimension not in (None, measures) and (topic.unit or target.act.changes_things)
     if (other_measure or counts_things or "identifier" in topic.named) and not (
-        topic.terms.intersection(term_list(passage.folded[quantity.start : quantity.end]))
+        topic.terms.intersection(term_list(doc.folded[quantity.start : quantity.end]))
     ):
         return ()
     others = (convert(amount, unit, usual) for usual in _USUAL_UNITS.get(measures, ()))
     return (amount, *filter(None, others))
 
 
-def _is_no_amount(target: Target, passage: Passage, quantity: Quantity) -> bool:
+def _is_no_amount(target: Target, doc: Doc, quantity: Quantity) -> bool:
     """The numbers of "3 boxes" and "invoice 4471" are no money."""
-    if COUNTED.match(passage.folded, quantity.end):
+    if COUNTED.match(doc.folded, quantity.end):
         return True
-    before = passage.folded[max(0, quantity.start - _LONGEST_LABEL) : quantity.start].rstrip()
+    before = doc.folded[max(0, quantity.start - _LONGEST_LABEL) : quantity.start].rstrip()
     if before.endswith("#"):
         return True
     label = term_list(before[-2:] if not before[-1:].isascii() else before.rpartition(" ")[2])
     return before[-1:].isalpha() and any(term in group("numbered") - target.topic.terms for term in label)
 
 
-def _as_part(target: Target, passage: Passage, quantity: Quantity) -> tuple[Decimal, ...]:
+def _as_part(target: Target, doc: Doc, quantity: Quantity) -> tuple[Decimal, ...]:
     """A rank, or the part of a date or time that a field is named for."""
     first = quantity.values[0][0] if quantity.kind == "period" else quantity.values[0]
     number = quantity.number
     is_no_hour = quantity.kind == "time" and target.topic.name_terms.isdisjoint(group("hour"))
     if number and number.kind == "number" and (number.unit or is_no_hour):
-        return _as_number(target, passage, number)
+        return _as_number(target, doc, number)
     if quantity.kind == "ordinal":
         return () if target.topic.dimension not in (None, "ratio") or "count" in target.topic.named else quantity.values
     if COUNTED.search(f" {unpack_name(target.field.name)}"):  # "days" is a count, "day" part of a date

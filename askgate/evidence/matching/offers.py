@@ -7,10 +7,10 @@ from askgate.evidence.matching.choosing import choose
 from askgate.evidence.matching.menus import read_menu
 from askgate.evidence.matching.stance import asks_for_the_act, is_inquiry, stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.replies import stock_phrase
-from askgate.evidence.reading.terms import count_words, group, unpack_name
+from askgate.text.cues import tags_of
+from askgate.text.doc import Doc, Mention
+from askgate.text.replies import stock_phrase
+from askgate.text.terms import count_words, group, unpack_name
 
 _REPLIES_AHEAD = 6  # how long an offer stays open while the user asks about it
 _RECENT_OFFERS = 6
@@ -23,17 +23,17 @@ _LIMIT_REACH = 25
 @dataclass(slots=True)
 class Offer:
     mention: Mention
-    reply: Passage | None = None  # the message that took it
+    reply: Doc | None = None  # the message that took it
     menu: tuple[Mention, ...] = ()  # the other values on offer, where the user has not picked one
 
 
 def find_offer(call: Call, target: Target, after: int = -1) -> Offer | None:
     """The latest offer of the value past message `after` that the user took, else one that is left open in a menu."""
     open_menu, seen = None, 0
-    for passage in reversed(call.conversation.assistant):
-        if passage.index <= after or seen == _RECENT_OFFERS or call.effort.is_spent:
+    for doc in reversed(call.conversation.assistant):
+        if doc.index <= after or seen == _RECENT_OFFERS or call.effort.is_spent:
             break
-        offered = (each for each in reversed(call.mentions(target, passage)) if _is_offered(call, target, each))
+        offered = (each for each in reversed(call.mentions(target, doc)) if _is_offered(call, target, each))
         if mention := next(offered, None):
             seen += 1
             offer = _follow(call, target, mention)
@@ -47,14 +47,14 @@ def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention
     """The agent's value that has replaced the user's: "Seven is full, how about eight?" "Fine"."""
     if target.family == "text" and target.shape != "label":
         return None
-    for passage in reversed(call.conversation.assistant):
-        if passage.index < mention.passage.index or not call.effort.take(1):
+    for doc in reversed(call.conversation.assistant):
+        if doc.index < mention.doc.index or not call.effort.take(1):
             break
-        if "unavailable" not in passage.tags and not (passage.tags & {"negative", "free"} and call.act.changes_things):
+        if "unavailable" not in doc.tags and not (doc.tags & {"negative", "free"} and call.act.changes_things):
             continue
-        reply = next(iter(call.conversation.replies_to(passage, 1)), None)
-        rivals = call.rivals(target, passage)
-        own = call.mentions(target, passage)
+        reply = next(iter(call.conversation.replies_to(doc, 1)), None)
+        rivals = call.rivals(target, doc)
+        own = call.mentions(target, doc)
         if reply and rivals and reply.reply == "agrees" and (not own or own[-1].start < rivals[-1].start):
             fit = call.fit(target, rivals[-1])
             contested = any(call.fit(peer, rivals[-1]) >= fit for peer in call.peers(target))
@@ -66,16 +66,16 @@ def accepted_substitute(call: Call, target: Target, mention: Mention) -> Mention
 def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
     if not call.effort.weigh(mention):
         return False
-    passage = mention.passage
-    start, end = passage.sentence(mention.start, mention.end)
-    for cue in passage.cues_in(start, mention.start):
+    doc = mention.doc
+    start, end = doc.sentence(mention.start, mention.end)
+    for cue in doc.cues_in(start, mention.start):
         if "example" in cue.tags or "aside" in cue.tags:
             return False
-    if "aside" in passage.tags_in(mention.end, end):
+    if "aside" in doc.tags_in(mention.end, end):
         return False
     if stance(target, mention) == "negated" or (
-        "unavailable" in passage.tags_in(mention.end, mention.end + _VERDICT_REACH)
-        and "corrects" not in passage.tags_in(mention.end, mention.end + _VERDICT_REACH)
+        "unavailable" in doc.tags_in(mention.end, mention.end + _VERDICT_REACH)
+        and "corrects" not in doc.tags_in(mention.end, mention.end + _VERDICT_REACH)
     ):
         return False
     if target.shape != "number":
@@ -83,18 +83,18 @@ def _is_offered(call: Call, target: Target, mention: Mention) -> bool:
     # An agent's message is full of counts and prices that are not this field's.
     fit = call.fit(target, mention)
     is_limit = target.topic.is_limit or "limit" in tags_of(unpack_name(call.tool.name))
-    if "limit" in passage.tags_in(max(start, mention.start - _LIMIT_REACH), mention.start) and not is_limit:
+    if "limit" in doc.tags_in(max(start, mention.start - _LIMIT_REACH), mention.start) and not is_limit:
         return False
     if fit > 0:
         return True
     counted = call.setting(mention).noun and not (mention.quantity and mention.quantity.unit)
     return fit == 0 and not (
-        counted and target.value < _SMALL_COUNT and not passage.is_question(mention.start, mention.end)
+        counted and target.value < _SMALL_COUNT and not doc.is_question(mention.start, mention.end)
     )
 
 
 def _follow(call: Call, target: Target, mention: Mention) -> Offer:
-    offered = mention.passage
+    offered = mention.doc
     menu = read_menu(call, target, mention)
     for number, reply in enumerate(call.conversation.replies_to(offered, _REPLIES_AHEAD)):
         prompt = call.conversation.prompt_for(reply)
@@ -117,7 +117,7 @@ def _follow(call: Call, target: Target, mention: Mention) -> Offer:
     return Offer(mention, menu=tuple(call.rivals(target, offered)) if menu else ())
 
 
-def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_prompt: Passage | None) -> bool:
+def _takes(call: Call, target: Target, offered: Doc, reply: Doc, later_prompt: Doc | None) -> bool:
     if reply.reply == "agrees":
         if any(_takes_it_back(later) for later in call.conversation.replies_to(reply, 1) if later.previous is reply):
             return False
@@ -137,7 +137,7 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
     # Giving or correcting another detail of the same call goes ahead with the rest.
     return any(
         other.field is not target.field
-        and mention.passage is reply
+        and mention.doc is reply
         and held == "firm"
         and not call.mentions(other, offered)
         for other, heard in call.heard.items()
@@ -145,12 +145,12 @@ def _takes(call: Call, target: Target, offered: Passage, reply: Passage, later_p
     )
 
 
-def _takes_it_back(afterthought: Passage) -> bool:
+def _takes_it_back(afterthought: Doc) -> bool:
     """A "no, wait" on the heels of a yes."""
     return afterthought.says_no() and count_words(afterthought.folded) <= 2
 
 
-def _offers_another(call: Call, target: Target, prompt: Passage) -> bool:
+def _offers_another(call: Call, target: Target, prompt: Doc) -> bool:
     if target.shape in ("name", "number") or call.mentions(target, prompt):
         return False
     return any(prompt.is_question(rival.start, rival.end) for rival in call.rivals(target, prompt))

@@ -5,8 +5,8 @@ from itertools import pairwise
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.shares import is_anothers_share
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import outline
+from askgate.text.doc import Mention
+from askgate.text.patterns import outline
 
 _RECENT = 4  # mentions of one value that are weighed; a long conversation repeats itself
 _CLEAR_MARGIN = 1.5
@@ -39,7 +39,7 @@ def is_meant_elsewhere(call: Call, target: Target, mention: Mention) -> bool:
         if peer.raw is None or peer.takes_same_sort(target)
     ]
     is_destination = target.shape == "name" and target.topic.role == "to" and "place" in target.topic.sorts
-    if not (peers or target.item or is_destination) or mention.passage.tags & {"same", "every", "product"}:
+    if not (peers or target.item or is_destination) or mention.doc.tags & {"same", "every", "product"}:
         return False
     fit = call.fit(target, mention)
     if fit < 0 and (
@@ -60,9 +60,9 @@ def crossed_items(call: Call) -> set[Target]:
     for target in call.targets:
         anchor = anchors.get(target.item)
         if anchor and anchor is not target and len(target.said) == 1 and not target.in_list:
-            passage = target.said[0].passage
-            if passage is anchor.said[0].passage and not passage.tags & {"corrects", "change"}:
-                column = (passage.index, target.item[:-1], target.field.keys[len(target.item) :])
+            doc = target.said[0].doc
+            if doc is anchor.said[0].doc and not doc.tags & {"corrects", "change"}:
+                column = (doc.index, target.item[:-1], target.field.keys[len(target.item) :])
                 columns.setdefault(column, []).append((anchor.said[0].start, target))
     for entries in columns.values():
         ordered = [target for _, target in sorted(entries, key=lambda entry: entry[0])]
@@ -94,5 +94,5 @@ def _is_shared(call: Call, target: Target, mention: Mention) -> bool:
             other.item != target.item and other.field.keys[len(other.item) :] == suffix and other.value == target.value
             for other in call.targets
         )
-        and "and" in mention.passage.tags
+        and "and" in mention.doc.tags
     )

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.choosing import Choice, Item, choose
 from askgate.evidence.matching.data import Leaf, as_number, equals, is_collection, leaves
 from askgate.evidence.matching.keys import better_field
 from askgate.evidence.matching.results import Hit, is_echo
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import read_moment
-from askgate.evidence.reading.terms import group, terms, unpack_name
+from askgate.text.folding import fold
+from askgate.text.quantities import read_moment
+from askgate.text.terms import group, terms, unpack_name
 
 _RECENT_RESULTS = 20
 _LONGEST_TRAIT = 120  # characters; a longer field is prose, which anyone may have written
@@ -122,9 +122,9 @@ def _may_take_all(call: Call, target: Target) -> bool:
         return True
     about = (target.topic.terms | target.topic.name_terms) - group("identifier")
     return bool(about & call.act.name_terms) or any(
-        about & terms(passage.folded[cue.start : cue.end + _NOUN_REACH])
-        for passage in call.conversation.user
-        for cue in passage.cues
+        about & terms(doc.folded[cue.start : cue.end + _NOUN_REACH])
+        for doc in call.conversation.user
+        for cue in doc.cues
         if "every" in cue.tags
     )
 
@@ -212,4 +212,4 @@ def _is_identified(call: Call, owner: Any) -> bool:
     if any(equals(other, value) for value in owner.values() if isinstance(value, str | int) for other in naming):
         return True
     names = (fold(value) for value in owner.values() if isinstance(value, str) and len(value) > 2)
-    return any(call.effort.search(passage.text) and name in passage.folded for name in names for passage in said)
+    return any(call.effort.search(doc.text) and name in doc.folded for name in names for doc in said)

@@ -6,8 +6,8 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.fit import HINT, PLAIN
 from askgate.evidence.matching.stance import names_the_act
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import count_words
+from askgate.text.doc import Mention
+from askgate.text.terms import count_words
 
 _RECENT = 4  # mentions of one value that are weighed
 _NEGATIVE = frozenset({"excludes", "prohibits", "lacks", "unwanted", "spoils", "dropped", "negative", "complains"})
@@ -22,7 +22,7 @@ def better_rival(call: Call, target: Target, mention: Mention) -> Mention | None
     """A value in the same message, unused by the call, that the wording ties to this field more clearly."""
     if target.in_list or not _may_be_outdone(target):
         return None
-    firm = (rival for rival in reversed(call.rivals(target, mention.passage)) if call.is_firm(target, rival))
+    firm = (rival for rival in reversed(call.rivals(target, mention.doc)) if call.is_firm(target, rival))
     rivals = list(islice(firm, _MOST_RIVALS))
     if not rivals:
         return None
@@ -53,15 +53,15 @@ def _may_be_outdone(target: Target) -> bool:
 
 def alternative(call: Call, target: Target, mention: Mention) -> Mention | None:
     """The other half of "Monday or Tuesday"."""
-    passage = mention.passage
-    if target.in_list or not target.act.changes_things or "or" not in passage.tags:
+    doc = mention.doc
+    if target.in_list or not target.act.changes_things or "or" not in doc.tags:
         return None
-    for rival in call.rivals(target, passage):
+    for rival in call.rivals(target, doc):
         first, second = sorted((mention, rival), key=lambda each: each.start)
         gap = first.end, second.start
-        if not passage.has_tag("or", *gap) or passage.has_tag("corrects", *gap):
+        if not doc.has_tag("or", *gap) or doc.has_tag("corrects", *gap):
             continue
-        if call.effort.scan(second.start - first.end) and count_words(passage.folded[slice(*gap)]) <= 1:
+        if call.effort.scan(second.start - first.end) and count_words(doc.folded[slice(*gap)]) <= 1:
             return rival
     return None
 
@@ -70,17 +70,17 @@ def is_contested(call: Call, target: Target, mention: Mention) -> bool:
     """Whether another value stands so near that code may have picked the wrong one."""
     if target.in_list or target.shape in ("flag", "prose"):
         return False
-    for passage in (mention.passage, *call.conversation.replies_to(mention.passage, _LATER_MESSAGES)):
-        if any(call.fit(target, rival) >= 0 and call.is_firm(target, rival) for rival in call.rivals(target, passage)):
+    for doc in (mention.doc, *call.conversation.replies_to(mention.doc, _LATER_MESSAGES)):
+        if any(call.fit(target, rival) >= 0 and call.is_firm(target, rival) for rival in call.rivals(target, doc)):
             return True
     opposite = (peer for peer in call.peers(target) if {peer.topic.role, target.topic.role} == {"from", "to"})
     return any(peer.said and call.fit(target, mention) <= 0 >= call.fit(peer, peer.said[-1]) for peer in opposite)
 
 
 def _is_corrected_by(earlier: Mention, later: Mention) -> bool:
-    passage = later.passage
+    doc = later.doc
     return earlier.end <= later.start and (
-        passage.has_tag("corrects", earlier.end, later.end + _CORRECTION_REACH) or passage.says_no(earlier.end)
+        doc.has_tag("corrects", earlier.end, later.end + _CORRECTION_REACH) or doc.says_no(earlier.end)
     )
 
 
@@ -102,22 +102,19 @@ def _goes_with_the_rest(call: Call, target: Target, rival: Mention, mention: Men
     ):
         return False
     call.effort.scan(len(call.targets))
-    rest = [
-        said for each in call.targets if each.family == "text" for said in each.said if said.passage is mention.passage
-    ]
+    rest = [said for each in call.targets if each.family == "text" for said in each.said if said.doc is mention.doc]
     beside_rival = any(other[0] <= said.start < other[1] for said in rest)
     beside_own = any(own[0] <= said.start < own[1] for said in rest)
     has_a_subject = (
-        count_words(mention.passage.folded[own[0] : mention.start] + " " + mention.passage.folded[mention.end : own[1]])
-        > 0
+        count_words(mention.doc.folded[own[0] : mention.start] + " " + mention.doc.folded[mention.end : own[1]]) > 0
     )
     return beside_rival and has_a_subject and not beside_own and call.fit(target, rival) >= call.fit(target, mention)
 
 
 def _is_urged_more(call: Call, target: Target, rival: Mention, mention: Mention) -> bool:
     """One clause asks for the action, and the other only tells of something: "It cost $80. Refund $20"."""
-    passage = mention.passage
-    if passage.clause(mention.start, mention.end) == passage.clause(rival.start, rival.end):
+    doc = mention.doc
+    if doc.clause(mention.start, mention.end) == doc.clause(rival.start, rival.end):
         return False
     if target.shape == "name" and not (target.is_address or _is_written_alike(rival.text, mention.text)):
         return False
@@ -131,17 +128,17 @@ def _is_written_alike(first: str, second: str) -> bool:
 
 
 def _urge(call: Call, target: Target, mention: Mention) -> int:
-    passage = mention.passage
-    start, end = passage.clause(mention.start, mention.end)
-    tags = passage.tags_in(start, mention.start) | passage.tags_in(mention.end, end)
+    doc = mention.doc
+    start, end = doc.clause(mention.start, mention.end)
+    tags = doc.tags_in(start, mention.start) | doc.tags_in(mention.end, end)
     if tags & _NEGATIVE and not tags & {"below", "above"}:
         return -1
-    if names_the_act(call.act, passage.folded[start : mention.start]) and not tags & _REPORTING:
+    if names_the_act(call.act, doc.folded[start : mention.start]) and not tags & _REPORTING:
         return 1
     # "555-0119 is disconnected" says something of a number, and does not ask for it to be used.
-    described = "copula" in passage.tags_in(mention.end, mention.end + 2) and not tags & {"yes", "okay"}
+    described = "copula" in doc.tags_in(mention.end, mention.end + 2) and not tags & {"yes", "okay"}
     if target.family == "text" and (
-        tags & _REPORTING or (described and count_words(passage.folded[mention.end : end]) == 1)
+        tags & _REPORTING or (described and count_words(doc.folded[mention.end : end]) == 1)
     ):
         return -1
     return int(target.family == "text" and bool(tags & {"request", "yes", "only"}))

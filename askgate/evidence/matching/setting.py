@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.topic import Bound, Role
-from askgate.evidence.reading.cues import Cue
-from askgate.evidence.reading.passage import Mention, Passage, Span
-from askgate.evidence.reading.patterns import in_any_language
-from askgate.evidence.reading.terms import (
+from askgate.text.cues import Cue
+from askgate.text.doc import Doc, Mention, Span
+from askgate.text.lazy import lazy
+from askgate.text.patterns import in_any_language
+from askgate.text.terms import (
     STOP_WORDS,
     character_terms,
     count_words,
@@ -35,16 +35,16 @@ class Setting:
 
     def __init__(self, mention: Mention) -> None:
         self._mention = mention
-        passage = mention.passage
-        start, end = self._clause = passage.clause(mention.start, mention.end)
-        for cue in passage.cues_in(start, end) if "and" in passage.tags else ():
+        doc = mention.doc
+        start, end = self._clause = doc.clause(mention.start, mention.end)
+        for cue in doc.cues_in(start, end) if "and" in doc.tags else ():
             if "and" in cue.tags and cue.end <= mention.start:
                 start = max(start, cue.end)
             if "and" in cue.tags and cue.start >= mention.end:
                 end = min(end, cue.start)
         self.phrase: Span = start, end  # its clause, cut at "and"
         left, right = max(start, mention.start - _LEAD), end
-        for other in passage.quantities_in(left, right) if mention.quantity else ():
+        for other in doc.quantities_in(left, right) if mention.quantity else ():
             if mention.quantity and other.kind == mention.quantity.kind:
                 left = max(left, other.end) if other.end <= mention.start else left
                 right = min(right, other.start) if other.start >= mention.end else right
@@ -53,26 +53,26 @@ class Setting:
     @lazy
     def lead(self) -> set[str]:
         """The terms before it: "a budget of 50"."""
-        mention, passage = self._mention, self._mention.passage
+        mention, doc = self._mention, self._mention.doc
         subject = max(0, self._left - _SUBJECT_REACH)
-        if not mention.quantity and _SUBJECT_AND_VERB.search(passage.text, subject, mention.start):
+        if not mention.quantity and _SUBJECT_AND_VERB.search(doc.text, subject, mention.start):
             return set()  # in "Lena manages Kofi" the verb tells what Lena is
-        lead = passage.folded[self._left : mention.start]
+        lead = doc.folded[self._left : mention.start]
         return terms(lead[-_UNSPACED_LEAD:] if is_unspaced(lead) else lead)
 
     @lazy
     def noun(self) -> set[str]:
         """The terms right after it: "2 double rooms"."""
-        mention, passage = self._mention, self._mention.passage
-        after = passage.folded[mention.end : self._right].lstrip(" -\"'")
+        mention, doc = self._mention, self._mention.doc
+        after = doc.folded[mention.end : self._right].lstrip(" -\"'")
         if is_unspaced(after[:1]):
             noun = terms(after[:4]) | character_terms(after[:2])
         else:
             words = spaced_words(after[:_NOUN_REACH])[:2]
             noun = terms(" ".join(words)) if words and words[0] not in STOP_WORDS else set()
         if mention.quantity and mention.quantity.unit:
-            noun |= terms(passage.folded[mention.start : mention.end])
-        if mention.quantity and passage.has_tag("headcount", mention.end, mention.end + 2):
+            noun |= terms(doc.folded[mention.start : mention.end])
+        if mention.quantity and doc.has_tag("headcount", mention.end, mention.end + 2):
             noun |= group("person")
         return noun
 
@@ -83,12 +83,12 @@ class Setting:
     @lazy
     def bound(self) -> Bound | None:
         """As in "at most 50"."""
-        mention, passage = self._mention, self._mention.passage
-        nearby = passage.tags_in(
+        mention, doc = self._mention, self._mention.doc
+        nearby = doc.tags_in(
             max(self._left, mention.start - _BOUND_BEFORE), min(self._right, mention.end + _BOUND_AFTER)
         )
         upper, lower = not nearby.isdisjoint(("below", "at_most")), not nearby.isdisjoint(("above", "at_least"))
-        denied = not passage.tags_in(self.phrase[0], mention.start).isdisjoint(("prohibits", "excludes"))
+        denied = not doc.tags_in(self.phrase[0], mention.start).isdisjoint(("prohibits", "excludes"))
         return None if upper == lower else "upper" if upper != denied else "lower"
 
 
@@ -98,7 +98,7 @@ class Asked:
     role: Role | None
 
 
-def asked_about(prompt: Passage | None) -> Asked:
+def asked_about(prompt: Doc | None) -> Asked:
     """What the agent's last question was about, which is what a bare answer is meant for."""
     if prompt is None:
         return Asked(set(), None)
@@ -111,8 +111,8 @@ def asked_about(prompt: Passage | None) -> Asked:
 
 
 def _role_before(mention: Mention, clause_start: int) -> Role | None:
-    passage = mention.passage
-    cues = passage.cues_in(clause_start, mention.start)
+    doc = mention.doc
+    cues = doc.cues_in(clause_start, mention.start)
     for index in range(len(cues) - 1, -1, -1):
         cue = cues[index]
         if cue.tags.isdisjoint(("from", "to")):
@@ -121,13 +121,13 @@ def _role_before(mention: Mention, clause_start: int) -> Role | None:
             break
         if "plain_to" in cue.tags and _introduces_a_new_value(cues[:index]):
             continue
-        gap = passage.folded[cue.end : mention.start]
+        gap = doc.folded[cue.end : mention.start]
         words = count_words(gap)
         if words:
             words -= len(terms(gap) & (group("date") | group("time")))
         allowed = 2 if "preposition" not in cue.tags else 0 if mention.quantity else 1
         # In "from Oslo Vienna" the word between is a value, not a description.
-        written = passage.text[cue.end : mention.start]
+        written = doc.text[cue.end : mention.start]
         if words <= allowed and (mention.quantity or written.lower() == written):
             return "from" if "from" in cue.tags else "to"
         if words > 2:
@@ -142,16 +142,16 @@ def _introduces_a_new_value(before: list[Cue]) -> bool:
 
 
 def _role_after(mention: Mention, clause_end: int) -> Role | None:
-    passage = mention.passage
-    for cue in passage.cues_in(mention.end, min(clause_end, mention.end + _ROLE_REACH)):
-        gap = passage.folded[mention.end : cue.start]
+    doc = mention.doc
+    for cue in doc.cues_in(mention.end, min(clause_end, mention.end + _ROLE_REACH)):
+        gap = doc.folded[mention.end : cue.start]
         if count_words(gap) > is_unspaced(gap):
             break
         if "from_after" in cue.tags or "to_after" in cue.tags:
             return "from" if "from_after" in cue.tags else "to"
         # The first of "A to B", where B is a thing of the same sort.
         if "to" in cue.tags and not gap.strip() and ("preposition" in cue.tags or cue.end - cue.start <= 2):
-            following = passage.quantities_in(cue.end, cue.end + _NEXT_VALUE_REACH)
+            following = doc.quantities_in(cue.end, cue.end + _NEXT_VALUE_REACH)
             if not mention.quantity or any(other.kind == mention.quantity.kind for other in following):
                 return "from"
     return None

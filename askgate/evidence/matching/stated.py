@@ -4,8 +4,8 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.fit import HINT, NAMED
 from askgate.evidence.matching.shares import is_anothers_share
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import group
+from askgate.text.doc import Mention
+from askgate.text.terms import group
 
 _RECENT_MESSAGES = 50
 _MOST_RIVALS = 50  # the latest in one message
@@ -19,10 +19,10 @@ def stated_values(call: Call, target: Target, *, sure: bool) -> list[Mention]:
     """
     if sure and _is_never_sure(target):
         return []
-    for passage in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
+    for doc in reversed(call.conversation.user[-_RECENT_MESSAGES:]):
         fits = [
             (call.fit(target, rival), rival)
-            for rival in call.rivals(target, passage)[-_MOST_RIVALS:]
+            for rival in call.rivals(target, doc)[-_MOST_RIVALS:]
             if not (sure and target.shape == "name" and not _is_code(rival)) and call.is_firm(target, rival)
         ]
         fits = [(fit, rival) for fit, rival in fits if _belongs(call, target, rival, fit, sure)]
@@ -67,7 +67,7 @@ def _is_code(mention: Mention) -> bool:
 
 def _counts_people(target: Target, mention: Mention) -> bool:
     """As in "a table for six"."""
-    before = mention.passage.tags_in(max(0, mention.start - _PARTY_REACH), mention.start)
+    before = mention.doc.tags_in(max(0, mention.start - _PARTY_REACH), mention.start)
     return (
         "party" in before
         and bool(target.topic.terms & group("person"))

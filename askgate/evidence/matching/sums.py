@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from itertools import islice, permutations
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import as_number
 from askgate.evidence.matching.keys import fits_key
@@ -14,10 +13,11 @@ from askgate.evidence.matching.numbers import readings
 from askgate.evidence.matching.results import is_echo
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.quantities import dimension
-from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import count_words
+from askgate.text.cues import tags_of
+from askgate.text.doc import Doc, Mention
+from askgate.text.folding import fold
+from askgate.text.quantities import dimension
+from askgate.text.terms import count_words
 
 _MOST_QUANTITIES = 20  # in one message
 _RECENT_MESSAGES = 6  # that may give an operand
@@ -50,20 +50,20 @@ def scaled(call: Call, target: Target, mention: Mention) -> Decimal | None:
         return None
     if target.topic.dimension == "money" and (total := _total_with(call, target, mention)):
         return total
-    for passage in call.conversation.user[-_SCALING_MESSAGES:]:
-        if passage.index < mention.passage.index:
+    for doc in call.conversation.user[-_SCALING_MESSAGES:]:
+        if doc.index < mention.doc.index:
             continue
-        for factor, start, end in _factors(call, passage):
+        for factor, start, end in _factors(call, doc):
             of_it = (
-                passage is mention.passage
+                doc is mention.doc
                 and 0 <= mention.start - end <= _FACTOR_REACH
-                and passage.clause(start, end) == passage.clause(mention.start, mention.end)
+                and doc.clause(start, end) == doc.clause(mention.start, mention.end)
             )
-            afterwards = (passage.index, start) > mention.position and (
-                target.topic.dimension == "money" or (passage is not mention.passage and not call.peers(target))
+            afterwards = (doc.index, start) > mention.position and (
+                target.topic.dimension == "money" or (doc is not mention.doc and not call.peers(target))
             )
-            bare = count_words(passage.folded[end : passage.clause(start, end)[1]]) <= 2
-            is_a_step = passage.tags_in(end, end + _FACTOR_REACH) & {"sum", "difference"}
+            bare = count_words(doc.folded[end : doc.clause(start, end)[1]]) <= 2
+            is_a_step = doc.tags_in(end, end + _FACTOR_REACH) & {"sum", "difference"}
             if of_it or (afterwards and bare and not is_a_step):
                 return _in_cents(target.value * factor)
     return None
@@ -78,17 +78,15 @@ def _in_cents(amount: Decimal) -> Decimal:
 
 def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
     """The sum that the amount is only a part of: "$30 plus $12", "3 tickets at $20 each"."""
-    passage = mention.passage
-    tags = passage.tags_in(*passage.sentence(mention.start, mention.end)) & {"plus", "each"}
+    doc = mention.doc
+    tags = doc.tags_in(*doc.sentence(mention.start, mention.end)) & {"plus", "each"}
     if not tags or target.item or "product" in tags_of(fold(target.field.description)):
         return None
-    start, end = passage.sentence(mention.start, mention.end)
-    used = _used_starts(call, passage)
-    spare = [q for q in passage.quantities_in(start, end) if q.kind == "number" and q.start not in used]
+    start, end = doc.sentence(mention.start, mention.end)
+    used = _used_starts(call, doc)
+    spare = [q for q in doc.quantities_in(start, end) if q.kind == "number" and q.start not in used]
     unit = mention.quantity.unit if mention.quantity else None
-    amounts: list[Decimal] = [
-        readings(target, passage, q)[0] for q in spare if q.unit == unit and readings(target, passage, q)
-    ]
+    amounts: list[Decimal] = [readings(target, doc, q)[0] for q in spare if q.unit == unit and readings(target, doc, q)]
     counts: list[Decimal] = [q.values[0] for q in spare if not q.unit and q.values[0] > 1]
     whole: Decimal = target.value
     if "plus" in tags and amounts:
@@ -97,40 +95,40 @@ def _total_with(call: Call, target: Target, mention: Mention) -> Decimal | None:
     return whole * counts[0] if "each" in tags and len(counts) == 1 and not pays_several else None
 
 
-def _factors(call: Call, passage: Passage) -> Iterator[tuple[Decimal, int, int]]:
-    if not call.effort.read(passage):
+def _factors(call: Call, doc: Doc) -> Iterator[tuple[Decimal, int, int]]:
+    if not call.effort.read(doc):
         return
-    for cue in passage.cues if not passage.tags.isdisjoint(_FACTORS) else ():
+    for cue in doc.cues if not doc.tags.isdisjoint(_FACTORS) else ():
         for tag in _FACTORS.keys() & cue.tags:
-            inside = passage.quantities_in(cue.start, cue.end)
+            inside = doc.quantities_in(cue.start, cue.end)
             if not inside or (inside[0].kind == "number" and inside[0].values[0] < 4 and not inside[0].unit):
                 yield _FACTORS[tag], cue.start, cue.end
-    percentages = [quantity for quantity in passage.quantities if quantity.unit == "percent"]
-    used = _used_starts(call, passage) if percentages else set()
+    percentages = [quantity for quantity in doc.quantities if quantity.unit == "percent"]
+    used = _used_starts(call, doc) if percentages else set()
     for quantity in percentages:
         if quantity.start not in used:
             yield quantity.values[0] / 100, quantity.start, quantity.end
 
 
-def _used_starts(call: Call, passage: Passage) -> set[int]:
-    return {said.start for other in call.targets for said in other.said if said.passage is passage}
+def _used_starts(call: Call, doc: Doc) -> set[int]:
+    return {said.start for other in call.targets for said in other.said if said.doc is doc}
 
 
 def calculated(call: Call, target: Target) -> Mention | None:
     """The user's words for a sum whose result is the value."""
     is_rounded = target.value != target.value.to_integral_value()
-    for passage in reversed(call.conversation.user[-_CALCULATING_MESSAGES:]):
-        factors = list(islice(_factors(call, passage), _MOST_OPERANDS))
-        is_total = "total" in target.topic.sorts and len(passage.quantities) > 1
-        if not factors and not is_total and passage.tags.isdisjoint(_OPERATIONS):
+    for doc in reversed(call.conversation.user[-_CALCULATING_MESSAGES:]):
+        factors = list(islice(_factors(call, doc), _MOST_OPERANDS))
+        is_total = "total" in target.topic.sorts and len(doc.quantities) > 1
+        if not factors and not is_total and doc.tags.isdisjoint(_OPERATIONS):
             continue
-        operands, counts = _operands(call, target, passage)
-        operations = passage.tags | {"product"} if is_total else passage.tags
+        operands, counts = _operands(call, target, doc)
+        operations = doc.tags | {"product"} if is_total else doc.tags
         for result in _results(operations, operands, counts, [factor for factor, _, _ in factors]):
             if result == target.value or (is_rounded and abs(result - target.value) <= _CENT / 2):
-                cue = next((cue for cue in passage.cues if cue.tags & _OPERATIONS), None)
+                cue = next((cue for cue in doc.cues if cue.tags & _OPERATIONS), None)
                 start, end = factors[0][1:] if factors else (cue.start, cue.end) if cue else (0, 0)
-                return Mention(passage, start, end, target.value)
+                return Mention(doc, start, end, target.value)
     return None
 
 
@@ -164,18 +162,18 @@ def _results(
                 yield base * (1 - factor)
 
 
-def _operands(call: Call, target: Target, until: Passage) -> tuple[list[_Operand], list[Decimal]]:
+def _operands(call: Call, target: Target, until: Doc) -> tuple[list[_Operand], list[Decimal]]:
     """The numbers of the field's sort that count as evidence, and the plain counts."""
     operands: list[_Operand] = []
     counts: list[Decimal] = []
-    for passage in call.conversation.user[-_RECENT_MESSAGES:]:
-        for quantity in passage.quantities[-_MOST_QUANTITIES:]:
-            mention = Mention(passage, quantity.start, quantity.end, quantity=quantity)
+    for doc in call.conversation.user[-_RECENT_MESSAGES:]:
+        for quantity in doc.quantities[-_MOST_QUANTITIES:]:
+            mention = Mention(doc, quantity.start, quantity.end, quantity=quantity)
             if quantity.kind != "number" or quantity.unit == "percent" or stance(target, mention) == "negated":
                 continue
             is_money = quantity.unit and dimension(quantity.unit) == "money"
             counts += [] if is_money else [quantity.values[0]]
-            operands += [_Operand(value) for value in readings(target, passage, quantity)[:1]]
+            operands += [_Operand(value) for value in readings(target, doc, quantity)[:1]]
     results = (
         result for result in call.conversation.results[-_RECENT_RESULTS:] if not isinstance(call.data(result), str)
     )

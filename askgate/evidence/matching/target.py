@@ -6,15 +6,15 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any, Literal
 
-from askgate.evidence.fields import Field, Keys
-from askgate.evidence.folding import fold
-from askgate.evidence.lazy import lazy
 from askgate.evidence.matching.topic import Act, read_topic
-from askgate.evidence.names import is_place
-from askgate.evidence.quantities import read_moment
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, outline
-from askgate.evidence.reading.terms import group, is_unspaced, listed, terms, unpack_name, without_title
+from askgate.inputs.fields import Field, Keys
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.lazy import lazy
+from askgate.text.names import is_place
+from askgate.text.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, outline
+from askgate.text.quantities import read_moment
+from askgate.text.terms import group, is_unspaced, listed, terms, unpack_name, without_title
 
 Shape = Literal["flag", "number", "date", "time", "label", "code", "name", "prose", "blank", "structure"]
 

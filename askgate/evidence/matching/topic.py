@@ -6,11 +6,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import dimension, unit_named_in
-from askgate.evidence.reading.cues import tags_of
-from askgate.evidence.reading.patterns import COUNTED, in_any_language
-from askgate.evidence.reading.terms import (
+from askgate.text.cues import tags_of
+from askgate.text.folding import fold
+from askgate.text.patterns import COUNTED, in_any_language
+from askgate.text.quantities import dimension, unit_named_in
+from askgate.text.terms import (
     character_terms,
     group,
     is_unspaced,

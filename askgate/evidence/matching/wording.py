@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place, lies_in, other_names
-from askgate.evidence.quantities import find_quantities
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.patterns import ADDRESS_DETAIL, NAME, find_codes, find_whole
-from askgate.evidence.reading.terms import (
+from askgate.text.doc import Doc, Mention
+from askgate.text.folding import fold
+from askgate.text.names import is_place, lies_in, other_names
+from askgate.text.patterns import ADDRESS_DETAIL, NAME, find_codes, find_whole
+from askgate.text.quantities import find_quantities
+from askgate.text.terms import (
     STOP_WORDS,
     akin,
     count_words,
@@ -25,25 +25,25 @@ _ADDRESS_REACH = 40  # characters between a street and its number
 _BARE_ANSWER = 5  # characters
 
 
-def find_name(target: Target, passage: Passage) -> list[Mention]:
-    spans = find_whole(passage.folded, target.text)
+def find_name(target: Target, doc: Doc) -> list[Mention]:
+    spans = find_whole(doc.folded, target.text)
     if target.text in STOP_WORDS:  # the language "it", the state "IN"
         spans = [
             (start, end)
             for start, end in spans
-            if _is_marked(target, passage.text[start:end]) or len(passage.text) <= _BARE_ANSWER
+            if _is_marked(target, doc.text[start:end]) or len(doc.text) <= _BARE_ANSWER
         ]
     if spans:
-        return [Mention(passage, *span, target.raw) for span in spans if not _is_cut_short(target, passage, *span)]
+        return [Mention(doc, *span, target.raw) for span in spans if not _is_cut_short(target, doc, *span)]
     return (
-        find_alias(target, target.raw, passage)
-        or _find_located(target, passage)
-        or find_reworded(target, passage)
-        or _find_shortened(target, passage)
+        find_alias(target, target.raw, doc)
+        or _find_located(target, doc)
+        or find_reworded(target, doc)
+        or _find_shortened(target, doc)
     )
 
 
-def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
+def find_alias(target: Target, value: Any, doc: Doc) -> list[Mention]:
     """A place, currency, language or time zone under another of its names."""
     sort = target.topic.aliased
     if sort is None:
@@ -54,41 +54,41 @@ def find_alias(target: Target, value: Any, passage: Passage) -> list[Mention]:
     spans = [
         span
         for alias in target.aliases[name]
-        if alias in passage.folded
-        for span in find_whole(passage.folded, alias)
-        if alias not in STOP_WORDS or passage.text[span[0] : span[1]].isupper()
+        if alias in doc.folded
+        for span in find_whole(doc.folded, alias)
+        if alias not in STOP_WORDS or doc.text[span[0] : span[1]].isupper()
     ]
-    return [Mention(passage, *span, value) for span in sorted(spans)]
+    return [Mention(doc, *span, value) for span in sorted(spans)]
 
 
-def find_reworded(target: Target, passage: Passage) -> list[Mention]:
+def find_reworded(target: Target, doc: Doc) -> list[Mention]:
     """The same words and figures in another form or order. The field's own noun and a title may be left out."""
     text = target.text
     if len(text) > _LONGEST_REWORDED:
         return []
     if target.has_digits:
-        text, figures = _take_figures(text, passage)
+        text, figures = _take_figures(text, doc)
         if figures is None:
             return []
     else:
         figures = []
     wanted = target.wording if text == target.text else terms(without_title(text))
     text = without_title(text)
-    found = wanted & passage.terms
+    found = wanted & doc.terms
     if not found and len(wanted) == 1 and not (figures or target.act.changes_things):
-        found = wanted = akin(min(wanted), passage.terms)
+        found = wanted = akin(min(wanted), doc.terms)
     if not found and not figures:
         return []
     lacking = wanted - found - group("titles") - group("businesses") - target.topic.name_terms - target.act.name_terms
     if is_unspaced(text) and not target.is_exact and len(text) > 3:
         characters = {character for pair in lacking for character in pair}
-        if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(c in passage.folded for c in characters):
+        if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(c in doc.folded for c in characters):
             lacking = set()
     if lacking or not (figures or found - group("titles") - group("businesses") - target.topic.name_terms):
         return []
-    mention = figures[0] if not found else locate(passage, found, target.raw)
+    mention = figures[0] if not found else locate(doc, found, target.raw)
     # Two people's names must not add up to a third.
-    scattered = count_words(passage.folded[mention.start : mention.end]) > len(wanted) + len(figures)
+    scattered = count_words(doc.folded[mention.start : mention.end]) > len(wanted) + len(figures)
     if (
         target.act.changes_things
         and str(target.raw).istitle()
@@ -97,69 +97,68 @@ def find_reworded(target: Target, passage: Passage) -> list[Mention]:
         return []
     if target.is_address and not all(_stands_near(figure, mention) for figure in figures):
         return []
-    return [Mention(passage, mention.start, mention.end, target.raw, loose=True)]
+    return [Mention(doc, mention.start, mention.end, target.raw, loose=True)]
 
 
-def locate(passage: Passage, wanted: Iterable[str], value: Any) -> Mention:
+def locate(doc: Doc, wanted: Iterable[str], value: Any) -> Mention:
     """The stretch of the last clause that holds the most of these terms."""
     by_clause: dict[tuple[int, int], dict[str, tuple[int, int]]] = {}
     for term in wanted:
-        for span in passage.term_spans.get(term, ()):
-            by_clause.setdefault(passage.clause(*span), {})[term] = span
+        for span in doc.term_spans.get(term, ()):
+            by_clause.setdefault(doc.clause(*span), {})[term] = span
     best = max(by_clause, key=lambda clause: (len(by_clause[clause]), clause), default=None)
-    spans = by_clause[best].values() if best else [(0, len(passage.text))]
-    return Mention(passage, min(spans)[0], max(spans)[1], value, loose=True)
+    spans = by_clause[best].values() if best else [(0, len(doc.text))]
+    return Mention(doc, min(spans)[0], max(spans)[1], value, loose=True)
 
 
-def _find_located(target: Target, passage: Passage) -> list[Mention]:
+def _find_located(target: Target, doc: Doc) -> list[Mention]:
     """A region that the place does lie in adds no claim: "Austin, TX" where the user said Austin."""
     parts = [part.strip() for part in target.text.split(",")]
     if len(parts) == 1 or "place" not in target.topic.sorts:
         return []
     head = Target(target.field, target.act, parts[0])
-    found = find_name(head, passage) if head.shape == "name" else []
+    found = find_name(head, doc) if head.shape == "name" else []
     for index, region in enumerate(parts[1:] if found else (), 1):
-        said = find_whole(passage.folded, region) or find_alias(target, region, passage)
+        said = find_whole(doc.folded, region) or find_alias(target, region, doc)
         # A search loses nothing by the region of a place too small to be on the map.
         harmless = not target.act.changes_things and len(parts) == 2 and not is_place(parts[0]) and len(region) == 2
         if not said and not harmless and not any(lies_in(inner, region) for inner in parts[:index]):
             return []
-    return [Mention(passage, mention.start, mention.end, target.raw) for mention in found]
+    return [Mention(doc, mention.start, mention.end, target.raw) for mention in found]
 
 
-def _find_shortened(target: Target, passage: Passage) -> list[Mention]:
+def _find_shortened(target: Target, doc: Doc) -> list[Mention]:
     """A business by the start of its name. A person's surname is not for the agent to add."""
-    if target.topic.name_terms.isdisjoint(group("businesses")) or target.text[:4] not in passage.folded:
+    if target.topic.name_terms.isdisjoint(group("businesses")) or target.text[:4] not in doc.folded:
         return []
-    names = (match.span() for match in NAME.finditer(passage.text))
+    names = (match.span() for match in NAME.finditer(doc.text))
     return [
-        Mention(passage, start, end, target.raw, loose=True)
+        Mention(doc, start, end, target.raw, loose=True)
         for start, end in names
-        if target.text.startswith(passage.folded[start:end] + " ")
-        and terms(passage.folded[start:end]) - group("businesses")
+        if target.text.startswith(doc.folded[start:end] + " ") and terms(doc.folded[start:end]) - group("businesses")
     ]
 
 
-def _take_figures(text: str, passage: Passage) -> tuple[str, list[Mention] | None]:
+def _take_figures(text: str, doc: Doc) -> tuple[str, list[Mention] | None]:
     """`text` without its codes and quantities, and where the passage has each; None if it lacks one."""
     found: list[Mention] = []
     for start, end in find_codes(text):
-        if spans := find_whole(passage.folded, text[start:end], code=True):
-            found.append(Mention(passage, *spans[-1]))
+        if spans := find_whole(doc.folded, text[start:end], code=True):
+            found.append(Mention(doc, *spans[-1]))
             text = text[:start] + " " * (end - start) + text[end:]
     text = text.replace("_", " ")
-    for wanted in find_quantities(text, passage.today):
+    for wanted in find_quantities(text, doc.today):
         same = (
             said
-            for said in reversed(passage.quantities)
+            for said in reversed(doc.quantities)
             if said.kind == wanted.kind and wanted.values[0] in said.values
             if wanted.unit == said.unit or None in (wanted.unit, said.unit)
             if said.kind != "period" or said.values == wanted.values
         )
         if said := next(same, None):
-            found.append(Mention(passage, said.start, said.end))
-        elif spans := find_whole(passage.folded, text[wanted.start : wanted.end]):
-            found.append(Mention(passage, *spans[-1]))
+            found.append(Mention(doc, said.start, said.end))
+        elif spans := find_whole(doc.folded, text[wanted.start : wanted.end]):
+            found.append(Mention(doc, *spans[-1]))
         else:
             return text, None
         text = text[: wanted.start] + " " * (wanted.end - wanted.start) + text[wanted.end :]
@@ -170,9 +169,9 @@ def _stands_near(figure: Mention, words: Mention) -> bool:
     return figure.start - _ADDRESS_REACH <= words.end and words.start <= figure.end + _ADDRESS_REACH
 
 
-def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> bool:
+def _is_cut_short(target: Target, doc: Doc, start: int, end: int) -> bool:
     """The user said more of this name than the call has: New York and not York, the flat as well as the street."""
-    folded = passage.folded
+    folded = doc.folded
     if target.is_claim:
         return False
     if target.is_address:
@@ -186,7 +185,7 @@ def _is_cut_short(target: Target, passage: Passage, start: int, end: int) -> boo
         return False
     previous = folded.rfind(" ", 0, start - 1) + 1
     return (
-        passage.text[previous].isupper()
+        doc.text[previous].isupper()
         and folded[previous : start - 1] not in STOP_WORDS
         and is_place(folded[previous:end])
         and not lies_in(folded[previous:end], target.text)

@@ -56,7 +56,7 @@ class GraphGuard:
     ask: Ask | None
     messages_key: str = "messages"
 
-    def remembering(self, history: History) -> Steps[None]:
+    def cached(self, history: History) -> Steps[None]:
         context = self._keywords(history)
         try:
             thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, func, select
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import day_in_system_prompt
-from askgate.evidence.messages import Message
 from askgate.gate import Verdict
+from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.concluding import store_verdict
 from askgate.memory.calls.forms import Form
@@ -25,10 +25,10 @@ from askgate.memory.request import Request
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import answers, messages, verdicts
 from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
-from askgate.modules.case import Meter
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline
-from askgate.modules.recollection import Answer, Given, Recollection
+from askgate.modules.state import Meter
+from askgate.modules.thread_context import Answer, Given, ThreadContext
 
 T = TypeVar("T")
 
@@ -80,17 +80,17 @@ class Checker:
             found = ledger.answers_in(connection, thread.key, answers.c.key.in_(entry.progress.answers))
         return [each.answer for each in found if each.call == entry.call]
 
-    def history(self, name: str, request: Request) -> Steps[tuple[list[Message], Recollection]]:
+    def history(self, name: str, request: Request) -> Steps[tuple[list[Message], ThreadContext]]:
         """The whole thread, for a judgement, with the answers given about a policy's facts."""
 
-        def read(connection: Connection) -> tuple[list[Message], Recollection]:
+        def read(connection: Connection) -> tuple[list[Message], ThreadContext]:
             thread, _, _ = _take_in(connection, name, request)
             stored = load(connection, thread.key)
             given = [
                 Given(each.answer, sum(message.seq <= each.position for message in stored))
                 for each in ledger.answers_in(connection, thread.key)
             ]
-            return [each.message for each in stored], Recollection(given)
+            return [each.message for each in stored], ThreadContext(given)
 
         return (yield from self._write(read))
 
@@ -102,14 +102,14 @@ class Checker:
                 return situation
             if (replayed := situation.replay()) and replayed.verdict:
                 return replayed.verdict
-            (said, recalled), asked = situation.recollection(), situation.proposal
-            case = pipeline.examining(
+            (said, recalled), asked = situation.thread_context(), situation.proposal
+            state = pipeline.examining(
                 pipeline.conversation_of(said, asked.today, asked.facts), asked.tool, asked.arguments, recalled
             )
-            case = yield from pipeline.weighing(
-                case.warned(warnings), meter, asked.scope, asked.access, situation.thread.owner
+            state = yield from pipeline.weighing(
+                state.warned(warnings), meter, asked.scope, asked.access, situation.thread.owner
             )
-            store = partial(store_verdict, pipeline=pipeline, situation=situation, case=case, meter=meter)
+            store = partial(store_verdict, pipeline=pipeline, situation=situation, state=state, meter=meter)
             if verdict := (yield from self._write(store)):
                 return verdict
 

@@ -6,10 +6,9 @@ from secrets import token_hex
 
 from sqlalchemy import Connection
 
-from askgate.evidence.fields import value_at
-from askgate.evidence.reading.passage import Passage
 from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
+from askgate.inputs.fields import value_at
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import Entry, Progress, Proposal, Rounds
 from askgate.memory.calls.replies import objects
@@ -21,25 +20,26 @@ from askgate.memory.preferences import write_preference
 from askgate.memory.request import Request
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import lock_thread, open_thread, save_thread
-from askgate.modules.case import Case, Meter
 from askgate.modules.conclusion import as_it_would_run
 from askgate.modules.pipeline import Pipeline
 from askgate.modules.preferred import preference_name
 from askgate.modules.repeats import after_run, essence
+from askgate.modules.state import CheckState, Meter
+from askgate.text.doc import Doc
 
 _MOST_SIBLINGS = 20
 
 
 def store_verdict(
-    connection: Connection, pipeline: Pipeline, situation: Situation, case: Case, meter: Meter
+    connection: Connection, pipeline: Pipeline, situation: Situation, state: CheckState, meter: Meter
 ) -> Verdict | None:
     """None if another worker has changed what the case rests on, so that the check must be made again."""
     if not _still_holds(connection, situation):
         return None
     thread, earlier, own = situation.thread, situation.earlier, situation.own_answers
-    fingerprint = digest(ledger.tool_digest(case.tool), essence(case))
+    fingerprint = digest(ledger.tool_digest(state.tool), essence(state))
     runs = ledger.runs_of(connection, thread, fingerprint)
-    case = _with_consent(case, situation, runs)
+    state = _with_consent(state, situation, runs)
     in_this_turn = (
         verdicts.c.thread == thread.key,
         verdicts.c.position >= situation.spoken,
@@ -48,11 +48,11 @@ def store_verdict(
     siblings = (each for _, each in ledger.awaited(connection, *in_this_turn, most=_MOST_SIBLINGS))
     answered = max((each.key for each in own), default=0)
     rounds = begin_round(earlier.progress if earlier else None, siblings, situation.spoken, answered)
-    verdict = pipeline.conclude(case, meter, rounds.budget)
-    _remember(connection, situation, case)
+    verdict = pipeline.conclude(state, meter, rounds.budget)
+    _remember(connection, situation, state)
 
     answered_paths = {
-        each.field.path for given in own for each in case.findings if given.answer.covers(each.field.keys)
+        each.field.path for given in own for each in state.findings if given.answer.covers(each.field.keys)
     }
     progress = Progress(
         action=verdict.action,
@@ -115,34 +115,34 @@ def _still_holds(connection: Connection, situation: Situation) -> bool:
     return not was_answered and ledger.standing_of_call(connection, now, situation.call) == before
 
 
-def _with_consent(case: Case, situation: Situation, runs: list[int]) -> Case:
+def _with_consent(state: CheckState, situation: Situation, runs: list[int]) -> CheckState:
     if runs:
-        case = after_run(case, [each.message for each in situation.stored if each.seq > max(runs)])
-    arguments = as_it_would_run(case)
+        state = after_run(state, [each.message for each in situation.stored if each.seq > max(runs)])
+    arguments = as_it_would_run(state)
     for each in reversed(situation.own_answers):
         if each.answer.kind == "stop":
             break
         if each.answer.kind == "consent" and each.runs == len(runs) and digest(each.answer.value) == digest(arguments):
             later = (said for said in situation.stored if said.seq > each.position and said.message.role == "user")
-            if any(objects(Passage(said.message, 0, situation.today)) for said in later):
+            if any(objects(Doc(said.message, 0, situation.today)) for said in later):
                 break
-            return replace(case, consent=each.answer.quote)
-    return case
+            return replace(state, consent=each.answer.quote)
+    return state
 
 
-def _remember(connection: Connection, situation: Situation, case: Case) -> None:
+def _remember(connection: Connection, situation: Situation, state: CheckState) -> None:
     """Saves what the user has just answered, in a form or in words, for a slot marked `remember`."""
     earlier, owner = situation.earlier, situation.thread.owner
     if owner is None or earlier is None or earlier.verdict is None:
         return
     new = [each.answer.path for each in situation.own_answers if each.key not in earlier.progress.answers]
     asked = {*earlier.verdict.unresolved, *new}
-    for finding in case.findings:
+    for finding in state.findings:
         field = finding.field
         if field.hints.remember and finding.source == "user" and finding.doubt is None:
             # A list is remembered whole.
             is_item = isinstance(field.keys[-1], int)
             if field.path in asked or (is_item and field.path.rpartition("[")[0] in asked):
-                name, value = preference_name(field), value_at(case.arguments, field.keys[: -1 if is_item else None])
+                name, value = preference_name(field), value_at(state.arguments, field.keys[: -1 if is_item else None])
                 write_preference(connection, owner, name, value)
                 situation.preferences[name] = value

@@ -8,20 +8,17 @@ from datetime import date
 from typing import Any
 
 from askgate.errors import InputError
-from askgate.evidence.constraints import find_problem
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import Field, Keys, list_fields
 from askgate.evidence.filling import fill
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_act
-from askgate.evidence.messages import Message
-from askgate.evidence.plain import Copier
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.replies import only_says
-from askgate.evidence.reading.terms import count_words
-from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.wording import shorten, wording_for
+from askgate.inputs.constraints import find_problem
+from askgate.inputs.fields import Field, Keys, list_fields
+from askgate.inputs.messages import Message
+from askgate.inputs.plain import Copier
+from askgate.inputs.tools import Tool
 from askgate.memory.calls.replies import (
     confirmation,
     is_plain_no,
@@ -31,9 +28,12 @@ from askgate.memory.calls.replies import (
     rejection,
     says_nothing,
 )
-from askgate.modules.recollection import Answer
+from askgate.modules.thread_context import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
+from askgate.text.doc import Doc
+from askgate.text.replies import only_says
+from askgate.text.terms import count_words
 
 _LONGEST_BARE_VALUE = 3  # words
 _LONGEST_LISTED_ITEM = 3  # words
@@ -82,7 +82,7 @@ class Form:
         if not words:
             return [Answer(path="", kind="reply")]
         Copier("reply").copy(words)
-        reply = Passage(Message("user", words), 0, self.today)
+        reply = Doc(Message("user", words), 0, self.today)
         if heard := [each for each in read_reply(self.tool, self.asked, [], reply, has_rivals=False) if each.path]:
             return heard
         path = next(iter(self.questions), "")
@@ -99,7 +99,7 @@ class Form:
     def _answer(self, path: str, value: Any) -> Answer | None:
         slot = self.slots.get(path) or Slot(path=path)
         shown = value.strip() if isinstance(value, str) else wording_for(self.asked.card.language).show_whole(value)
-        reply, quote = Passage(Message("user", shown), 0, self.today), shorten(shown)
+        reply, quote = Doc(Message("user", shown), 0, self.today), shorten(shown)
         if path == ACTION_PATH:
             agrees = yes_or_no(reply) if isinstance(value, str) else value
             if agrees is False or only_says("stops", reply):
@@ -179,7 +179,7 @@ def _items(text: str, field: Field) -> list[str]:
     )
 
 
-def yes_or_no(reply: Passage) -> bool | None:
+def yes_or_no(reply: Doc) -> bool | None:
     """None unless that is all it says: "Good Hope" and "No. 5" are values."""
     rest = list(reply.folded)
     for cue in reply.cues:

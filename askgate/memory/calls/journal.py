@@ -12,8 +12,8 @@ from sqlalchemy import Connection, select
 from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, UnknownVerdict
 from askgate.evidence.consent import called_off
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import list_fields
-from askgate.evidence.plain import to_data
+from askgate.inputs.fields import list_fields
+from askgate.inputs.plain import to_data
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import Entry, Outcome
 from askgate.memory.calls.replies import objects

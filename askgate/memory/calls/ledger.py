@@ -10,13 +10,13 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from askgate.errors import StoreError, UnknownVerdict
-from askgate.evidence.tools import Tool
 from askgate.gate import Action, Verdict
+from askgate.inputs.tools import Tool
 from askgate.memory.names import digest
 from askgate.memory.request import Request
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord, lock_thread
-from askgate.modules.recollection import Answer
+from askgate.modules.thread_context import Answer
 
 # "open" is a call's latest verdict. It is "replaced" by a later one, or "void" once its evidence has changed.
 # "claimed" is a run without a result, "done" one with a result, and "closed" a handoff that ended without the action.

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from askgate.evidence.consent import agrees_fully
-from askgate.evidence.fields import Keys, list_fields
-from askgate.evidence.folding import fold
-from askgate.evidence.messages import Message
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.replies import only_says
-from askgate.evidence.reading.terms import count_words, group, terms
-from askgate.evidence.tools import Tool
 from askgate.gate import ACTION_PATH, Question, Slot, Verdict
-from askgate.modules.recollection import Answer
+from askgate.inputs.fields import Keys, list_fields
+from askgate.inputs.messages import Message
+from askgate.inputs.tools import Tool
+from askgate.modules.thread_context import Answer
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.patterns import find_whole
+from askgate.text.replies import only_says
+from askgate.text.terms import count_words, group, terms
 
 
 def read_reply(
-    tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Passage, *, has_rivals: bool
+    tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Doc, *, has_rivals: bool
 ) -> list[Answer]:
     """`reply` is the user's first message since `asked`, and `between` what came before it. Rivals are other calls."""
     if only_says("delegates", reply):
@@ -64,26 +64,26 @@ def places(tool: Tool | None, asked: Verdict) -> dict[str, Keys]:
     return found
 
 
-def is_plain_yes(reply: Passage, question: str) -> bool:
+def is_plain_yes(reply: Doc, question: str) -> bool:
     return (
         agrees_fully(reply) and _adds_nothing(reply, question) and "break" not in reply.tags and "?" not in reply.folded
     )
 
 
-def is_plain_no(reply: Passage) -> bool:
+def is_plain_no(reply: Doc) -> bool:
     return reply.says_no() and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
 
 
-def objects(reply: Passage) -> bool:
+def objects(reply: Doc) -> bool:
     """A no or a "wait", whatever it is about: enough to put an earlier yes in doubt."""
     return reply.reply in ("rejects", "defers") or not reply.tags.isdisjoint(("retracts", "stops"))
 
 
-def says_nothing(reply: Passage) -> bool:
+def says_nothing(reply: Doc) -> bool:
     return not reply.text.strip() or only_says("does_not_know", reply) or reply.folded.rstrip().endswith("?")
 
 
-def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, reply: Passage) -> Answer | None:
+def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, reply: Doc) -> Answer | None:
     if is_plain_yes(reply, question.text):
         return confirmation(tool, asked, slot, reply.quote)
     if slot.path == ACTION_PATH and is_plain_no(reply) and len(asked.questions) == 1:
@@ -99,7 +99,7 @@ def _offered(slot: Slot) -> object:
     return slot.path if slot.path == ACTION_PATH else slot.suggested if slot.value is None else slot.value
 
 
-def _adds_nothing(reply: Passage, question: str) -> bool:
+def _adds_nothing(reply: Doc, question: str) -> bool:
     """Any word that the question lacks may be a new value, or another matter."""
     asked = fold(question)
     figures = (reply.folded[each.start : each.end].strip("$€£¥ ") for each in reply.quantities)

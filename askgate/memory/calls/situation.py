@@ -9,8 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from askgate.evidence.messages import Message
-from askgate.evidence.reading.passage import Passage
+from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import STARTED, Entry, Proposal, StoredAnswer
 from askgate.memory.calls.replies import objects, read_reply
@@ -21,7 +20,8 @@ from askgate.memory.names import digest
 from askgate.memory.preferences import read_preferences
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord
-from askgate.modules.recollection import Given, Recollection
+from askgate.modules.thread_context import Given, ThreadContext
+from askgate.text.doc import Doc
 
 _RECENT_ANSWERS = 50  # of other calls, that still count as the user's words
 _MOST_REUSED = 2
@@ -90,7 +90,7 @@ class Situation:
             return latest if is_same and self.spoken <= latest.position else None
         return latest if latest.status == "open" and latest.progress.evidence == self.evidence() else None
 
-    def recollection(self) -> tuple[list[Message], Recollection]:
+    def thread_context(self) -> tuple[list[Message], ThreadContext]:
         """The messages to read, among them the gate's own questions where an answer needs them, and the rest."""
         own, known = self.own_answers, self.known
         passed_over = {each.key for each in own} | self.foreign
@@ -112,7 +112,7 @@ class Situation:
             self.earlier is not None and self.earlier is self.latest and self.earlier.progress.proposed == self.proposed
         )
         before = self.earlier.verdict if self.earlier and is_same_call and self._is_unchanged(self.earlier) else None
-        return [message for _, message in placed], Recollection(
+        return [message for _, message in placed], ThreadContext(
             answers=given(own),
             elsewhere=given(elsewhere),
             overrule=is_same_call,
@@ -215,13 +215,13 @@ def _hear_reply(connection: Connection, situation: Situation, asked: Entry) -> N
     is_whole = situation.thread.message_count == len(situation.stored) or reply.seq - asked.position == at + 1
     if not is_whole or any(each.verdict == asked.id and each.position == reply.seq for each in situation.answers):
         return
-    passage = Passage(reply.message, 0, situation.today)
+    doc = Doc(reply.message, 0, situation.today)
     afterthoughts = takewhile(lambda each: each.message.role == "user", since[at + 1 :])
-    if any(objects(Passage(each.message, 0, situation.today)) for each in afterthoughts):
+    if any(objects(Doc(each.message, 0, situation.today)) for each in afterthoughts):
         return
     has_rivals = ledger.waiting_beside(connection, situation.thread, asked, reply.seq)
     between = [each.message for each in since[:at]]
-    if heard := read_reply(asked.proposal.tool, asked.verdict, between, passage, has_rivals=has_rivals):
+    if heard := read_reply(asked.proposal.tool, asked.verdict, between, doc, has_rivals=has_rivals):
         ledger.add_answers(connection, situation.thread, asked, heard, reply.seq)
         _load_answers(connection, situation)
 

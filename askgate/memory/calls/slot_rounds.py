@@ -9,15 +9,15 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 from pydantic_core import from_json
 
-from askgate.evidence.folding import fold
-from askgate.evidence.messages import Message
-from askgate.evidence.reading.passage import Passage
 from askgate.gate import ACTION_PATH, Settings, Slot, Verdict, build_verdict
 from askgate.gate.paths import assemble_arguments
 from askgate.gate.rules import BUDGET
 from askgate.gate.slots import WRONG_VALUE
+from askgate.inputs.messages import Message
 from askgate.memory.calls.forms import Form, yes_or_no
-from askgate.modules.recollection import Answer
+from askgate.modules.thread_context import Answer
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
 
 _NUMBER: TypeAdapter[int | float] = TypeAdapter(int | float, config=ConfigDict(allow_inf_nan=False))
 
@@ -77,7 +77,7 @@ def _typed(slot: Slot, given: Any) -> Any:
     if not isinstance(given, str) or given in slot.options:
         return given
     offered = [each for each in (slot.effective_value, slot.suggested) if each is not None]
-    if offered and (agrees := yes_or_no(Passage(Message("user", given), 0, date.today()))) is not None:
+    if offered and (agrees := yes_or_no(Doc(Message("user", given), 0, date.today()))) is not None:
         if isinstance(offered[0], bool):
             return agrees
         if agrees and len(offered) == 1 and slot.doubt not in WRONG_VALUE:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
-from askgate.evidence.messages import Message
+from askgate.inputs.messages import Message
 from askgate.memory.history.matching import Pairs, call_key, match_content, match_ids, new_calls
 from askgate.memory.history.rewrites import is_cut_short, opens_as_summary, resembles, split_addition
 

@@ -11,20 +11,20 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-from askgate.evidence.fields import list_fields
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.candidates import find_candidates
 from askgate.evidence.matching.data import as_number, leaves, parse_result
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.topic import read_act
-from askgate.evidence.messages import Message, ToolCall
-from askgate.evidence.names import other_names
-from askgate.evidence.quantities import Quantity, dimension, read_moment
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.patterns import SPACED_DIGITS
-from askgate.evidence.reading.terms import count_words, terms, unpack_name
-from askgate.evidence.tools import Tool, read_tool
+from askgate.inputs.fields import list_fields
+from askgate.inputs.messages import Message, ToolCall
+from askgate.inputs.tools import Tool, read_tool
 from askgate.memory.names import digest
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.names import other_names
+from askgate.text.patterns import SPACED_DIGITS
+from askgate.text.quantities import Quantity, dimension, read_moment
+from askgate.text.terms import count_words, terms, unpack_name
 
 USER, AGENT, RESULT, UNSETTLING = "u", "a", "r", "!"
 SPEAKS = "speaks"  # the user's or the agent's words
@@ -52,28 +52,28 @@ class Clues:
     threats: set[str] = field(default_factory=set)  # what makes a correction one of this call
 
 
-def terms_of(passage: Passage, prompt: Passage | None) -> set[str]:
+def terms_of(doc: Doc, prompt: Doc | None) -> set[str]:
     """`prompt` is what the agent said just before, for a message of the user's."""
-    message = passage.message
-    if passage.role == "summary":
+    message = doc.message
+    if doc.role == "summary":
         return set()
-    found = {SPEAKS} if passage.role == "user" or (passage.role == "assistant" and passage.text) else set()
-    if passage.role == "user" and passage.text:
+    found = {SPEAKS} if doc.role == "user" or (doc.role == "assistant" and doc.text) else set()
+    if doc.role == "user" and doc.text:
         found.add(USER)
-    if passage.role == "system" or len(passage.text) + len(str(message.calls)) > _LONGEST_INDEXED:
+    if doc.role == "system" or len(doc.text) + len(str(message.calls)) > _LONGEST_INDEXED:
         return found | {ALWAYS}
-    if passage.role == "tool":
-        found |= signed(RESULT, contents(passage))
+    if doc.role == "tool":
+        found |= signed(RESULT, contents(doc))
         if message.answers:
             found |= {lookup_term(message.answers)} | signed(
                 RESULT, [] if message.failed else [_ran(message.answers.name)]
             )
         return found | {RESULT}
-    if passage.role == "assistant":
+    if doc.role == "assistant":
         # What the agent sent to a tool tells an echo from a finding.
-        return found | signed(AGENT, contents(passage) | _in_data([call.arguments for call in message.calls], passage))
-    said = contents(passage) | _sorts_in(passage) | {f"#{tag}" for tag in passage.tags & _CUES}
-    return found | signed(USER, said) | signed(UNSETTLING, _unsettled_by(passage, prompt))
+        return found | signed(AGENT, contents(doc) | _in_data([call.arguments for call in message.calls], doc))
+    said = contents(doc) | _sorts_in(doc) | {f"#{tag}" for tag in doc.tags & _CUES}
+    return found | signed(USER, said) | signed(UNSETTLING, _unsettled_by(doc, prompt))
 
 
 def clues_of(tool: Tool, arguments: dict[str, Any]) -> Clues:
@@ -99,17 +99,17 @@ def lookup_term(call: ToolCall) -> str:
     return f"lookup {digest(call.name, call.arguments)}"
 
 
-def contents(passage: Passage) -> set[str]:
+def contents(doc: Doc) -> set[str]:
     """The words, values and identifiers in a message."""
-    return _in_data(parse_result(passage.text), passage) if passage.role == "tool" else _in_text(passage)
+    return _in_data(parse_result(doc.text), doc) if doc.role == "tool" else _in_text(doc)
 
 
-def _in_text(passage: Passage) -> set[str]:
-    found = {term for term in passage.terms if not term.isdigit()}
-    found |= {_code(passage.folded[start:end]) for (start, end), _ in passage.codes}
-    found |= {_code(match[0]) for match in SPACED_DIGITS.finditer(passage.folded)}
-    found |= {_value(Decimal(term)) for term in passage.terms if term.isdecimal() and not passage.quantities}
-    for quantity in passage.quantities:
+def _in_text(doc: Doc) -> set[str]:
+    found = {term for term in doc.terms if not term.isdigit()}
+    found |= {_code(doc.folded[start:end]) for (start, end), _ in doc.codes}
+    found |= {_code(match[0]) for match in SPACED_DIGITS.finditer(doc.folded)}
+    found |= {_value(Decimal(term)) for term in doc.terms if term.isdecimal() and not doc.quantities}
+    for quantity in doc.quantities:
         found.update(_readings(quantity))
     return found
 
@@ -138,7 +138,7 @@ def _code(folded: str) -> str:
     return "=" + "".join(filter(str.isalnum, folded))
 
 
-def _in_data(data: Any, passage: Passage) -> set[str]:
+def _in_data(data: Any, doc: Doc) -> set[str]:
     found: set[str] = set()
     texts: list[str] = []
     keys: set[str] = set()
@@ -151,14 +151,14 @@ def _in_data(data: Any, passage: Passage) -> set[str]:
             moment = read_moment(leaf.value) if len(leaf.value) < _LONGEST_MOMENT and leaf.value[:1].isdigit() else None
             found |= {_value(part) for part in moment or () if part is not None}
     found |= {_code(fold(key)) for key in keys if not key.isalpha()}
-    return found | terms(" ".join(map(unpack_name, keys))) | _in_text(passage.with_text("\n".join(texts)))
+    return found | terms(" ".join(map(unpack_name, keys))) | _in_text(doc.with_text("\n".join(texts)))
 
 
-def _sorts_in(passage: Passage) -> set[str]:
-    found = {f"#{probe.field.name}" for probe in _NAME_PROBES if find_candidates(probe, passage)}
-    if passage.codes or SPACED_DIGITS.search(passage.folded):
+def _sorts_in(doc: Doc) -> set[str]:
+    found = {f"#{probe.field.name}" for probe in _NAME_PROBES if find_candidates(probe, doc)}
+    if doc.codes or SPACED_DIGITS.search(doc.folded):
         found.add("#code")
-    for quantity in passage.quantities:
+    for quantity in doc.quantities:
         found.add({"ordinal": "#number", "period": "#date"}.get(quantity.kind, f"#{quantity.kind}"))
         if quantity.unit:
             found.add(f"#{dimension(quantity.unit)}")
@@ -167,14 +167,14 @@ def _sorts_in(passage: Passage) -> set[str]:
     return found
 
 
-def _unsettled_by(passage: Passage, prompt: Passage | None) -> set[str]:
-    found = {"#reverts"} if "reverts" in passage.tags else set()
-    is_bare = count_words(passage.folded) <= 2 * max(1, len(passage.quantities)) and prompt is None
-    if passage.tags & _CORRECTING or passage.says_no() or is_bare:
-        found |= contents(passage) | _sorts_in(passage) | {"#any"}
-    elif passage.tags & _RULING_OUT:
-        found |= contents(passage)
-    if prompt and len(prompt.text) <= _LONGEST_INDEXED and prompt.tags & _SUBSTITUTING and passage.reply == "agrees":
+def _unsettled_by(doc: Doc, prompt: Doc | None) -> set[str]:
+    found = {"#reverts"} if "reverts" in doc.tags else set()
+    is_bare = count_words(doc.folded) <= 2 * max(1, len(doc.quantities)) and prompt is None
+    if doc.tags & _CORRECTING or doc.says_no() or is_bare:
+        found |= contents(doc) | _sorts_in(doc) | {"#any"}
+    elif doc.tags & _RULING_OUT:
+        found |= contents(doc)
+    if prompt and len(prompt.text) <= _LONGEST_INDEXED and prompt.tags & _SUBSTITUTING and doc.reply == "agrees":
         found |= contents(prompt) | _sorts_in(prompt)
     return found
 
@@ -188,7 +188,7 @@ def _spellings(target: Target) -> set[str]:
         amounts = [target.value, target.value / 100] if target.topic.unit == "cent" else [target.value]
         measures = ["", f" {target.topic.dimension or 'money'}"]
         return {_value(amount) + measure for amount in amounts for measure in measures} | {_code(target.text)}
-    found = contents(Passage(Message("assistant", str(target.raw)[:_LONGEST_INDEXED]), 0, date.today()))
+    found = contents(Doc(Message("assistant", str(target.raw)[:_LONGEST_INDEXED]), 0, date.today()))
     if target.shape == "prose":
         return {clue for clue in found if clue.startswith("=")}
     aliases = other_names(str(target.raw), target.topic.aliased) if target.topic.aliased else ()

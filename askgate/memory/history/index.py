@@ -38,9 +38,9 @@ def update_index(connection: Connection, thread: ThreadRecord) -> None:
     conversation = Conversation([each.message for each in stored], now=date.today())
     rows = [
         {"thread": thread.key, "term": term, "seq": each.seq}
-        for each, passage in zip(stored, conversation.passages, strict=True)
+        for each, doc in zip(stored, conversation.docs, strict=True)
         if each.seq > done
-        for term in terms_of(passage, conversation.prompt_for(passage) if passage.role == "user" else None)
+        for term in terms_of(doc, conversation.prompt_for(doc) if doc.role == "user" else None)
     ]
     if rows:
         connection.execute(terms.insert(), rows)

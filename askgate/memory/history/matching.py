@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from askgate.evidence.messages import Message, ToolCall
+from askgate.inputs.messages import Message, ToolCall
 
 Pairs = dict[int, int]  # from an index in the given history to one in the stored history
 

@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.tools import Tool
+from askgate.inputs.tools import Tool
 from askgate.memory.history.clues import (
     AGENT,
     ALWAYS,
@@ -32,6 +31,7 @@ from askgate.memory.history.index import (
 )
 from askgate.memory.history.transcript import Stored, load
 from askgate.memory.store.threads import ThreadRecord
+from askgate.text.doc import Doc
 
 _RECENT = 4  # messages
 _BEFORE_ALL = -(2**31)
@@ -88,25 +88,25 @@ def _sequels(connection: Connection, key: int, stored: list[Stored], clues: Clue
     more: set[int] = set()
     rivals: set[str] = set()
     said: set[str] = set()
-    for each, passage in zip(stored, conversation.passages, strict=True):
-        content = contents(passage) if passage.role in ("user", "assistant", "tool") else set()
+    for each, doc in zip(stored, conversation.docs, strict=True):
+        content = contents(doc) if doc.role in ("user", "assistant", "tool") else set()
         held = content & clues.values
-        if passage.role == "user":
+        if doc.role == "user":
             said = held
         elif held - said:  # more than an echo, so it may list others for the user to switch to
             rivals |= signed(UNSETTLING, content)
-        if held and passage.role == "tool":
+        if held and doc.role == "tool":
             more |= request_before(connection, key, each.seq)
             # Other records like it, the user's choice among them, and the same lookup made again.
             rivals |= signed(RESULT, content - held) | signed(USER, content - held)
             rivals |= {lookup_term(each.message.answers)} if each.message.answers else set()
-        elif held and _awaits_an_answer(passage, is_echo=held <= said):
+        elif held and _awaits_an_answer(doc, is_echo=held <= said):
             # With its real replies in between, a later "yes" is too far away to be taken for the answer.
             more |= replies_after(connection, key, each.seq, _REPLIES_AHEAD)
     return more | {seqs[0] for seqs in latest(connection, key, rivals).values()} if rivals else more
 
 
-def _awaits_an_answer(passage: Passage, *, is_echo: bool) -> bool:
-    if passage.role == "assistant":
+def _awaits_an_answer(doc: Doc, *, is_echo: bool) -> bool:
+    if doc.role == "assistant":
         return not is_echo
-    return "?" in passage.folded or not passage.tags.isdisjoint(("inquiry", "musing", "question"))
+    return "?" in doc.folded or not doc.tags.isdisjoint(("inquiry", "musing", "question"))

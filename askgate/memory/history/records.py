@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, select
 
 from askgate.errors import StoreError
-from askgate.evidence.limits import size_of
-from askgate.evidence.messages import SUMMARY_MARK, Message, ToolCall
+from askgate.inputs.limits import size_of
+from askgate.inputs.messages import SUMMARY_MARK, Message, ToolCall
 from askgate.memory.names import digest
 from askgate.memory.store.tables import messages
 

@@ -4,8 +4,8 @@ import json
 import re
 from functools import cache
 
-from askgate.evidence.folding import fold
 from askgate.languages import load
+from askgate.text.folding import fold
 
 _OPENING = 200  # characters
 _SAMPLE = 2_000

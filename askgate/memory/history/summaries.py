@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import fmean
 
-from askgate.evidence.messages import Message
-from askgate.evidence.reading.passage import Passage
+from askgate.inputs.messages import Message
 from askgate.languages import detect_language, load
 from askgate.memory.calls.ledger import Entry, StoredAnswer
+from askgate.text.doc import Doc
 
 _ROOM = 2_000  # characters for the user's words, and as many for a model's
 _LONGEST_LINE = 300
@@ -58,16 +58,16 @@ def _worth_keeping(said: Sequence[Message]) -> list[str]:
     return [kept[place] for place in sorted(kept)]
 
 
-def _statements(said: Sequence[Message]) -> Iterator[Passage]:
+def _statements(said: Sequence[Message]) -> Iterator[Doc]:
     for index, message in enumerate(said):
-        whole = Passage(message, index, message.said_on or date.min)
+        whole = Doc(message, index, message.said_on or date.min)
         if len(whole.text) <= _LONGEST_LINE:
             yield whole
         else:
             yield from (whole.with_text(whole.text[start:end].strip()) for start, end in whole.sentences())
 
 
-def _has_value(statement: Passage) -> bool:
+def _has_value(statement: Doc) -> bool:
     has_name = any(word[0].isupper() and len(word) > 2 and word.isalpha() for word in statement.text.split()[1:])
     return bool(statement.quantities or statement.codes or has_name)
 

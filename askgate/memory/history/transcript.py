@@ -9,8 +9,8 @@ from itertools import starmap, zip_longest
 from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce, union_all
 
 from askgate.errors import LimitExceeded
-from askgate.evidence.limits import MAX_MESSAGES, MAX_TEXT_BYTES
-from askgate.evidence.messages import Message, ToolCall
+from askgate.inputs.limits import MAX_MESSAGES, MAX_TEXT_BYTES
+from askgate.inputs.messages import Message, ToolCall
 from askgate.memory.history.alignment import Alignment, align
 from askgate.memory.history.matching import new_calls
 from askgate.memory.history.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of

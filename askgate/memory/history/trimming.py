@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from math import ceil
 
-from askgate.evidence.limits import size_of
+from askgate.inputs.limits import size_of
 from askgate.memory.history.matching import call_key
 from askgate.memory.history.records import Stored, as_chat
 

@@ -6,14 +6,14 @@ from datetime import date
 from typing import Any
 
 from askgate.api import Gate
-from askgate.evidence.fields import with_value
-from askgate.evidence.messages import Message, read_messages
-from askgate.evidence.reading.passage import Passage
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.paths import split_path
+from askgate.inputs.fields import with_value
+from askgate.inputs.messages import Message, read_messages
 from askgate.metrics.simulation.transcripts import Ending, Round
 from askgate.metrics.simulation.users import Prompt
 from askgate.metrics.tasks import Task
+from askgate.text.doc import Doc
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,5 +79,5 @@ def _answers(slot: Slot, reply: str) -> bool:
     # Imported late, as they load the store's libraries.
     from askgate.memory.calls.replies import is_plain_yes, says_nothing
 
-    passage = Passage(Message("user", reply), 0, date.today())
-    return is_plain_yes(passage, "") if slot.path == ACTION_PATH else not says_nothing(passage)
+    doc = Doc(Message("user", reply), 0, date.today())
+    return is_plain_yes(doc, "") if slot.path == ACTION_PATH else not says_nothing(doc)

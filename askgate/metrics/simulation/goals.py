@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from askgate.errors import InputError
-from askgate.evidence.fields import value_at
-from askgate.evidence.tools import read_arguments
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.gate.paths import split_path
+from askgate.inputs.fields import value_at
+from askgate.inputs.tools import read_arguments
 from askgate.metrics.coverage import count_covered
 from askgate.metrics.labels import ESSENTIAL, Label, read_label
 from askgate.metrics.scores import is_spelling, top_level

@@ -8,9 +8,9 @@ from askgate.errors import InputError
 from askgate.metrics.simulation.goals import Goal
 from askgate.metrics.simulation.transcripts import Round
 from askgate.metrics.simulation.users import Prompt
-from askgate.modules.case import Meter
 from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import describe_failure
+from askgate.modules.state import Meter
 
 
 class PlayUser(dspy.Signature):  # type: ignore[misc]

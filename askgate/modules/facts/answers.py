@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.terms import terms
 from askgate.modules.facts.figures import read_figures
 from askgate.modules.facts.grammar import Claim, events_in, has_denial, pattern, without
 from askgate.modules.facts.lexicon import Lexicon, Topic
 from askgate.modules.facts.phrases import deny, read_choices
+from askgate.text.doc import Doc, Span
+from askgate.text.terms import terms
 
 _MOST_QUESTIONS = 10
 _LONGEST_QUESTION = 400  # characters
@@ -23,12 +23,12 @@ class Asked:
     proposed: Claim | None  # what a yes would mean
 
 
-def questions_in(lexicon: Lexicon, prompt: Passage) -> list[Asked]:
+def questions_in(lexicon: Lexicon, prompt: Doc) -> list[Asked]:
     spans = [span for span in prompt.sentences() if prompt.is_question(*span)][-_MOST_QUESTIONS:]
     return [_asked(lexicon, prompt, (max(start, end - _LONGEST_QUESTION), end)) for start, end in spans]
 
 
-def read_answers(lexicon: Lexicon, questions: list[Asked], reply: Passage) -> Iterator[Claim]:
+def read_answers(lexicon: Lexicon, questions: list[Asked], reply: Doc) -> Iterator[Claim]:
     """A yes or no counts only where it is clear which question it answers."""
     answers = []
     for start, end in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions else ():
@@ -41,17 +41,17 @@ def read_answers(lexicon: Lexicon, questions: list[Asked], reply: Passage) -> It
         answers = answers[:1]
     for question, (is_yes, start, end) in zip(questions, answers, strict=False):
         if question.proposed and len(questions) == len(answers):
-            claim = replace(question.proposed, passage=reply, start=start, end=end, answers=True)
+            claim = replace(question.proposed, doc=reply, start=start, end=end, answers=True)
             topic = lexicon.topics[claim.name]
             yield claim if is_yes else deny(claim, topic, is_not=False)
 
 
-def _halves(reply: Passage, start: int, end: int) -> list[Span]:
+def _halves(reply: Doc, start: int, end: int) -> list[Span]:
     join = pattern("joins").search(reply.folded, start, end)
     return [(start, join.start()), (join.end(), end)] if join else [(start, end)]
 
 
-def _asked(lexicon: Lexicon, prompt: Passage, span: Span) -> Asked:
+def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> Asked:
     text = prompt.folded[slice(*span)]
     said, events = terms(text), events_in(text)
     claims = [*read_choices(lexicon, prompt, span), *read_figures(lexicon, prompt, span)]

@@ -9,15 +9,15 @@ from pydantic_core import to_jsonable_python
 from askgate.errors import InputError
 from askgate.evidence.finding import Finding
 from askgate.gate.slots import WRONG_VALUE
-from askgate.modules.case import Case
+from askgate.modules.state import CheckState
 from askgate.policy import FactSpec, KnownFact, Pack
 
 
-def argument_facts(pack: Pack, case: Case) -> tuple[list[KnownFact], list[KnownFact]]:
+def argument_facts(pack: Pack, state: CheckState) -> tuple[list[KnownFact], list[KnownFact]]:
     """The arguments that the evidence supports, and those that it does not."""
     settled: list[KnownFact] = []
     guessed: list[KnownFact] = []
-    for finding in case.findings:
+    for finding in state.findings:
         if (spec := spec_for(pack, finding)) and (value := _read(pack, finding)) is not None:
             is_claim = finding.source not in ("fact", "tool", "system")
             fact = KnownFact(name=spec.name, value=value, source="argument", quote=finding.quote, claim=is_claim)
@@ -25,9 +25,9 @@ def argument_facts(pack: Pack, case: Case) -> tuple[list[KnownFact], list[KnownF
     return settled, guessed
 
 
-def against_facts(pack: Pack, case: Case, known: Sequence[KnownFact]) -> Case:
+def against_facts(pack: Pack, state: CheckState, known: Sequence[KnownFact]) -> CheckState:
     """Marks each guess that differs from the fact that was judged, since the call would do something else."""
-    return replace(case, findings=[_against(pack, finding, known) for finding in case.findings])
+    return replace(state, findings=[_against(pack, finding, known) for finding in state.findings])
 
 
 def _against(pack: Pack, finding: Finding, known: Sequence[KnownFact]) -> Finding:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.reading.passage import Mention, Passage
 from askgate.modules.facts.answers import questions_in, read_answers
 from askgate.modules.facts.figures import read_figures
 from askgate.modules.facts.grammar import Claim, pattern, statements
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.phrases import read_choices
 from askgate.policy import KnownFact
+from askgate.text.doc import Doc, Mention
 
 _MOST_RIVALS = 5  # two already make a contradiction
 
@@ -17,17 +17,17 @@ _MOST_RIVALS = 5  # two already make a contradiction
 def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]:
     """Claims that disagree are all kept, unless the later corrects the earlier or answers a question about it."""
     held: dict[str, list[Claim]] = {}
-    for passage in conversation.user if lexicon.topics else ():
-        prompt = conversation.prompt_for(passage)
+    for doc in conversation.user if lexicon.topics else ():
+        prompt = conversation.prompt_for(doc)
         questions = questions_in(lexicon, prompt) if prompt else []
         asked = {name for question in questions for name in question.names}
-        for claim in read_answers(lexicon, questions, passage):
+        for claim in read_answers(lexicon, questions, doc):
             _hold(held, claim)
-        for span in statements(passage):
-            corrects = _corrects(passage, 0, span[1])
+        for span in statements(doc):
+            corrects = _corrects(doc, 0, span[1])
             at_issue = asked or (_last_figures(lexicon, held) if corrects else set())
-            found = [*read_choices(lexicon, passage, span, asked), *read_figures(lexicon, passage, span, at_issue)]
-            is_about_another = bool(found and pattern("another_person").search(passage.folded[slice(*span)]))
+            found = [*read_choices(lexicon, doc, span, asked), *read_figures(lexicon, doc, span, at_issue)]
+            is_about_another = bool(found and pattern("another_person").search(doc.folded[slice(*span)]))
             for claim in found:
                 claim.answers = claim.name in asked
                 if not (is_about_another and lexicon.topics[claim.name].is_personal):
@@ -39,15 +39,15 @@ def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]
     ]
 
 
-def read_prose(lexicon: Lexicon, passage: Passage) -> Iterator[Claim]:
+def read_prose(lexicon: Lexicon, doc: Doc) -> Iterator[Claim]:
     """What a text states, apart from any conversation."""
-    for span in statements(passage):
-        found = (*read_choices(lexicon, passage, span), *read_figures(lexicon, passage, span))
+    for span in statements(doc):
+        found = (*read_choices(lexicon, doc, span), *read_figures(lexicon, doc, span))
         yield from (claim for claim in found if not claim.denied)
 
 
 def quote_of(claim: Claim) -> str:
-    return Mention(claim.passage, claim.start, claim.end).quote
+    return Mention(claim.doc, claim.start, claim.end).quote
 
 
 def _hold(held: dict[str, list[Claim]], claim: Claim) -> None:
@@ -59,14 +59,14 @@ def _hold(held: dict[str, list[Claim]], claim: Claim) -> None:
 
 
 def _replaces(later: Claim, earlier: Claim) -> bool:
-    passage = later.passage
-    if passage is earlier.passage:
-        return earlier.end <= later.start and _corrects(passage, earlier.end, later.start)
-    return later.answers or _corrects(passage, 0, passage.sentence(later.start, later.end)[1]) or passage.says_no()
+    doc = later.doc
+    if doc is earlier.doc:
+        return earlier.end <= later.start and _corrects(doc, earlier.end, later.start)
+    return later.answers or _corrects(doc, 0, doc.sentence(later.start, later.end)[1]) or doc.says_no()
 
 
-def _corrects(passage: Passage, start: int, end: int) -> bool:
-    return passage.has_tag("corrects", start, end) or passage.has_tag("retracts", start, end)
+def _corrects(doc: Doc, start: int, end: int) -> bool:
+    return doc.has_tag("corrects", start, end) or doc.has_tag("retracts", start, end)
 
 
 def _last_figures(lexicon: Lexicon, held: dict[str, list[Claim]]) -> set[str]:
@@ -75,5 +75,5 @@ def _last_figures(lexicon: Lexicon, held: dict[str, list[Claim]]) -> set[str]:
     for topics in lexicon.figures.values():
         claims = [claim for topic in topics for claim in held.get(topic.spec.name, ())]
         if claims:
-            latest.add(max(claims, key=lambda claim: (claim.passage.index, claim.start)).name)
+            latest.add(max(claims, key=lambda claim: (claim.doc.index, claim.start)).name)
     return latest

@@ -5,26 +5,26 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from askgate.evidence.quantities import Quantity, convert, dimension, find_quantities
-from askgate.evidence.quantities.calendar import moved
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.terms import count_words, is_unspaced, terms
 from askgate.modules.facts.grammar import Claim, events_in, is_denied, pattern, periods_in
 from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.text.doc import Doc, Span
+from askgate.text.quantities import Quantity, convert, dimension, find_quantities
+from askgate.text.quantities.calendar import moved
+from askgate.text.terms import count_words, is_unspaced, terms
 
 _KEY_WEIGHT = 2
 _REACH = 60  # characters around a figure that may qualify it
 _BARE_WORDS = 2  # at most this many words beside a figure that only answers or corrects
 
 
-def read_figures(lexicon: Lexicon, passage: Passage, span: Span, at_issue: Collection[str] = ()) -> Iterator[Claim]:
+def read_figures(lexicon: Lexicon, doc: Doc, span: Span, at_issue: Collection[str] = ()) -> Iterator[Claim]:
     """The claims of one statement. A figure with no words of its own goes to the fact `at_issue` that it fits."""
     if not any(lexicon.figures.values()):
         return
-    folded = passage.folded
-    found = [each for each in passage.quantities_in(*span) if each.kind in lexicon.figures]
+    folded = doc.folded
+    found = [each for each in doc.quantities_in(*span) if each.kind in lexicon.figures]
     if all(quantity.kind != "number" for quantity in found):
-        yield from _zero_counts(lexicon, passage, span)
+        yield from _zero_counts(lexicon, doc, span)
     for index, quantity in enumerate(found):
         left = found[index - 1].end if index else span[0]
         right = found[index + 1].start if index + 1 < len(found) else span[1]
@@ -44,26 +44,26 @@ def read_figures(lexicon: Lexicon, passage: Passage, span: Span, at_issue: Colle
             topic = _named(topics, quantity, folded[span[0] : quantity.start], figure, folded[quantity.end : span[1]])
         if topic is None and count_words(f"{before} {after}") <= _BARE_WORDS and not events_in(f"{before} {after}"):
             waiting = [topic for topic in topics if topic.spec.name in at_issue]
-            topic = waiting[0] if len(waiting) == 1 else _named(topics, quantity, _lead_in(passage, span), "", "")
+            topic = waiting[0] if len(waiting) == 1 else _named(topics, quantity, _lead_in(doc, span), "", "")
         if topic is not None:
             denied = is_denied(before) and count_words(before) <= _BARE_WORDS + 1
-            for value in readings(topic, passage, quantity):
-                yield Claim(topic.spec.name, value, passage, quantity.start, quantity.end, denied)
+            for value in readings(topic, doc, quantity):
+                yield Claim(topic.spec.name, value, doc, quantity.start, quantity.end, denied)
 
 
-def readings(topic: Topic, passage: Passage, quantity: Quantity) -> list[Any]:
+def readings(topic: Topic, doc: Doc, quantity: Quantity) -> list[Any]:
     """What the quantity makes the fact: one value, none if it cannot be one, or several that are rivals."""
-    if quantity.kind != topic.spec.type or not _fits(topic, quantity) or _is_of_another(topic, passage, quantity):
+    if quantity.kind != topic.spec.type or not _fits(topic, quantity) or _is_of_another(topic, doc, quantity):
         return []
     if quantity.kind == "number":
         amount = _amount(topic, quantity)
         return [] if amount is None else [int(amount) if amount == amount.to_integral_value() else float(amount)]
-    clause, today = passage.folded[slice(*passage.clause(quantity.start, quantity.end))], passage.today
+    clause, today = doc.folded[slice(*doc.clause(quantity.start, quantity.end))], doc.today
     days: list[date] = list(quantity.values)
     if pattern("tells_future").search(clause):
         pass
     elif topic.is_past or pattern("tells_past").search(clause):
-        days = [_looking_back(day, passage, quantity) for day in days]
+        days = [_looking_back(day, doc, quantity) for day in days]
         days = [day for day in days if day <= today] or days
     elif quantity.yearless:
         days.sort(key=lambda day: abs(day - today))
@@ -71,44 +71,44 @@ def readings(topic: Topic, passage: Passage, quantity: Quantity) -> list[Any]:
     return sorted(by_day_of_year.values()) if quantity.ambiguous else days[:1]
 
 
-def _is_of_another(topic: Topic, passage: Passage, quantity: Quantity) -> bool:
+def _is_of_another(topic: Topic, doc: Doc, quantity: Quantity) -> bool:
     """Whether the figure is for another period than the fact, or dates what is wanted in exchange."""
-    start, end = passage.clause(quantity.start, quantity.end)
+    start, end = doc.clause(quantity.start, quantity.end)
     start, end = max(start, quantity.start - _REACH), min(end, quantity.end + _REACH)
     if quantity.kind == "date":
-        wanted = pattern("replacement").search(passage.folded, start, end)
+        wanted = pattern("replacement").search(doc.folded, start, end)
         return wanted is not None and wanted.end() <= quantity.start and not topic.is_replacement
     if not topic.periods:
         return False
-    for join in pattern("joins").finditer(passage.folded, start, end):
+    for join in pattern("joins").finditer(doc.folded, start, end):
         if join.end() <= quantity.start:
             start = join.end()
         elif join.start() >= quantity.end:
             end = min(end, join.start())
-    said = periods_in(passage.folded[start:end])
+    said = periods_in(doc.folded[start:end])
     return bool(said) and said.isdisjoint(topic.periods)
 
 
-def _zero_counts(lexicon: Lexicon, passage: Passage, span: Span) -> Iterator[Claim]:
+def _zero_counts(lexicon: Lexicon, doc: Doc, span: Span) -> Iterator[Claim]:
     """The count that "I have never renewed it" gives."""
     counts = [topic for topic in lexicon.figures["number"] if topic.is_count]
-    for none in pattern("none").finditer(passage.folded, *span) if counts else ():
-        word = "".join(passage.folded[none.end() : span[1]].split()[:1])
+    for none in pattern("none").finditer(doc.folded, *span) if counts else ():
+        word = "".join(doc.folded[none.end() : span[1]].split()[:1])
         counted = terms(word[:2] if is_unspaced(word) else word)
         named = [topic for topic in counts if topic.key_terms & counted]
         if len(named) == 1:
-            yield Claim(named[0].spec.name, 0, passage, *span)
+            yield Claim(named[0].spec.name, 0, doc, *span)
 
 
-def _looking_back(day: date, passage: Passage, quantity: Quantity) -> date:
+def _looking_back(day: date, doc: Doc, quantity: Quantity) -> date:
     """The last such day, where the words would also fit the next."""
-    if day <= passage.today:
+    if day <= doc.today:
         return day
     if quantity.yearless:
         earlier = (moved(day, -count, "month" if quantity.number else "year") for count in range(1, 9))
-        return next((each for each in earlier if each.day == day.day and each <= passage.today), day)
+        return next((each for each in earlier if each.day == day.day and each <= doc.today), day)
     # A bare weekday, unlike "tomorrow", names the same day when it is said on that day.
-    again = find_quantities(passage.folded[quantity.start : quantity.end], day) if quantity.relative else []
+    again = find_quantities(doc.folded[quantity.start : quantity.end], day) if quantity.relative else []
     is_weekday = bool(again) and again[0].values[:2] == (day, day + timedelta(weeks=1))
     return day - timedelta(weeks=1) if is_weekday else day
 
@@ -144,8 +144,8 @@ def _named(topics: list[Topic], quantity: Quantity, before: str, figure: str, af
     return leaders[0] if best and len(leaders) == 1 else None
 
 
-def _lead_in(passage: Passage, span: Span) -> str:
+def _lead_in(doc: Doc, span: Span) -> str:
     """The sentence so far, for "It came last week, on the 12th", unless that has a figure of its own."""
-    start = passage.sentence(*span)[0]
-    has_figure = any(each.kind in ("date", "number") for each in passage.quantities_in(start, span[0]))
-    return "" if has_figure else passage.folded[start : span[0]]
+    start = doc.sentence(*span)[0]
+    has_figure = any(each.kind in ("date", "number") for each in doc.quantities_in(start, span[0]))
+    return "" if has_figure else doc.folded[start : span[0]]

@@ -8,9 +8,9 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.terms import is_unspaced
 from askgate.languages import load
+from askgate.text.doc import Doc, Span
+from askgate.text.terms import is_unspaced
 
 _LONGEST_STATEMENT = 400  # characters; text without punctuation must not take quadratic time
 _DENIAL_REACH = 4  # words, or characters of unspaced text
@@ -22,7 +22,7 @@ class Claim:
 
     name: str
     value: Any
-    passage: Passage
+    doc: Doc
     start: int
     end: int
     denied: bool = False
@@ -48,23 +48,23 @@ def _found_in(folded: str, table: str) -> set[str]:
     return {name for name in names if pattern(name, table).search(folded)}
 
 
-def statements(passage: Passage, *, questions: bool = False) -> Iterator[Span]:
+def statements(doc: Doc, *, questions: bool = False) -> Iterator[Span]:
     """The stretches that each say one thing, without those that suppose or give orders, or by default ask."""
-    folded, sentences = passage.folded, passage.sentences()
+    folded, sentences = doc.folded, doc.sentences()
     is_order = [bool(pattern("instructs").search(folded[start:end])) for start, end in sentences]
-    for start, end in passage.clauses():
+    for start, end in doc.clauses():
         sentence = bisect_right(sentences, start, key=itemgetter(0)) - 1
         if is_order[sentence]:
             continue
-        asks = end >= sentences[sentence][1] and passage.is_question(start, end)
+        asks = end >= sentences[sentence][1] and doc.is_question(start, end)
         if asks and not questions and not pattern("describes").search(folded, start, end):
             continue
         supposed = pattern("supposes").search(folded, start, end)
-        yield from parts(passage, start, supposed.start() if supposed else end)
+        yield from parts(doc, start, supposed.start() if supposed else end)
 
 
-def parts(passage: Passage, start: int, end: int) -> Iterator[Span]:
-    joins = [join.span() for join in pattern("joins").finditer(passage.folded, start, end)]
+def parts(doc: Doc, start: int, end: int) -> Iterator[Span]:
+    joins = [join.span() for join in pattern("joins").finditer(doc.folded, start, end)]
     for left, right in zip([start, *(join[1] for join in joins)], [*(join[0] for join in joins), end], strict=True):
         yield from ((at, min(right, at + _LONGEST_STATEMENT)) for at in range(left, right, _LONGEST_STATEMENT))
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import dimension, unit_named_in
-from askgate.evidence.reading.terms import LETTER, group, is_unspaced, term_list, terms, unpack_name
 from askgate.languages import load
 from askgate.modules.facts.grammar import events_in, has_denial, pattern, periods_in
 from askgate.policy import FactSpec, Pack
+from askgate.text.folding import fold
+from askgate.text.quantities import dimension, unit_named_in
+from askgate.text.terms import LETTER, group, is_unspaced, term_list, terms, unpack_name
 
 _GAP = re.compile(r"[\s_-]+")
 

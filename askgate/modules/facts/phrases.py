@@ -4,17 +4,17 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import terms, unpack_name
 from askgate.modules.facts.grammar import Claim, has_denial, is_denied, pattern, without
 from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.text.doc import Doc, Span
+from askgate.text.patterns import find_whole
+from askgate.text.terms import terms, unpack_name
 
 
-def read_choices(lexicon: Lexicon, passage: Passage, span: Span, asked: Collection[str] = ()) -> Iterator[Claim]:
+def read_choices(lexicon: Lexicon, doc: Doc, span: Span, asked: Collection[str] = ()) -> Iterator[Claim]:
     """The claims of one statement. `asked` names the facts that the agent has just asked about."""
     start, end = span
-    folded = passage.folded
+    folded = doc.folded
     matches = list(lexicon.phrases.finditer(folded, start, end))
     rest = without(folded[start:end], (match.span() for match in matches), start)
     named, since, was_denied = set(), start, False
@@ -28,14 +28,14 @@ def read_choices(lexicon: Lexicon, passage: Passage, span: Span, asked: Collecti
             topic, value = meant
             named.add(topic.spec.name)
             if topic.spec.type != "boolean" or not pattern("intends").search(rest, 0, match.start() - start):
-                claim = Claim(topic.spec.name, value, passage, *match.span())
+                claim = Claim(topic.spec.name, value, doc, *match.span())
                 yield deny(claim, topic, is_not=bool(pattern("is_not").search(before))) if was_denied else claim
     if lexicon.flags and not pattern("intends").search(rest):
         said = terms(folded[start:end])
         for topic in lexicon.flags:
             if topic.spec.name not in named and _is_worded(topic, said, terms(rest), rest):
                 is_so = not has_denial(rest) and not pattern("denied_after").search(rest)
-                yield Claim(topic.spec.name, is_so, passage, start, end)
+                yield Claim(topic.spec.name, is_so, doc, start, end)
 
 
 def deny(claim: Claim, topic: Topic, *, is_not: bool = True) -> Claim:

@@ -5,29 +5,29 @@ from typing import TYPE_CHECKING, Any
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.fields import list_fields
 from askgate.evidence.finding import Finding
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import count_words
-from askgate.evidence.tools import Tool
-from askgate.modules.case import Case
+from askgate.inputs.fields import list_fields
+from askgate.inputs.tools import Tool
 from askgate.modules.facts.figures import readings
 from askgate.modules.facts.grammar import statements
 from askgate.modules.facts.lexicon import Lexicon, Topic
 from askgate.modules.plainly import plainly_given
+from askgate.modules.state import CheckState
 from askgate.policy import FactSpec, KnownFact
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.patterns import find_whole
+from askgate.text.terms import count_words
 
 if TYPE_CHECKING:
     from askgate.signatures import Fact
 
 
-def as_case(conversation: Conversation, specs: Sequence[FactSpec]) -> Case:
+def as_state(conversation: Conversation, specs: Sequence[FactSpec]) -> CheckState:
     """The facts as a call that is still to be filled, which is what every reader knows how to read."""
     tool = _as_tool(specs, conversation.language)
     findings = [Finding(field, doubt="missing") for field in list_fields(tool, {})]
-    return Case(conversation, tool, {}, findings, filling=True)
+    return CheckState(conversation, tool, {}, findings, filling=True)
 
 
 def read_free_text(conversation: Conversation, specs: Sequence[FactSpec]) -> list[KnownFact]:
@@ -70,19 +70,19 @@ def _verified(topic: Topic, conversation: Conversation, fact: "Fact") -> KnownFa
 def _stated(conversation: Conversation, quote: str) -> Iterator[Mention]:
     """Where the user said this, and not as an order or a supposition."""
     needle = fold(quote).replace("\n", " ").strip(" \"'.,。")
-    for passage in reversed(conversation.user):
-        if places := find_whole(passage.folded.replace("\n", " "), needle):
-            spans = list(statements(passage, questions=True))
+    for doc in reversed(conversation.user):
+        if places := find_whole(doc.folded.replace("\n", " "), needle):
+            spans = list(statements(doc, questions=True))
             start, end = places[-1]
-            if any(left < end and start < right and count_words(passage.folded[left:right]) for left, right in spans):
-                yield Mention(passage, start, end)
+            if any(left < end and start < right and count_words(doc.folded[left:right]) for left, right in spans):
+                yield Mention(doc, start, end)
 
 
 def _follows(topic: Topic, value: Any, quoted: Mention) -> bool:
-    spec, passage = topic.spec, quoted.passage
+    spec, doc = topic.spec, quoted.doc
     if spec.type in ("date", "number"):
-        quantities = passage.quantities_in(quoted.start, quoted.end)
-        return any([spec.read(each) for each in readings(topic, passage, found)] == [value] for found in quantities)
+        quantities = doc.quantities_in(quoted.start, quoted.end)
+        return any([spec.read(each) for each in readings(topic, doc, found)] == [value] for found in quantities)
     if spec.type == "string" and not spec.options:
         return bool(find_whole(fold(quoted.text), fold(value)))
     return count_words(fold(quoted.text)) > 0

@@ -5,14 +5,14 @@ from typing import Any
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.data import Leaf, leaves, parse_result
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import group, terms, unpack_name
 from askgate.modules.facts.claims import quote_of, read_prose
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.policy import KnownFact, Pack
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.patterns import find_whole
+from askgate.text.terms import group, terms, unpack_name
 
 _MOST_RECORDS = 200  # that are compared with the user's words; past this, a list singles nothing out
 
@@ -30,9 +30,9 @@ def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call:
     names = {unpack_name(name): name for name in pack.facts}
     wanted = _identifiers(conversation.facts) | _identifiers(call)
     found: list[tuple[KnownFact, dict[str, str]]] = []
-    for passage in _latest_results(conversation) if names else ():
-        answered, data = passage.message.answers, parse_result(passage.text)
-        tool, sent = (answered.name, answered.arguments) if answered else ("", _sent_before(conversation, passage))
+    for doc in _latest_results(conversation) if names else ():
+        answered, data = doc.message.answers, parse_result(doc.text)
+        tool, sent = (answered.name, answered.arguments) if answered else ("", _sent_before(conversation, doc))
         if isinstance(data, Mapping) and (data.get("error") or False in (data.get("success"), data.get("ok"))):
             continue
         asked_about, echoes = _identifiers(sent), _echoes(sent)
@@ -49,26 +49,26 @@ def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call:
                 quote = f"{tool}: {leaf.path}" if tool else leaf.path
                 found.append((KnownFact(name=name, value=value, source="tool", quote=quote), about))
         if isinstance(data, str) and tool in conversation.trusted_tools:
-            for claim in read_prose(lexicon, passage):
+            for claim in read_prose(lexicon, doc):
                 if fold(str(claim.value)) not in echoes:
                     fact = KnownFact(name=claim.name, value=claim.value, source="tool", quote=quote_of(claim))
                     found.append((fact, asked_about))
     return list({(fact.name, fact.value): fact for fact in _singled_out(found, conversation)}.values())
 
 
-def _latest_results(conversation: Conversation) -> Iterator[Passage]:
+def _latest_results(conversation: Conversation) -> Iterator[Doc]:
     """Of a call that was repeated, only the last result still holds."""
     seen = set()
-    for passage in reversed(conversation.results):
-        answered = passage.message.answers
-        call = (answered.name, repr(answered.arguments)) if answered else passage.index
-        if not passage.message.failed and call not in seen:
+    for doc in reversed(conversation.results):
+        answered = doc.message.answers
+        call = (answered.name, repr(answered.arguments)) if answered else doc.index
+        if not doc.message.failed and call not in seen:
             seen.add(call)
-            yield passage
+            yield doc
 
 
-def _sent_before(conversation: Conversation, passage: Passage) -> list[Any]:
-    recent = conversation.messages[max(0, passage.index - _MOST_RECORDS) : passage.index]
+def _sent_before(conversation: Conversation, doc: Doc) -> list[Any]:
+    recent = conversation.messages[max(0, doc.index - _MOST_RECORDS) : doc.index]
     return [call.arguments for message in recent for call in message.calls]
 
 
@@ -98,7 +98,7 @@ def _singled_out(found: list[tuple[KnownFact, dict[str, str]]], conversation: Co
     for _, about in found:
         for key, value in about.items():
             values.setdefault(key, set()).add(value)
-    words = "\n".join(passage.folded for passage in conversation.user) if values else ""
+    words = "\n".join(doc.folded for doc in conversation.user) if values else ""
     for key, rivals in list(values.items())[:_MOST_RECORDS]:
         if 1 < len(rivals) <= _MOST_RECORDS and (
             said := {each for each in rivals if find_whole(words, each, code=True)}

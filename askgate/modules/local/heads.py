@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from askgate.errors import InputError
-from askgate.modules.caution import Caution
+from askgate.modules.threshold_shift import ThresholdShift
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("fitted")
@@ -31,11 +31,11 @@ class Head(BaseModel):
         score = self.bias + sum(self.weights.get(name, 0.0) * float(value) for name, value in features.items())
         return 1 / (1 + exp(-max(-50.0, min(50.0, score))))
 
-    def believes(self, features: Features, caution: Caution) -> bool:
-        return caution.believes(self.chance(features), self.threshold)
+    def believes(self, features: Features, threshold_shift: ThresholdShift) -> bool:
+        return threshold_shift.believes(self.chance(features), self.threshold)
 
-    def suspects(self, features: Features, caution: Caution) -> bool:
-        return caution.suspects(self.chance(features), self.threshold)
+    def suspects(self, features: Features, threshold_shift: ThresholdShift) -> bool:
+        return threshold_shift.suspects(self.chance(features), self.threshold)
 
     @classmethod
     def fit(

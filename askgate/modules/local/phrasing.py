@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from askgate.evidence.fields import Field
-from askgate.evidence.reading.terms import unpack_name
-from askgate.evidence.tools import Tool
 from askgate.gate.labels import gist_of
+from askgate.inputs.fields import Field
+from askgate.inputs.tools import Tool
 from askgate.languages import DEFAULT_LANGUAGE, detect_language, load
+from askgate.text.terms import unpack_name
 
 _LONGEST_VALUE = 100  # characters
 

@@ -10,12 +10,12 @@ from typing import Any
 import dspy
 
 from askgate.errors import InputError
-from askgate.modules.case import Case, Meter
+from askgate.modules.cache import Cached, cached
 from askgate.modules.local import calls, open_requests, requests, rules
 from askgate.modules.local.heads import load_heads
 from askgate.modules.local.models import Models
 from askgate.modules.reader import Reader
-from askgate.modules.remembering import Remembered, remembering
+from askgate.modules.state import CheckState, Meter
 from askgate.policy.retrieval import Embed
 from askgate.signatures import AnnotateSlots, ClauseBrief, ExtractFacts, JudgeRule, SlotBrief
 
@@ -37,11 +37,11 @@ class LocalReader(Reader):
         self.annotate = _Annotate(self.models, folder)
         self.judge = _Judge(self.models, folder)
 
-    def to_annotate(self, case: Case) -> set[str]:
-        return set() if case.filling else calls.select(case)
+    def to_annotate(self, state: CheckState) -> set[str]:
+        return set() if state.filling else calls.select(state)
 
-    def beside_inputs(self, case: Case) -> dict[str, Any]:
-        return {"case": case}
+    def beside_inputs(self, state: CheckState) -> dict[str, Any]:
+        return {"state": state}
 
     def embedder(self) -> Embed:
         return self.models.embed
@@ -53,12 +53,12 @@ class LocalReader(Reader):
         yield
 
 
-@remembering.register
+@cached.register
 def _remembering_models(reader: LocalReader) -> Reader:
     """The heads are asked anew, since their answers move with `reader_threshold`."""
     twin, models = copy(reader), copy(reader.models)
     for name in ("embed", "entail", "answer"):
-        setattr(models, name, Remembered(getattr(reader.models, name)))
+        setattr(models, name, Cached(getattr(reader.models, name)))
     twin.extract, twin.annotate, twin.judge = map(copy, (reader.extract, reader.annotate, reader.judge))
     twin.models = twin.extract.models = twin.annotate.models = twin.judge.models = models
     return twin
@@ -82,8 +82,8 @@ class _Extract(_LocalModule):
         super().__init__(models)
         self.heads = load_heads("requests", folder)
 
-    def forward(self, *, slots: list[SlotBrief], case: Case, **_: Any) -> dspy.Prediction:
-        return dspy.Prediction(facts=requests.extract(case, [slot.path for slot in slots], self.models, self.heads))
+    def forward(self, *, slots: list[SlotBrief], state: CheckState, **_: Any) -> dspy.Prediction:
+        return dspy.Prediction(facts=requests.extract(state, [slot.path for slot in slots], self.models, self.heads))
 
 
 class _Annotate(_LocalModule):
@@ -94,11 +94,11 @@ class _Annotate(_LocalModule):
         self.call_heads = load_heads("calls", folder)
         self.open_heads = load_heads("open_requests", folder)
 
-    def forward(self, *, slots: list[SlotBrief], case: Case, **_: Any) -> dspy.Prediction:
-        if case.tool is None:
-            return dspy.Prediction(annotations=open_requests.annotate(case, self.models, self.open_heads))
+    def forward(self, *, slots: list[SlotBrief], state: CheckState, **_: Any) -> dspy.Prediction:
+        if state.tool is None:
+            return dspy.Prediction(annotations=open_requests.annotate(state, self.models, self.open_heads))
         paths = [slot.path for slot in slots]
-        return dspy.Prediction(annotations=calls.annotate(case, paths, self.models, self.call_heads))
+        return dspy.Prediction(annotations=calls.annotate(state, paths, self.models, self.call_heads))
 
 
 class _Judge(_LocalModule):
@@ -108,6 +108,8 @@ class _Judge(_LocalModule):
         super().__init__(models)
         self.heads = load_heads("rules", folder)
 
-    def forward(self, *, known: dict[str, Any], clauses: list[ClauseBrief], case: Case, **_: Any) -> dspy.Prediction:
-        answer = rules.judge(case.conversation, known["facts"], clauses, self.models, self.heads)
+    def forward(
+        self, *, known: dict[str, Any], clauses: list[ClauseBrief], state: CheckState, **_: Any
+    ) -> dspy.Prediction:
+        answer = rules.judge(state.conversation, known["facts"], clauses, self.models, self.heads)
         return dspy.Prediction(decision=answer.decision, citations=answer.citations, unknown=answer.unknown)

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.passage import Mention, Passage
-from askgate.evidence.reading.terms import terms
 from askgate.modules.local.models import Models
+from askgate.text.doc import Doc, Mention
+from askgate.text.folding import fold
+from askgate.text.terms import terms
 
 LONGEST_PIECE = 240  # characters; even at a token each, a piece and a hypothesis fit a window
 _MOST_EMBEDDED = 200  # pieces in one search
 
 
-def pieces_of(passages: Sequence[Passage]) -> list[Mention]:
+def pieces_of(docs: Sequence[Doc]) -> list[Mention]:
     """The sentences, with a long one cut into overlapping stretches."""
     return [
-        Mention(passage, at, min(end, at + LONGEST_PIECE))
-        for passage in passages
-        for start, end in passage.sentences()
+        Mention(doc, at, min(end, at + LONGEST_PIECE))
+        for doc in docs
+        for start, end in doc.sentences()
         for at in range(start, max(start + 1, end - 40), LONGEST_PIECE - 40)
     ]
 
@@ -35,8 +35,8 @@ def nearest(models: Models, pieces: Sequence[Mention], queries: Sequence[str], m
 
 def around(mention: Mention) -> Mention:
     """The mention with as much of its message as fits a piece."""
-    start = max(0, min(mention.start - LONGEST_PIECE // 3, len(mention.passage.text) - LONGEST_PIECE))
-    return Mention(mention.passage, start, min(len(mention.passage.text), start + LONGEST_PIECE))
+    start = max(0, min(mention.start - LONGEST_PIECE // 3, len(mention.doc.text) - LONGEST_PIECE))
+    return Mention(mention.doc, start, min(len(mention.doc.text), start + LONGEST_PIECE))
 
 
 def _shortlist(pieces: Sequence[Mention], queries: Sequence[str]) -> list[Mention]:

@@ -15,7 +15,7 @@ from uuid import UUID
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter
 
 from askgate.errors import InputError
-from askgate.evidence.tools import read_tool
+from askgate.inputs.tools import read_tool
 
 _LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 

@@ -16,8 +16,8 @@ from askgate.gate.rules import must_be_asked, slot_uncertainty, worth_asking
 from askgate.metrics.labels import CLEARED, Label, PlainOutcome
 from askgate.metrics.readings import Reading
 from askgate.metrics.scores import caught
-from askgate.modules.caution import step_of
-from askgate.modules.docket import Docket
+from askgate.modules.decision_input import DecisionInput
+from askgate.modules.threshold_shift import step_of
 from askgate.optimize.calibration.objective import MISSED, MIXED_UP, NEEDLESS, RIGHT, mistake
 from askgate.optimize.calibration.space import HIGH, KINDS, LOW, READER, Floats
 
@@ -28,7 +28,7 @@ _INTENT = KINDS.index("intent")
 
 class _Row(NamedTuple):
     label: Label
-    docket: Docket
+    decision_input: DecisionInput
     span: tuple[float, float]
 
 
@@ -37,8 +37,10 @@ class Grid:
         fixed = [mistake(each.label, each.outcome(start)) for each in readings if each.is_fixed]
         self.fixed_counts = np.bincount(np.array(fixed, dtype=int), minlength=RIGHT + 1).astype(float)
         rows = [row for reading in readings if not reading.is_fixed for row in _rows(reading)]
-        views = 2 if any(row.docket.estimated is not None for row in rows) else 1
-        numbers = np.array([[_numbers(row, slots, start) for slots in _views(row.docket)[:views]] for row in rows])
+        views = 2 if any(row.decision_input.estimated is not None for row in rows) else 1
+        numbers = np.array(
+            [[_numbers(row, slots, start) for slots in _views(row.decision_input)[:views]] for row in rows]
+        )
         columns = np.ascontiguousarray(numbers.reshape(len(rows), views, len(KINDS) + 2).T)
         self.worst: Floats = columns[: len(KINDS)]  # the largest u of each class
         self.askable: Floats = columns[-2]  # while `low` is below this, some slot is worth asking
@@ -85,19 +87,24 @@ class Grid:
 def _rows(reading: Reading) -> Iterator[_Row]:
     """A later task of a thread is taken as it went under the starting thresholds."""
     for span in pairwise([-1.0, *reading.reader_thresholds, 2.0]):
-        yield _Row(reading.label, reading.records[step_of(span[0])].docket, span)
+        yield _Row(reading.label, reading.records[step_of(span[0])].decision_input, span)
 
 
-def _views(docket: Docket) -> list[Sequence[Slot]]:
-    return [docket.slots, docket.slots if docket.estimated is None else docket.estimated]
+def _views(decision_input: DecisionInput) -> list[Sequence[Slot]]:
+    return [
+        decision_input.slots,
+        decision_input.slots if decision_input.estimated is None else decision_input.estimated,
+    ]
 
 
 def _numbers(row: _Row, slots: Sequence[Slot], start: Settings) -> list[float]:
     worst = [max((slot_uncertainty(slot) for slot in slots if slot.kind == kind), default=0.0) for kind in KINDS]
     any_low = start.model_copy(update={"low": 0.0})
     asked_below = {
-        slot.path: slot_uncertainty(slot) for slot in slots if row.docket.budget > 0 and worth_asking(slot, any_low)
-    } | {slot.path: inf for slot in slots if must_be_asked(slot, row.docket.irreversible)}
+        slot.path: slot_uncertainty(slot)
+        for slot in slots
+        if row.decision_input.budget > 0 and worth_asking(slot, any_low)
+    } | {slot.path: inf for slot in slots if must_be_asked(slot, row.decision_input.irreversible)}
     levels = sorted(set(asked_below.values()), reverse=True)
 
     def names_all(level: float) -> bool:
@@ -109,7 +116,7 @@ def _numbers(row: _Row, slots: Sequence[Slot], start: Settings) -> list[float]:
 
 def _mistakes(row: _Row) -> list[int]:
     label = row.label
-    is_overruled = row.docket.is_refused or row.docket.objection is not None
+    is_overruled = row.decision_input.is_refused or row.decision_input.objection is not None
     if label.must_hold:
         unasked = RIGHT if is_overruled and not label.unstated else MISSED
         return [unasked, unasked, MISSED, RIGHT]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askgate.modules.caution import step_of
+from askgate.modules.threshold_shift import step_of
 from askgate.optimize.calibration.lines import Line, profile
 from askgate.optimize.calibration.search import Search
 from askgate.optimize.calibration.space import HIGH, KINDS, LOW, NAMES, READER, THRESHOLDS, WEIGHTS, Floats

@@ -14,12 +14,12 @@ from askgate.metrics.feedback import Grade, grade
 from askgate.metrics.task_files import TaskSource
 from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.programs import Program, load_program, program_of
+from askgate.optimize.compilation.examples import SIGNATURES, TrainExample, mixed, read_examples
 from askgate.optimize.compilation.ledger import Halt, Ledger
-from askgate.optimize.compilation.lessons import SIGNATURES, Lesson, mixed, read_lessons
 from askgate.optimize.compilation.optimisers import Training
 from askgate.optimize.compilation.planning import calls_for, fit
 from askgate.optimize.compilation.report import Compilation, HeldOut, Optimizer, Plan
-from askgate.optimize.compilation.student import Sitting
+from askgate.optimize.compilation.student import RunContext
 from askgate.optimize.splitting import split
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -47,20 +47,31 @@ class Compiler:
         self.teacher = self.reader if teacher is None else _teacher(teacher, self.reader.timeout)
         wanted = None if signatures is None else _read_signatures(signatures)
         with dspy.context(disable_history=True):
-            lessons, self.errors = read_lessons(gate, tasks)
-        if not lessons:
+            train_examples, self.errors = read_examples(gate, tasks)
+        if not train_examples:
             raise InputError(f"No task could be used. {self.errors[0].error if self.errors else 'Give some.'}")
-        reaching = [lesson for lesson in lessons if lesson.reached.intersection(wanted or SIGNATURES)]
+        reaching = [
+            train_example
+            for train_example in train_examples
+            if train_example.reached.intersection(wanted or SIGNATURES)
+        ]
         train, held_out = _divide(reaching, wanted, holdout, seed)
         self.courses, self.held_out = fit(optimizer, train, held_out, max_calls)
-        used = {lesson for course in self.courses.values() for lesson in (*course.train, *course.validation)}
-        training, scoring = sum(course.calls for course in self.courses.values()), 2 * calls_for(self.held_out)
+        used = {
+            train_example
+            for training_plan in self.courses.values()
+            for train_example in (*training_plan.train, *training_plan.validation)
+        }
+        training, scoring = (
+            sum(training_plan.calls for training_plan in self.courses.values()),
+            2 * calls_for(self.held_out),
+        )
         self.plan = Plan(
             optimizer=optimizer,
             signatures=list(self.courses),  # type: ignore[arg-type]
             train=len(used),
             held_out=len(self.held_out),
-            not_reached=len(lessons) - len(reaching),
+            not_reached=len(train_examples) - len(reaching),
             unused=len(reaching) - len(used) - len(self.held_out),
             training_calls=training,
             scoring_calls=scoring,
@@ -80,11 +91,13 @@ class Compiler:
         predictors = _predictors(self.reader)
         original = self._program(predictors)
         # A model that cannot answer at all may learn to from a teacher.
-        first = Sitting(self.gate, self.reader, predictors, ledger, "model", may_fail=self.teacher is not self.reader)
+        first = RunContext(
+            self.gate, self.reader, predictors, ledger, "model", may_fail=self.teacher is not self.reader
+        )
         before = after = self._score(first, progress)
-        for name, course in self.courses.items():
-            sitting = replace(first, predictors=predictors, job="model in training")
-            predictors = {**predictors, name: Training(name, course, sitting, self.teacher, self.seed).run()}
+        for name, training_plan in self.courses.items():
+            run_context = replace(first, predictors=predictors, job="model in training")
+            predictors = {**predictors, name: Training(name, training_plan, run_context, self.teacher, self.seed).run()}
         program = self._program(predictors)
         if program == original:
             ledger.require(first.job)
@@ -92,7 +105,7 @@ class Compiler:
             # Scored as it will be loaded, so that the figures are those of the file.
             loaded = LanguageModelReader(self.reader.model)
             load_program(loaded, program)
-            last = Sitting(self.gate, self.reader, _predictors(loaded), ledger, "model with the compiled prompts")
+            last = RunContext(self.gate, self.reader, _predictors(loaded), ledger, "model with the compiled prompts")
             after = self._score(last, progress)
         old, new = HeldOut.of(before), HeldOut.of(after)
         unchanged = [
@@ -114,14 +127,14 @@ class Compiler:
             errors=self.errors,
         )
 
-    def _score(self, sitting: Sitting, progress: Progress) -> list[Grade]:
+    def _score(self, run_context: RunContext, progress: Progress) -> list[Grade]:
         grades = []
-        for lesson in progress(self.held_out):
-            prediction, graded = sitting.run(lesson), _UNGRADED
-            with suppress(Exception), sitting.ledger.attempt(_METRIC):  # the ledger reports it
-                graded = grade(lesson.example, prediction)
+        for train_example in progress(self.held_out):
+            prediction, graded = run_context.run(train_example), _UNGRADED
+            with suppress(Exception), run_context.ledger.attempt(_METRIC):  # the ledger reports it
+                graded = grade(train_example.example, prediction)
             grades.append(graded)
-        sitting.ledger.require(_METRIC, *([] if sitting.may_fail else [sitting.job]))
+        run_context.ledger.require(_METRIC, *([] if run_context.may_fail else [run_context.job]))
         return grades
 
     def _program(self, predictors: Mapping[str, dspy.Predict]) -> Program:
@@ -139,23 +152,25 @@ def _predictors(reader: LanguageModelReader) -> dict[str, dspy.Predict]:
 
 
 def _divide(
-    lessons: list[Lesson], wanted: list[str] | None, holdout: float, seed: int
-) -> tuple[dict[str, list[Lesson]], list[Lesson]]:
+    train_examples: list[TrainExample], wanted: list[str] | None, holdout: float, seed: int
+) -> tuple[dict[str, list[TrainExample]], list[TrainExample]]:
     """The training tasks of each signature, and the held-out ones, each in the order in which a cap admits them."""
-    reached = {name for lesson in lessons for name in lesson.reached}
+    reached = {name for train_example in train_examples for name in train_example.reached}
     if absent := [name for name in wanted or () if name not in reached] or (not reached and SIGNATURES):
         raise InputError(
             f"No task reaches {' or '.join(absent)}. extract reads calls without arguments and a policy's facts, "
             "annotate reads open requests and the slots that code leaves open, and judge reads a policy's prose."
         )
-    by_task = {id(lesson.task): lesson for lesson in lessons}
-    train, held_out = ([by_task[id(t)] for t in part] for part in split([x.task for x in lessons], holdout, seed))
+    by_task = {id(train_example.task): train_example for train_example in train_examples}
+    train, held_out = (
+        [by_task[id(t)] for t in part] for part in split([x.task for x in train_examples], holdout, seed)
+    )
     own = {name: mixed([each for each in train if name in each.reached], seed) for name in wanted or SIGNATURES}
     own = {name: each for name, each in own.items() if each or wanted}
-    held_out = [lesson for lesson in held_out if lesson.reached & own.keys()]
+    held_out = [train_example for train_example in held_out if train_example.reached & own.keys()]
     if not (held_out and all(own.values())):
         raise InputError(
-            f"Too few tasks reach the reader ({len(lessons)}) to train on some and hold others out. "
+            f"Too few tasks reach the reader ({len(train_examples)}) to train on some and hold others out. "
             "Give more, from different conversations."
         )
     return own, Random(seed).sample(held_out, len(held_out))

@@ -11,12 +11,12 @@ from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
 from askgate.metrics.feedback import verified
 from askgate.modules.adapter import Fields, ReaderAdapter
-from askgate.modules.case import Meter
 from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.state import Meter
 from askgate.optimize.compilation.ledger import Ledger
-from askgate.optimize.compilation.planning import MINIBATCH, Course
-from askgate.optimize.compilation.student import Sitting, Student
+from askgate.optimize.compilation.planning import MINIBATCH, TrainingPlan
+from askgate.optimize.compilation.student import RunContext, Student
 
 _METRIC = "metric in training"
 _TEACHING, _WRITING = "model that writes the demos", "model that writes the instructions"
@@ -30,16 +30,21 @@ class Training:
     """Improves the predictor called `name`."""
 
     name: str
-    course: Course
-    sitting: Sitting
+    training_plan: TrainingPlan
+    run_context: RunContext
     teacher: LanguageModelReader
     seed: int
 
     def run(self) -> dspy.Predict:
-        optimise = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}[self.course.optimizer]
+        optimise = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}[
+            self.training_plan.optimizer
+        ]
         with _quietly():
-            compiled = optimise(Student(self.sitting, self.name), [lesson.example for lesson in self.course.train])
-        self.sitting.ledger.require(_TEACHING, self.sitting.job, _METRIC)
+            compiled = optimise(
+                Student(self.run_context, self.name),
+                [train_example.example for train_example in self.training_plan.train],
+            )
+        self.run_context.ledger.require(_TEACHING, self.run_context.job, _METRIC)
         return getattr(compiled, self.name)
 
     def _bootstrap(self, student: Student, trainset: list[dspy.Example]) -> Any:
@@ -51,21 +56,21 @@ class Training:
         optimiser = dspy.MIPROv2(
             metric=self._metric,
             prompt_model=self.teacher.model,
-            task_model=self.sitting.model.model,
+            task_model=self.run_context.model.model,
             auto=None,
-            num_candidates=self.course.candidates,
+            num_candidates=self.training_plan.candidates,
             num_threads=1,
             seed=self.seed,
             track_stats=False,
             **_DEMOS,
         )
-        with dspy.context(adapter=_Proposing(self.teacher, self.sitting.ledger)):
+        with dspy.context(adapter=_Proposing(self.teacher, self.run_context.ledger)):
             return optimiser.compile(
                 student,
                 teacher=self._teaching(),
                 trainset=trainset,
-                valset=[lesson.example for lesson in self.course.validation],
-                num_trials=self.course.rounds,
+                valset=[train_example.example for train_example in self.training_plan.validation],
+                num_trials=self.training_plan.rounds,
                 minibatch=False,
                 # They would pay to describe this package's plumbing. The proposer sees the demos instead.
                 program_aware_proposer=False,
@@ -73,8 +78,8 @@ class Training:
             )
 
     def _gepa(self, student: Student, trainset: list[dspy.Example]) -> Any:
-        ledger = self.sitting.ledger
-        last_start = ledger.calls + self.course.calls - self.course.round_calls
+        ledger = self.run_context.ledger
+        last_start = ledger.calls + self.training_plan.calls - self.training_plan.round_calls
 
         def is_done(state: Any) -> bool:
             """GEPA looks at its own budget only between rounds, and would overrun it."""
@@ -82,7 +87,7 @@ class Training:
 
         optimiser = dspy.GEPA(
             metric=self._metric,
-            max_metric_calls=self.course.calls,
+            max_metric_calls=self.training_plan.calls,
             reflection_minibatch_size=min(MINIBATCH, len(trainset)),
             reflection_lm=self.teacher.model,
             instruction_proposer=InstructionProposer(adapter=_Writing(self.teacher, ledger)),
@@ -91,17 +96,19 @@ class Training:
             seed=self.seed,
             gepa_kwargs={"stop_callbacks": is_done},
         )
-        compiled = optimiser.compile(student, trainset=trainset, valset=[x.example for x in self.course.validation])
+        compiled = optimiser.compile(
+            student, trainset=trainset, valset=[x.example for x in self.training_plan.validation]
+        )
         ledger.require(_WRITING)
         return compiled
 
     def _teaching(self) -> Student:
-        return Student(replace(self.sitting, model=self.teacher, job=_TEACHING), self.name)
+        return Student(replace(self.run_context, model=self.teacher, job=_TEACHING), self.name)
 
     def _metric(
         self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
     ) -> Any:
-        with suppress(Exception), self.sitting.ledger.attempt(_METRIC):  # the ledger reports it
+        with suppress(Exception), self.run_context.ledger.attempt(_METRIC):  # the ledger reports it
             if trace is not None and all(reply.name != self.name for reply in pred.replies):
                 return 0.0  # an earlier signature settled it, so it would take a demo's place and leave none
             return verified(gold, pred, trace, pred_name, pred_trace)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from askgate.errors import InputError
-from askgate.optimize.compilation.lessons import Lesson
+from askgate.optimize.compilation.examples import TrainExample
 from askgate.optimize.compilation.report import Optimizer
 
 MINIBATCH = 3  # tasks in one of GEPA's reflections
@@ -13,24 +13,24 @@ _MOST_CANDIDATES, _MOST_ROUNDS, _MOST_FOR_DEMOS, _MOST_FOR_CHOOSING = 6, 18, 40,
 _MOST_EFFORT = 80  # at which all of the above are reached
 
 
-def calls_for(lessons: Iterable[Lesson]) -> int:
-    return sum(lesson.most_calls for lesson in lessons)
+def calls_for(train_examples: Iterable[TrainExample]) -> int:
+    return sum(train_example.most_calls for train_example in train_examples)
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingPlan:
     """The work on one signature."""
 
     optimizer: Optimizer
-    train: list[Lesson]
-    validation: list[Lesson]  # what MIPROv2 and GEPA choose between candidates by
+    train: list[TrainExample]
+    validation: list[TrainExample]  # what MIPROv2 and GEPA choose between candidates by
     candidates: int  # MIPROv2's sets of demos, and its instructions
     rounds: int  # MIPROv2's trials, or GEPA's rounds at their dearest
 
     @property
     def round_calls(self) -> int:
         """Of GEPA: a minibatch before and after a reflection, and then the validation."""
-        dearest = max(lesson.most_calls for lesson in self.train)
+        dearest = max(train_example.most_calls for train_example in self.train)
         return 2 * min(MINIBATCH, len(self.train)) * dearest + _REFLECTION_CALLS + calls_for(self.validation)
 
     @property
@@ -43,15 +43,15 @@ class Course:
 
 
 def fit(
-    optimizer: Optimizer, train: Mapping[str, Sequence[Lesson]], held_out: Sequence[Lesson], cap: int
-) -> tuple[dict[str, Course], list[Lesson]]:
+    optimizer: Optimizer, train: Mapping[str, Sequence[TrainExample]], held_out: Sequence[TrainExample], cap: int
+) -> tuple[dict[str, TrainingPlan], list[TrainExample]]:
     """The course for each signature, and the tasks to score. Scoring takes half of a tight cap."""
 
-    def courses(effort: int) -> dict[str, Course]:
-        return {name: _course(optimizer, lessons, effort) for name, lessons in train.items()}
+    def courses(effort: int) -> dict[str, TrainingPlan]:
+        return {name: _course(optimizer, train_examples, effort) for name, train_examples in train.items()}
 
     def training(effort: int) -> int:
-        return sum(course.calls for course in courses(effort).values())
+        return sum(training_plan.calls for training_plan in courses(effort).values())
 
     if cap < (least := training(1) + 2 * calls_for(held_out[:1])):
         raise InputError(
@@ -61,21 +61,21 @@ def fit(
     for_scoring = min(2 * calls_for(held_out), max(cap // 2, 2 * calls_for(held_out[:1])), cap - training(1))
     effort = max(each for each in range(1, _MOST_EFFORT + 1) if training(each) <= cap - for_scoring)
     scored, left = [], cap - training(effort)
-    for lesson in held_out:
-        if (left := left - 2 * lesson.most_calls) < 0:
+    for train_example in held_out:
+        if (left := left - 2 * train_example.most_calls) < 0:
             break
-        scored.append(lesson)
+        scored.append(train_example)
     return courses(effort), scored
 
 
-def _course(optimizer: Optimizer, lessons: Sequence[Lesson], effort: int) -> Course:
+def _course(optimizer: Optimizer, train_examples: Sequence[TrainExample], effort: int) -> TrainingPlan:
     if optimizer == "bootstrap":
-        return Course(optimizer, list(lessons[:effort]), [], 0, 0)
-    choosing = min(effort, _MOST_FOR_CHOOSING, len(lessons) // 2)
-    rest = lessons[choosing:]
+        return TrainingPlan(optimizer, list(train_examples[:effort]), [], 0, 0)
+    choosing = min(effort, _MOST_FOR_CHOOSING, len(train_examples) // 2)
+    rest = train_examples[choosing:]
     # With one task, it has to serve for both.
-    validation = list(lessons[:choosing] or lessons)
+    validation = list(train_examples[:choosing] or train_examples)
     if optimizer == "gepa":
-        return Course(optimizer, list(rest[: 3 * effort]), validation, 0, min(1 + effort // 2, _MOST_ROUNDS))
+        return TrainingPlan(optimizer, list(rest[: 3 * effort]), validation, 0, min(1 + effort // 2, _MOST_ROUNDS))
     candidates, trials = min(2 + effort // 4, _MOST_CANDIDATES), min(2 + effort // 2, _MOST_ROUNDS)
-    return Course(optimizer, list(rest[: min(effort, _MOST_FOR_DEMOS)]), validation, candidates, trials)
+    return TrainingPlan(optimizer, list(rest[: min(effort, _MOST_FOR_DEMOS)]), validation, candidates, trials)

@@ -9,14 +9,14 @@ import dspy
 
 from askgate.api import Gate
 from askgate.metrics.feedback import Reply
-from askgate.modules.case import Meter
 from askgate.modules.language_model import LanguageModelReader
+from askgate.modules.state import Meter
+from askgate.optimize.compilation.examples import Relay, TrainExample
 from askgate.optimize.compilation.ledger import Ledger
-from askgate.optimize.compilation.lessons import Lesson, Relay
 
 
 @dataclass(frozen=True)
-class Sitting:
+class RunContext:
     """Who answers, and with which prompts. It is no module, so optimisers neither see nor copy what is in it."""
 
     gate: Gate
@@ -29,27 +29,27 @@ class Sitting:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def run(self, lesson: Lesson, **trying: dspy.Predict) -> dspy.Prediction:
+    def run(self, train_example: TrainExample, **trying: dspy.Predict) -> dspy.Prediction:
         reader = _Examinee(self, {**self.predictors, **trying})
-        return dspy.Prediction(**lesson.run(self.gate, reader), replies=reader.replies)
+        return dspy.Prediction(**train_example.run(self.gate, reader), replies=reader.replies)
 
 
 class Student(dspy.Module):  # type: ignore[misc]
-    def __init__(self, sitting: Sitting, name: str) -> None:
+    def __init__(self, run_context: RunContext, name: str) -> None:
         super().__init__()
-        self.sitting = sitting
-        setattr(self, name, sitting.predictors[name].deepcopy())
+        self.run_context = run_context
+        setattr(self, name, run_context.predictors[name].deepcopy())
 
-    def forward(self, lesson: Lesson) -> dspy.Prediction:
-        return self.sitting.run(lesson, **dict(self.named_predictors()))
+    def forward(self, train_example: TrainExample) -> dspy.Prediction:
+        return self.run_context.run(train_example, **dict(self.named_predictors()))
 
 
 class _Examinee(Relay):
     """The reader of one run. It keeps its replies, and shows them to the optimiser although a gate traces nothing."""
 
-    def __init__(self, sitting: Sitting, predictors: Mapping[str, dspy.Predict]) -> None:
+    def __init__(self, run_context: RunContext, predictors: Mapping[str, dspy.Predict]) -> None:
         super().__init__(self._answer)
-        self.sitting = sitting
+        self.run_context = run_context
         self.prompts = predictors
         self.replies: list[Reply] = []
         self.optimisers_trace = dspy.settings.trace
@@ -57,14 +57,14 @@ class _Examinee(Relay):
     @contextmanager
     def metered(self, meter: Meter) -> Iterator[None]:
         """The pipeline enters this once for each call, and raises in it whatever makes the answer unusable."""
-        sitting, answered = self.sitting, len(self.replies)
-        with sitting.model.metered(meter):
+        run_context, answered = self.run_context, len(self.replies)
+        with run_context.model.metered(meter):
             try:
                 yield
             except Exception as error:
                 for reply in self.replies[answered:]:
                     if reply.answer is not None:
-                        sitting.ledger.reject(sitting.job, error)
+                        run_context.ledger.reject(run_context.job, error)
                     reply.answer = None
                 raise
 
@@ -72,7 +72,7 @@ class _Examinee(Relay):
         reply = Reply(name)
         self.replies.append(reply)
         try:
-            with self.sitting.ledger.call(self.sitting.job, may_fail=self.sitting.may_fail):
+            with self.run_context.ledger.call(self.run_context.job, may_fail=self.run_context.may_fail):
                 reply.answer = self.prompts[name](**inputs)
             return reply.answer
         finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from askgate.errors import InputError
-from askgate.evidence.limits import too_deep
+from askgate.inputs.limits import too_deep
 from askgate.policy.pack import Pack
 from askgate.policy.reading.building import MAX_CLAUSES, build_pack, too_many_clauses
 from askgate.policy.reading.shapes import Placed

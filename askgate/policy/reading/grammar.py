@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.evidence.limits import MAX_DEPTH, too_deep
+from askgate.inputs.limits import MAX_DEPTH, too_deep
 from askgate.policy.conditions import ALWAYS, NEVER, AllOf, AnyOf, Condition, Days, Not, OneOf, Reference, Within
 from askgate.policy.pack import FactSpec
 from askgate.policy.reading.shapes import as_list, as_mapping, suggest

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.evidence.limits import MAX_DEPTH, too_deep
+from askgate.inputs.limits import MAX_DEPTH, too_deep
 from askgate.policy.reading.shapes import Placed
 
 _MAX_COPIED = 2_000_000  # characters and nodes that aliases may add

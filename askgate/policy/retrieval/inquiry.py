@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.passage import Passage
-from askgate.evidence.reading.terms import count_words
 from askgate.policy.retrieval.phrases import says, sentences_of
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.terms import count_words
 
 # Where a statement runs into a question with no full stop, or with only a comma.
 _LAST_PAUSE = re.compile(r"(.*)[,，](.+)", re.DOTALL)
@@ -38,12 +38,12 @@ class Inquiry:
 
 def read_inquiry(conversation: Conversation) -> Inquiry:
     inquiry = Inquiry()
-    for passage in conversation.user:
-        sentences = [part for sentence in sentences_of(passage.text) for part in _split_run_on(sentence)]
-        prompt = conversation.prompt_for(passage)
+    for doc in conversation.user:
+        sentences = [part for sentence in sentences_of(doc.text) for part in _split_run_on(sentence)]
+        prompt = conversation.prompt_for(doc)
         asked = [sentence for sentence in sentences_of(prompt.text) if _asks(sentence)] if prompt else []
         if asked and sentences:
-            reply = passage.with_text(sentences[0])
+            reply = doc.with_text(sentences[0])
             # One yes to several questions answers none for certain.
             answer = _yes_or_no(reply) if len(asked) == 1 else None
             inquiry.exchanges.append(Exchange(asked[-1], answer, reply.text))
@@ -76,7 +76,7 @@ def _split_run_on(sentence: str) -> list[str]:
     return [sentence]
 
 
-def _yes_or_no(reply: Passage) -> bool | None:
+def _yes_or_no(reply: Doc) -> bool | None:
     if says("unsure", reply.text) or _asks(reply.text):
         return None
     return True if says("yes", reply.text) else False if says("no", reply.text) else None

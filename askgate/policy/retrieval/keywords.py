@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import character_terms, term_list
+from askgate.text.folding import fold
+from askgate.text.terms import character_terms, term_list
 
 Scores = NDArray[np.float32]
 

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from askgate.evidence.folding import fold
 from askgate.languages import load
+from askgate.text.folding import fold
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=\S))+[.!?。！？]*")
 

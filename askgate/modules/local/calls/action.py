@@ -2,12 +2,12 @@
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.stance import asks_for_the_act
-from askgate.evidence.reading.terms import group
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Models
 from askgate.modules.local.search import around, nearest, pieces_of
+from askgate.text.terms import group
 
 
 def is_in_question(call: Call) -> bool:
@@ -16,10 +16,8 @@ def is_in_question(call: Call) -> bool:
     is_a_deed = not call.act.verbs.isdisjoint(group("acts") | group("removes"))
     if not (user and call.act.changes_things and is_a_deed):
         return False
-    agreed = any(
-        passage.reply in ("agrees", "other") and call.conversation.prompt_for(passage) for passage in user[-20:]
-    )
-    return not agreed and not any(asks_for_the_act(call.act, passage) for passage in reversed(user))
+    agreed = any(doc.reply in ("agrees", "other") and call.conversation.prompt_for(doc) for doc in user[-20:])
+    return not agreed and not any(asks_for_the_act(call.act, doc) for doc in reversed(user))
 
 
 def weigh_action(call: Call, models: Models) -> Features:

@@ -6,13 +6,13 @@ from askgate.evidence.finding import Finding
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.target import Target
 from askgate.gate import ACTION_PATH
-from askgate.modules.case import Case
 from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.doubts import Suspicion, suspicions, weigh
 from askgate.modules.local.calls.meaning import may_be_meant, read_meanings
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.search import LONGEST_PIECE
+from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
 
 _MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
@@ -21,10 +21,10 @@ _MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
 class Review:
     """A case, sorted into what models could settle and what they could put in doubt."""
 
-    def __init__(self, case: Case) -> None:
-        assert case.tool is not None
-        self.call = Call(case.conversation, case.tool, [finding.field for finding in case.findings])
-        self.findings = dict(zip(self.call.targets, case.findings, strict=True))
+    def __init__(self, state: CheckState) -> None:
+        assert state.tool is not None
+        self.call = Call(state.conversation, state.tool, [finding.field for finding in state.findings])
+        self.findings = dict(zip(self.call.targets, state.findings, strict=True))
 
     def open_targets(self) -> list[Target]:
         return [
@@ -38,26 +38,28 @@ class Review:
         return list(suspicions(self.call, targets))[:_MOST_LOOKS]
 
 
-def select(case: Case) -> set[str]:
+def select(state: CheckState) -> set[str]:
     """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
-    review = Review(case)
+    review = Review(state)
     targets = [*review.open_targets(), *(target for each in review.suspicions() for target in each.targets)]
     return {target.field.path for target in targets} | ({ACTION_PATH} if is_in_question(review.call) else set())
 
 
-def annotate(case: Case, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
-    review = Review(case)
-    notes = {finding.field.path: _as_code_found(finding) for finding in case.findings}
+def annotate(state: CheckState, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
+    review = Review(state)
+    notes = {finding.field.path: _as_code_found(finding) for finding in state.findings}
     targets = review.open_targets()
     for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
-        if heads["meant"].believes(reading.features, case.caution):
+        if heads["meant"].believes(reading.features, state.threshold_shift):
             notes[target.field.path] = Annotation(path=target.field.path, support="stated", quote=reading.quote)
     found = review.suspicions()
     for suspicion, features in zip(found, weigh(found, models), strict=True):
-        if heads[suspicion.sort].suspects(features, case.caution):
+        if heads[suspicion.sort].suspects(features, state.threshold_shift):
             notes |= {target.field.path: _objection(suspicion, target) for target in suspicion.targets}
-    unasked = is_in_question(review.call) and heads["unasked"].suspects(weigh_action(review.call, models), case.caution)
-    request = next((passage.text for passage in reversed(case.conversation.user) if passage.text.strip(" .,。")), "")
+    unasked = is_in_question(review.call) and heads["unasked"].suspects(
+        weigh_action(review.call, models), state.threshold_shift
+    )
+    request = next((doc.text for doc in reversed(state.conversation.user) if doc.text.strip(" .,。")), "")
     notes[ACTION_PATH] = Annotation(
         path=ACTION_PATH, support="unstated" if unasked else "stated", quote="" if unasked else request
     )

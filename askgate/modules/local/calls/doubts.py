@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.data import leaves
 from askgate.evidence.matching.results import whole_fields
 from askgate.evidence.matching.stance import names_the_act
 from askgate.evidence.matching.target import Target
 from askgate.evidence.matching.wording import locate
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import terms
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Answer, Models
 from askgate.modules.local.search import LONGEST_PIECE, around
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.terms import terms
 
 Sort = Literal["ruled_out", "swapped"]
 
@@ -66,34 +66,31 @@ def weigh(found: Sequence[Suspicion], models: Models) -> list[Features]:
 
 def _is_the_object(call: Call, mention: Mention) -> bool:
     """It follows the tool's own verb, in the user's last word on anything of the kind."""
-    passage = mention.passage
-    start, _ = passage.clause(mention.start, mention.end)
-    is_plain = passage.tags_in(start, len(passage.folded)).isdisjoint(_WARY | {"corrects", "no", "okay"})
-    is_last = passage is call.conversation.user[-1]
+    doc = mention.doc
+    start, _ = doc.clause(mention.start, mention.end)
+    is_plain = doc.tags_in(start, len(doc.folded)).isdisjoint(_WARY | {"corrects", "no", "okay"})
+    is_last = doc is call.conversation.user[-1]
     return (
-        is_last
-        and is_plain
-        and mention.quantity is None
-        and names_the_act(call.act, passage.folded[start : mention.start])
+        is_last and is_plain and mention.quantity is None and names_the_act(call.act, doc.folded[start : mention.start])
     )
 
 
 def _is_unhedged(mention: Mention) -> bool:
-    return mention.passage.tags_in(*mention.passage.sentence(mention.start, mention.end)).isdisjoint(_WARY)
+    return mention.doc.tags_in(*mention.doc.sentence(mention.start, mention.end)).isdisjoint(_WARY)
 
 
 def _is_confirmed(call: Call, mention: Mention) -> bool:
     """Said in a plain yes to the agent, or gone back to on purpose."""
-    passage = mention.passage
-    in_a_yes = call.conversation.prompt_for(passage) and passage.reply == "agrees" and _is_unhedged(mention)
+    doc = mention.doc
+    in_a_yes = call.conversation.prompt_for(doc) and doc.reply == "agrees" and _is_unhedged(mention)
     return bool(in_a_yes) or "reverts" in call.conversation.user[-1].tags
 
 
 def _nearest_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
     if target.item:
         return None
-    passages = (mention.passage, *call.conversation.replies_to(mention.passage, 10))
-    rivals = [rival for passage in passages for rival in call.rivals(target, passage)[-5:]]
+    docs = (mention.doc, *call.conversation.replies_to(mention.doc, 10))
+    rivals = [rival for doc in docs for rival in call.rivals(target, doc)[-5:]]
     alike = (r for r in reversed(rivals) if target.shape != "name" or r.text.istitle() == mention.text.istitle())
     return next((rival for rival in alike if call.fit(target, rival) >= max(0, call.fit(target, mention) - 1.5)), None)
 
@@ -102,10 +99,7 @@ def _stands_apart(settled: Sequence[Target], target: Target) -> bool:
     """An item that the user named in another clause than the rest of its list."""
     first = next(other for other in settled if other.said and other.field.keys[:-1] == target.field.keys[:-1]).said[0]
     last = target.said[-1]
-    joined = (
-        "and" in last.passage.tags_in(max(0, last.start - 5), last.end + 5)
-        or last.passage.folded[last.end :][:1] == ","
-    )
+    joined = "and" in last.doc.tags_in(max(0, last.start - 5), last.end + 5) or last.doc.folded[last.end :][:1] == ","
     return last is not first and not joined
 
 
@@ -113,8 +107,8 @@ def _may_be_swapped(call: Call, first: Target, second: Target) -> bool:
     here, there = first.said[-1], second.said[-1]
     if second not in call.peers(first) or first.shape != second.shape or first.value == second.value:
         return False
-    is_near = here.passage is there.passage and abs(here.start - there.start) < LONGEST_PIECE // 2
-    if not is_near or not here.passage.text.isascii() or first.field.options != second.field.options:
+    is_near = here.doc is there.doc and abs(here.start - there.start) < LONGEST_PIECE // 2
+    if not is_near or not here.doc.text.isascii() or first.field.options != second.field.options:
         return False
     related = (
         first.family != "text" or first.topic.terms & second.topic.terms or here.text.istitle() == there.text.istitle()
@@ -130,15 +124,15 @@ def _trait_of_record(call: Call, target: Target) -> Mention | None:
         if isinstance(records, list) and isinstance(index, int):
             described = [terms(fold(" ".join(str(leaf.value) for leaf in leaves(each)))) for each in records]
             telling = described[index] - set.intersection(*described)
-            passage = next((each for each in reversed(call.conversation.user) if telling & each.terms), None)
-            return locate(passage, telling & passage.terms, None) if passage else None
+            doc = next((each for each in reversed(call.conversation.user) if telling & each.terms), None)
+            return locate(doc, telling & doc.terms, None) if doc else None
     return None
 
 
 def _entailments(suspicion: Suspicion) -> list[tuple[str, str]]:
     (target,), mention, rival = suspicion.targets, suspicion.mention, suspicion.rival
     premise = around(mention).text
-    if rival and rival.passage is not mention.passage:
+    if rival and rival.doc is not mention.doc:
         premise = f"{mention.quote} {around(rival).text}"
     claims = [phrasing.has_value(target.field, mention.text), phrasing.wants(mention.text, premise)]
     claims += [phrasing.has_value(target.field, rival.text)] if rival else []
@@ -165,7 +159,7 @@ def _swap(suspicion: Suspicion, models: Models) -> Features:
     answers = models.answer([phrasing.question_for(target.field) for target in (first, second)], context.text, best=100)
 
     def score(found: list[Answer], wanted: Mention, unwanted: Mention) -> float:
-        spans = ((Mention(context.passage, context.start + a.start, context.start + a.end), a.score) for a in found)
+        spans = ((Mention(context.doc, context.start + a.start, context.start + a.end), a.score) for a in found)
         return max(
             (s for span, s in spans if span.overlaps(wanted) and not span.overlaps(unwanted)), default=_NO_ANSWER
         )

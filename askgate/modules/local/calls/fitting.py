@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from askgate.evidence.matching.target import Target
-from askgate.modules.case import Case
 from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.annotating import Review
 from askgate.modules.local.calls.doubts import weigh
 from askgate.modules.local.calls.meaning import read_meanings
 from askgate.modules.local.heads import Features, Head
 from askgate.modules.local.models import Models
+from askgate.modules.state import CheckState
 
 # Each threshold is set so that a head says yes to this share of the examples where it should say no.
 FALSE_YES = {"meant": 0.09, "ruled_out": 0.02, "swapped": 0.06, "unasked": 0.015}
@@ -21,7 +21,7 @@ _FEWEST_OF_A_CLASS = 5
 _PENALTY = 5.0
 
 
-def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
+def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
     heads = {}
     for name, rows in collect(examples, models).items():
         features, labels = [row for row, _ in rows], [label for _, label in rows]
@@ -34,12 +34,12 @@ def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models
 
 
 def collect(
-    examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models
+    examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models
 ) -> dict[str, list[tuple[Features, bool]]]:
     """For each head, the features of its examples and whether it should say yes to each."""
     rows: defaultdict[str, list[tuple[Features, bool]]] = defaultdict(list)
-    for case, label in examples:
-        review, wrong = Review(case), set(label.get("unstated") or ())
+    for state, label in examples:
+        review, wrong = Review(state), set(label.get("unstated") or ())
         if label.get("ask") and label.get("unstated") is None:
             continue  # held back, but the label does not say for what
         targets = [target for target in review.open_targets() if _is_labelled(target, wrong)]

@@ -8,14 +8,14 @@ from typing import Any
 
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import find_whole
-from askgate.evidence.reading.terms import STOP_WORDS, group, is_unspaced, spaced_words, terms, unspaced_runs
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.search import LONGEST_PIECE, nearest, pieces_of
+from askgate.text.doc import Mention
+from askgate.text.patterns import find_whole
+from askgate.text.terms import STOP_WORDS, group, is_unspaced, spaced_words, terms, unspaced_runs
 
 _CHAINING = re.compile(r"[;|&><`$*]")
 _SWITCH = re.compile(r"[-/]{1,2}[a-z]{1,12}|[a-z]:\\?")
@@ -55,7 +55,7 @@ def _is_a_plain_command(call: Call, target: Target) -> bool:
     """A small model can tell what a command is about, but not what its operands or a second command would do."""
     if _CHAINING.search(target.text):
         return False
-    said = " ".join(passage.folded for passage in call.conversation.user)
+    said = " ".join(doc.folded for doc in call.conversation.user)
     words = target.text.split()
     destroys = not terms(target.text).isdisjoint(group("removes") | group("destroys"))
     operands = [word for word in words[1:] if not _SWITCH.fullmatch(word) and (destroys or not word.isalpha())]
@@ -98,7 +98,7 @@ def _second_claim(target: Target, closest: _Closest, premise: str) -> str:
 
 
 def _premise(piece: Mention) -> str:
-    return piece.passage.text if len(piece.passage.text) <= LONGEST_PIECE else piece.text.strip()
+    return piece.doc.text if len(piece.doc.text) <= LONGEST_PIECE else piece.text.strip()
 
 
 def _closest(call: Call, target: Target, pieces: list[Mention], models: Models) -> _Closest:
@@ -119,9 +119,9 @@ def _closest(call: Call, target: Target, pieces: list[Mention], models: Models) 
 
 def _phrases(call: Call, piece: Mention) -> list[str]:
     """Its words and short runs of them, less those that give another argument."""
-    text = piece.passage.folded[piece.start : piece.end]
+    text = piece.doc.folded[piece.start : piece.end]
     for said in (said for target in call.targets for said in target.said if said.overlaps(piece) and not said.loose):
-        text = text.replace(said.passage.folded[said.start : said.end], " , ")
+        text = text.replace(said.doc.folded[said.start : said.end], " , ")
     words = [word for word in spaced_words(text) if word not in STOP_WORDS]
     pairs = [f"{first} {second}" for first, second in pairwise(words) if f"{first} {second}" in text]
     runs = [run[at : at + 4] for run in unspaced_runs(text) for at in range(0, max(1, len(run) - 1), 2)]

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from askgate.evidence.quotes import is_said
-from askgate.evidence.reading.passage import Passage
-from askgate.modules.case import Case
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.answers import answered, known_to_host
@@ -13,7 +11,9 @@ from askgate.modules.local.open_requests.choosing import choose_details
 from askgate.modules.local.open_requests.exchange import Exchange, current_exchange, gist
 from askgate.modules.local.open_requests.given import Words
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
+from askgate.text.doc import Doc
 
 _ROUNDS = 2  # a detail that is still open after so many replies is not asked again
 _LATEST_REPLIES = 8
@@ -22,8 +22,8 @@ _LEFT_OPEN = 0.3  # between the default thresholds: shown on the card, and not a
 _POINTED_AT = ("material", "referent")  # what "this" may stand for
 
 
-def annotate(case: Case, models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
-    conversation, language = case.conversation, case.conversation.language
+def annotate(state: CheckState, models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
+    conversation, language = state.conversation, state.conversation.language
     exchange = current_exchange(conversation)
     if exchange is None:
         raise ReaderFailed("found no message from the user")
@@ -31,7 +31,7 @@ def annotate(case: Case, models: Models, heads: Mapping[str, Head]) -> list[Anno
     in_view = exchange.follows_up or bool(conversation.results)
     unsaid = [
         detail
-        for detail in choose_details(Words(request), models, heads, case.caution)
+        for detail in choose_details(Words(request), models, heads, state.threshold_shift)
         if not (in_view and detail.name in _POINTED_AT)
         and not _given_further_in(exchange.request, request, detail)
         and not known_to_host(conversation, detail)
@@ -47,13 +47,13 @@ def annotate(case: Case, models: Models, heads: Mapping[str, Head]) -> list[Anno
     return [*notes, *(_unsaid(detail, language, done) for detail in unsaid), *_risks(request, language)]
 
 
-def _given_further_in(whole: Passage, request: Passage, detail: Detail) -> bool:
+def _given_further_in(whole: Doc, request: Doc, detail: Detail) -> bool:
     return whole is not request and ("material" in detail.given_by or bool(detail.given.search(whole.folded)))
 
 
 def _has_said_enough(exchange: Exchange) -> bool:
-    replies = [reply for reply in exchange.replies if reply.passage.reply not in ("asks", "defers")]
-    waived = any(pattern("cues", "waiving").search(reply.passage.folded) for reply in exchange.replies)
+    replies = [reply for reply in exchange.replies if reply.doc.reply not in ("asks", "defers")]
+    waived = any(pattern("cues", "waiving").search(reply.doc.folded) for reply in exchange.replies)
     return waived or sum(reply.prompt is not None for reply in replies) >= _ROUNDS
 
 
@@ -70,7 +70,7 @@ def _unsaid(detail: Detail, language: str, left_open: bool) -> Annotation:
     )
 
 
-def _risks(request: Passage, language: str) -> Iterator[Annotation]:
+def _risks(request: Doc, language: str) -> Iterator[Annotation]:
     sentences = [request.folded[start:end] for start, end in request.sentences()]
     ahead = " ".join(sentence for sentence in sentences if pattern("cues", "future").search(sentence))
     risks = [name for name in names("risks") if pattern("risks", name, "when").search(ahead)]

@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import unpack_name
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import Detail, details, entry, pattern
 from askgate.modules.local.open_requests.exchange import Reply, gist
 from askgate.modules.local.open_requests.features import detail_vectors
 from askgate.modules.local.open_requests.given import Words
+from askgate.text.folding import fold
+from askgate.text.terms import unpack_name
 
 _ABOUT = 0.35  # the cosine from which a clause is taken to speak of a detail
 
 
 def answered(reply: Reply, unsaid: list[Detail], language: str, models: Models) -> dict[Detail, str]:
     """The details that `reply` gives, each with the user's words."""
-    passage = gist(reply.passage)
+    doc = gist(reply.doc)
     clauses = [
-        Words(passage.with_text(passage.text[start:end].strip(" \n,，;；.。")))
-        for start, end in passage.clauses()
-        if not passage.is_question(start, end) and "defers" not in passage.tags_in(start, end)
+        Words(doc.with_text(doc.text[start:end].strip(" \n,，;；.。")))
+        for start, end in doc.clauses()
+        if not doc.is_question(start, end) and "defers" not in doc.tags_in(start, end)
     ]
     clauses = [clause for clause in clauses if any(map(str.isalnum, clause.folded))]
     if not clauses:
         return {}
     found: dict[Detail, Words] = {}
-    whole = Words(passage)
+    whole = Words(doc)
     for detail in unsaid:
         if giver := next((clause for clause in clauses if clause.gives(detail)), None):
             found[detail] = giver
@@ -47,7 +47,7 @@ def answered(reply: Reply, unsaid: list[Detail], language: str, models: Models) 
         found |= _by_meaning(spare, [detail for detail in unsaid if detail not in found], models)
     if rest and spare and not found and not rest[0].options and {"date", "money"}.isdisjoint(rest[0].given_by):
         found[rest[0]] = spare[0]  # a lone answer is to the first question, if any words could answer that
-    return {detail: clause.passage.text for detail, clause in found.items()}
+    return {detail: clause.doc.text for detail, clause in found.items()}
 
 
 def _was_asked(reply: Reply, detail: Detail, language: str) -> bool:
@@ -57,7 +57,7 @@ def _was_asked(reply: Reply, detail: Detail, language: str) -> bool:
 def _by_meaning(clauses: list[Words], unsaid: list[Detail], models: Models) -> Iterator[tuple[Detail, Words]]:
     if clauses and unsaid:
         vectors = detail_vectors(models)[[details().index(detail) for detail in unsaid]]
-        likeness = models.embed([clause.passage.text for clause in clauses]) @ vectors.T
+        likeness = models.embed([clause.doc.text for clause in clauses]) @ vectors.T
         for clause, row in zip(clauses, likeness, strict=True):
             if row.max() >= _ABOUT:
                 yield unsaid[int(row.argmax())], clause
@@ -68,8 +68,8 @@ def known_to_host(conversation: Conversation, detail: Detail) -> bool:
     named = pattern("details", detail.name, "named")
     if any(value is not None and named.search(unpack_name(str(key))) for key, value in conversation.facts.items()):
         return True
-    for passage in conversation.system:
-        sentences = {passage.sentence(*match.span()) for match in named.finditer(passage.folded)}
-        if any(Words(passage.with_text(passage.text[start:end])).gives(detail) for start, end in sentences):
+    for doc in conversation.system:
+        sentences = {doc.sentence(*match.span()) for match in named.finditer(doc.folded)}
+        if any(Words(doc.with_text(doc.text[start:end])).gives(detail) for start, end in sentences):
             return True
     return False

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from askgate.evidence.folding import fold
 from askgate.languages import DEFAULT_LANGUAGE, load
+from askgate.text.folding import fold
 
 
 @dataclass(frozen=True, slots=True)

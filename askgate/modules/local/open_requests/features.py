@@ -3,10 +3,10 @@
 from functools import lru_cache
 from math import log1p
 
-from askgate.evidence.reading.terms import count_words
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.open_requests.catalogue import Detail, details, entry, names, pattern
 from askgate.modules.local.open_requests.given import Words
+from askgate.text.terms import count_words
 
 VAGUE = "vague"
 MATTERS = "matters"  # for any detail; "matters.budget" is the head for that one alone

@@ -5,30 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from askgate.modules.case import Case
 from askgate.modules.local.heads import Features, Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import details
 from askgate.modules.local.open_requests.exchange import current_exchange, gist
 from askgate.modules.local.open_requests.features import MATTERS, VAGUE, detail_vectors, form, meaning, signs
 from askgate.modules.local.open_requests.given import Words
+from askgate.modules.state import CheckState
 
 _SAME_DETAIL = 0.45  # the cosine from which a labelled detail is taken for the catalogue's nearest
 _FEWEST_EXAMPLES = 12  # of a detail, for a head of its own
 
 
-def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
+def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
     """`ask` in a label teaches vague from clear, and `details` which details matter."""
     requests, labels = [], []
-    for case, label in examples:
-        exchange = current_exchange(case.conversation) if case.tool is None else None
+    for state, label in examples:
+        exchange = current_exchange(state.conversation) if state.tool is None else None
         # Once there are replies, a label no longer says how the request itself stood.
         if exchange and not exchange.replies and label.get("ask") is not None:
             requests.append(Words(gist(exchange.request)))
             labels.append(label)
     if not requests:
         return {}
-    vectors = models.embed([words.passage.text for words in requests])
+    vectors = models.embed([words.doc.text for words in requests])
     meanings = [meaning(vector) for vector in vectors]
     rows = [meant | form(words) for meant, words in zip(meanings, requests, strict=True)]
     heads = {VAGUE: _fit(rows, [bool(label["ask"]) for label in labels], penalty=2.0, balanced=True)}

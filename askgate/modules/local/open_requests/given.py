@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from askgate.evidence.names import is_place
-from askgate.evidence.quantities import dimension
-from askgate.evidence.reading.passage import Passage, Span
-from askgate.evidence.reading.patterns import NAME, QUOTED, find_codes
-from askgate.evidence.reading.terms import UNSPACED
 from askgate.modules.local.open_requests.catalogue import Detail, edge
+from askgate.text.doc import Doc, Span
+from askgate.text.names import is_place
+from askgate.text.patterns import NAME, QUOTED, find_codes
+from askgate.text.quantities import dimension
+from askgate.text.terms import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[a-z]+")
 _WORDS_IN_PLACE = 4
@@ -21,9 +21,9 @@ _PASTED = re.compile(r":(?!//|\d\d)\s*\S.{8}|\n\s*\S.{8}|```|\[[^\]\n]{3,200}\]"
 class Words:
     """A request or a part of a reply, with the things that it names."""
 
-    def __init__(self, passage: Passage) -> None:
-        self.passage = passage
-        self.folded = passage.folded
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.folded = doc.folded
 
     def gives(self, detail: Detail) -> bool:
         if detail.given.search(self.folded) or self.picks_option(detail):
@@ -37,7 +37,7 @@ class Words:
         return _THINGS[thing](self)
 
     def measures(self, what: str) -> bool:
-        return any(quantity.unit and dimension(quantity.unit) == what for quantity in self.passage.quantities)
+        return any(quantity.unit and dimension(quantity.unit) == what for quantity in self.doc.quantities)
 
     @cached_property
     def places(self) -> list[bool]:
@@ -53,10 +53,10 @@ class Words:
     def _place_spans(self) -> Iterator[Span]:
         words, reached = list(_WORD.finditer(self.folded)), 0
         # In text that uses capitals at all, "nice" and "reading" are not towns.
-        uses_capitals = self.passage.text[1:] != self.passage.text[1:].lower()
+        uses_capitals = self.doc.text[1:] != self.doc.text[1:].lower()
         for index, word in enumerate(words):
             start = word.start()
-            if start < reached or (uses_capitals and self.passage.text[start].islower()):
+            if start < reached or (uses_capitals and self.doc.text[start].islower()):
                 continue
             for last in reversed(words[index : index + _WORDS_IN_PLACE]):
                 if last.end() - start > 1 and is_place(self.folded[start : last.end()]):
@@ -67,7 +67,7 @@ class Words:
     @cached_property
     def has_name(self) -> bool:
         """A capital that does not merely open a sentence."""
-        text = self.passage.text
+        text = self.doc.text
         for match in NAME.finditer(text):
             before = text[max(0, match.start() - 3) : match.start()].strip()
             opens = not before or before[-1] in ".!?"
@@ -81,8 +81,8 @@ _THINGS: dict[str, Callable[[Words], bool]] = {
     "place": lambda words: bool(words.places),
     "origin": lambda words: any(words.places),
     "destination": lambda words: not all(words.places),
-    "date": lambda words: any(each.kind in ("date", "time", "period") for each in words.passage.quantities),
-    "number": lambda words: any(each.kind == "number" for each in words.passage.quantities),
+    "date": lambda words: any(each.kind in ("date", "time", "period") for each in words.doc.quantities),
+    "number": lambda words: any(each.kind == "number" for each in words.doc.quantities),
     "money": lambda words: words.measures("money"),
     "duration": lambda words: words.measures("duration"),
     "name": lambda words: words.has_name,

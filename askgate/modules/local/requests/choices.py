@@ -4,10 +4,10 @@ from askgate.evidence.filling.candidates import Candidate
 from askgate.evidence.filling.phrases import find_chunks
 from askgate.evidence.matching.flags import read_flag
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import terms, unpack_name
 from askgate.modules.local.phrasing import has_value, subject_of, wants_switch
 from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+from askgate.text.doc import Mention
+from askgate.text.terms import terms, unpack_name
 
 OPTION, FLAG = "option", "flag"
 
@@ -62,11 +62,10 @@ def _phrases(reading: Reading) -> list[Mention]:
     """The user's noun phrases, less another field's values and the tool's own words."""
     found = []
     for sentence in reading.excerpt.by_user:
-        passage = sentence.passage
-        marked = reading.finder.phrases(passage, sentence.start, sentence.end)
+        doc = sentence.doc
+        marked = reading.finder.phrases(doc, sentence.start, sentence.end)
         found += [
-            Mention(passage, each.start, each.end)
-            for each in (*marked, *find_chunks(passage, sentence.start, sentence.end))
+            Mention(doc, each.start, each.end) for each in (*marked, *find_chunks(doc, sentence.start, sentence.end))
         ]
     return [
         each
@@ -86,8 +85,8 @@ def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[t
     spelled = {
         str(each.value): each
         for sentence in reading.excerpt.sentences
-        for each in reading.finder.typed(target, sentence.passage, sentence.start, sentence.end)
-        if sentence.passage.role == "user" or (target in reading.needed and reading.is_accepted(target, each))
+        for each in reading.finder.typed(target, sentence.doc, sentence.start, sentence.end)
+        if sentence.doc.role == "user" or (target in reading.needed and reading.is_accepted(target, each))
     }
     ranked = []
     for option, label in zip(target.field.options, _labels(target), strict=True):
@@ -148,8 +147,8 @@ def _yes_and_no(reading: Reading, proposal: Proposal, yes: float, no: float) -> 
 
 def _premise(reading: Reading, proposal: Proposal) -> str:
     mention = proposal.candidate.mention
-    start, end = mention.passage.sentence(mention.start, mention.end)
-    sentence = mention.passage.text[start:end].strip()
+    start, end = mention.doc.sentence(mention.start, mention.end)
+    sentence = mention.doc.text[start:end].strip()
     question = reading.question_before(mention) if start == 0 else ""
     # The model takes each option that a question lists for something said.
     lists_options = sum(label in question.lower() for label in _labels(proposal.target)) > 1

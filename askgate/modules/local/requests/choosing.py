@@ -12,9 +12,6 @@ from askgate.evidence.filling.rows import rows_in_call, stretches
 from askgate.evidence.finding import Finding
 from askgate.evidence.matching.target import Target
 from askgate.evidence.quotes import verify
-from askgate.evidence.reading.passage import Mention
-from askgate.modules.case import Case
-from askgate.modules.caution import Caution
 from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
@@ -23,28 +20,31 @@ from askgate.modules.local.requests.reading import Proposal, Reading
 from askgate.modules.local.requests.rivalry import prevailing
 from askgate.modules.local.requests.shakiness import find_shaky
 from askgate.modules.local.requests.spans import propose_spans
+from askgate.modules.state import CheckState
+from askgate.modules.threshold_shift import ThresholdShift
 from askgate.signatures import Fact
+from askgate.text.doc import Mention
 
 _LIKELY, _FAIRLY_SURE, _SURE = 0.5, 0.6, 0.75
 _MOST_FIELDS = 20  # required ones first; the rest are asked for
 
 
-def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str, Head]) -> list[Fact]:
-    assert case.tool is not None
-    asked = [finding.field for finding in case.findings if finding.field.path in paths]
-    whole, *records = open_readings(case, [field.keys for field in asked], models)
+def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapping[str, Head]) -> list[Fact]:
+    assert state.tool is not None
+    asked = [finding.field for finding in state.findings if finding.field.path in paths]
+    whole, *records = open_readings(state, [field.keys for field in asked], models)
     proposals = propose(whole)
-    placed = spread(whole.finder, _choose(proposals, heads, case.caution))
+    placed = spread(whole.finder, _choose(proposals, heads, state.threshold_shift))
     for reading in records:
-        chosen = _choose(propose(reading), heads, case.caution)
+        chosen = _choose(propose(reading), heads, state.threshold_shift)
         placed |= {target.field.keys: pick for target, pick in chosen.items()}
 
     def is_vouched(finding: Finding) -> bool:
         pick = placed.get(finding.field.keys)
-        return bool(pick and finding.can_be_settled and verify(case.conversation, finding, pick.value, _quote(pick)))
+        return bool(pick and finding.can_be_settled and verify(state.conversation, finding, pick.value, _quote(pick)))
 
-    values = _known(case) | {keys: pick.value for keys, pick in placed.items()}
-    held = holding(case.conversation, case.tool, values, is_vouched) if placed else {}
+    values = _known(state) | {keys: pick.value for keys, pick in placed.items()}
+    held = holding(state.conversation, state.tool, values, is_vouched) if placed else {}
     facts = []
     for field in asked:
         if picks := {keys: pick for keys, pick in placed.items() if keys in held and is_under(keys, field.keys)}:
@@ -55,14 +55,14 @@ def extract(case: Case, paths: Sequence[str], models: Models, heads: Mapping[str
         Hunch(
             path=target.field.path, quote=_quote(offer) if offer else "", value=_as_text(offer.value) if offer else ""
         )
-        for target, offer in find_shaky(whole, _known(case) | held, chances)
+        for target, offer in find_shaky(whole, _known(state) | held, chances)
     ]
 
 
-def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Reading]:
+def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> list[Reading]:
     """For the open leaves under `roots`: a reading of the conversation, and one of each record that lacks a value."""
-    assert case.tool is not None
-    call = open_call(case.conversation, case.tool, _known(case))
+    assert state.tool is not None
+    call = open_call(state.conversation, state.tool, _known(state))
     targets = [
         target
         for target in call.targets
@@ -73,7 +73,7 @@ def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Rea
     ]
     # A required object whose properties are all optional needs any one of them.
     hollow = [
-        each.field.keys for each in case.findings if each.doubt == "missing" and "properties" in each.field.schema
+        each.field.keys for each in state.findings if each.doubt == "missing" and "properties" in each.field.schema
     ]
     needed = {
         target
@@ -91,7 +91,7 @@ def open_readings(case: Case, roots: Sequence[Keys], models: Models) -> list[Rea
         elif target in needed and (row := int(target.item[-1])) < len(records):
             by_record.setdefault(target.item, (records[row], []))[1].append(target)
     spoken = [
-        Mention(each, 0, len(each.text)) for each in case.conversation.passages if each.role in ("user", "assistant")
+        Mention(each, 0, len(each.text)) for each in state.conversation.docs if each.role in ("user", "assistant")
     ]
     return [
         Reading(call, general, needed, spoken, models),
@@ -106,8 +106,12 @@ def propose(reading: Reading) -> list[Proposal]:
     return [each for each in proposals if not is_about_an_offer(reading.finder, each.target, each.candidate.mention)]
 
 
-def _choose(proposals: list[Proposal], heads: Mapping[str, Head], caution: Caution) -> dict[Target, Candidate]:
-    accepted = [each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], caution)]
+def _choose(
+    proposals: list[Proposal], heads: Mapping[str, Head], threshold_shift: ThresholdShift
+) -> dict[Target, Candidate]:
+    accepted = [
+        each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], threshold_shift)
+    ]
     picks: dict[Target, Candidate] = {}
     chances = {each: heads[each.head].chance(each.features) for each in accepted}
     while chances:
@@ -122,14 +126,14 @@ def _choose(proposals: list[Proposal], heads: Mapping[str, Head], caution: Cauti
     return picks
 
 
-def _is_likely(proposal: Proposal, head: Head, caution: Caution) -> bool:
+def _is_likely(proposal: Proposal, head: Head, threshold_shift: ThresholdShift) -> bool:
     """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
     target = proposal.target
     floor = _LIKELY if target.act.changes_things or target.is_exact else 0
     is_backed = proposal.features["required"] or proposal.features.get("code_agrees")
     is_users = proposal.candidate.reply is None and target.shape == "name"
     threshold = max(head.threshold, floor if is_backed else _FAIRLY_SURE if is_users else _SURE)
-    return caution.believes(head.chance(proposal.features), threshold)
+    return threshold_shift.believes(head.chance(proposal.features), threshold)
 
 
 def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate) -> bool:
@@ -141,8 +145,8 @@ def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate)
     return candidate.mention.overlaps(pick.mention) or (target.shape == "name" and candidate.value == pick.value)
 
 
-def _known(case: Case) -> Values:
-    return {keys: value for keys, value in leaves_of(case.arguments).items() if value is not None}
+def _known(state: CheckState) -> Values:
+    return {keys: value for keys, value in leaves_of(state.arguments).items() if value is not None}
 
 
 def _quote(*picks: Candidate) -> str:
@@ -150,8 +154,8 @@ def _quote(*picks: Candidate) -> str:
     first = picks[0].mention
     if picks[0].reply:
         return picks[0].reply.text
-    mentions = [pick.mention for pick in picks if pick.mention.passage is first.passage]
-    return Mention(first.passage, min(each.start for each in mentions), max(each.end for each in mentions)).quote
+    mentions = [pick.mention for pick in picks if pick.mention.doc is first.doc]
+    return Mention(first.doc, min(each.start for each in mentions), max(each.end for each in mentions)).quote
 
 
 def _as_text(value: Any) -> str:

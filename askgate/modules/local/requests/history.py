@@ -2,10 +2,10 @@
 
 from askgate.evidence.filling.candidates import Candidate
 from askgate.evidence.filling.naming import has_maker, lead_of
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place
-from askgate.evidence.reading.terms import group
+from askgate.text.folding import fold
+from askgate.text.names import is_place
+from askgate.text.terms import group
 
 
 def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) -> dict[str, float]:
@@ -14,25 +14,25 @@ def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) ->
         return {}
     mention, value = candidate.mention, fold(candidate.mention.text)
     names = [each for each in rivals if each.origin == "name"]
-    last_said = max(each.mention.passage.index for each in rivals if fold(each.mention.text) == value)
-    since = [each for each in names if each.mention.passage.index > last_said]
+    last_said = max(each.mention.doc.index for each in rivals if fold(each.mention.text) == value)
+    since = [each for each in names if each.mention.doc.index > last_said]
     is_offer, is_town = candidate.reply is not None, is_place(value.partition(",")[0])
     things = [each for each in names if each.reply and _is_a_thing(each)]
-    lead = lead_of(mention.passage, mention.start)
-    in_same_message = [each for each in things if each.mention.passage is mention.passage]
+    lead = lead_of(mention.doc, mention.start)
+    in_same_message = [each for each in things if each.mention.doc is mention.doc]
     features: dict[str, float] = {"replaced_by_user": any(each.reply is None and _is_a_thing(each) for each in since)}
     features |= _by_repeats(candidate, rivals)
     if not _takes_a_thing(target):
         return features
-    leads = {lead_of(each.mention.passage, each.mention.start) for each in rivals if fold(each.mention.text) == value}
+    leads = {lead_of(each.mention.doc, each.mention.start) for each in rivals if fold(each.mention.text) == value}
     return features | {
         "ever_a_sort": "sort" in leads,
         "ever_a_town": "town" in leads,
         "ever_a_maker": "maker" in leads,
-        "before_maker": has_maker(mention.passage, mention.end),
+        "before_maker": has_maker(mention.doc, mention.end),
         "one_word_thing": " " not in value,
         "replaced_by_offer": any(each in things for each in since),
-        "in_last_offer": is_offer and bool(things) and last_said >= things[-1].mention.passage.index,
+        "in_last_offer": is_offer and bool(things) and last_said >= things[-1].mention.doc.index,
         "leads_offer": in_same_message[:1] == [candidate],
         "town_for_thing": is_town,
         "users_beside_offer": not is_offer and bool(things),
@@ -44,14 +44,14 @@ def _by_repeats(candidate: Candidate, rivals: list[Candidate]) -> dict[str, floa
     value = fold(candidate.mention.text)
     names = [(fold(each.mention.text), each) for each in rivals if each.origin == "name"]
     own = [candidate, *(each for each in rivals if fold(each.mention.text) == value)]
-    first = min(each.mention.passage.index for each in own)
+    first = min(each.mention.doc.index for each in own)
     # An agent that reads a value back does not bring it up anew.
     others = [each for text, each in names if value not in text and text not in value and _is_a_thing(each)]
-    by_user = [each.mention.passage.index for each in others if each.reply is None]
-    last_by_user = max((each.mention.passage.index for each in own if each.reply is None), default=first)
+    by_user = [each.mention.doc.index for each in others if each.reply is None]
+    last_by_user = max((each.mention.doc.index for each in own if each.reply is None), default=first)
     return {
         "part_of_name": any(value in text != value for text, _ in names),
-        "said_by_both": len({each.mention.passage.role for each in own}) > 1,
+        "said_by_both": len({each.mention.doc.role for each in own}) > 1,
         "users_latest": candidate.reply is None and _is_a_thing(candidate) and bool(by_user) and first > max(by_user),
         "user_moved_on": any(index > last_by_user for index in by_user),
     }
@@ -67,7 +67,7 @@ def _takes_a_thing(target: Target) -> bool:
 def _is_a_thing(candidate: Candidate) -> bool:
     """One thing by its name: no town, no sort of thing, and no word that has its capital for coming first."""
     mention = candidate.mention
-    passage = mention.passage
-    is_first = not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip()
-    is_sort = lead_of(passage, mention.start) == "sort"
+    doc = mention.doc
+    is_first = not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip()
+    is_sort = lead_of(doc, mention.start) == "sort"
     return not (is_place(fold(mention.text)) or is_sort or (is_first and " " not in mention.text))

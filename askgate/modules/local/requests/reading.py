@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from askgate.evidence.filling.candidates import Candidate, Candidates
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.offers import find_offer
 from askgate.evidence.matching.target import Target
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.terms import terms
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.requests.excerpt import Excerpt
+from askgate.text.doc import Mention
+from askgate.text.folding import fold
+from askgate.text.terms import terms
 
 _MOST_OPTIONS = 20
 _LONGEST_PROMPT = 160  # characters
@@ -59,8 +59,8 @@ class Reading:
 
     def question_before(self, mention: Mention) -> str:
         """The end of the agent's message, which a bare answer depends on."""
-        passage = mention.passage
-        prompt = self.call.conversation.prompt_for(passage) if passage.role == "user" else None
+        doc = mention.doc
+        prompt = self.call.conversation.prompt_for(doc) if doc.role == "user" else None
         return prompt.text[-_LONGEST_PROMPT:] if prompt and "?" in prompt.folded[-_LONGEST_PROMPT:] else ""
 
 

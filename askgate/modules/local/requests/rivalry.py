@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from askgate.evidence.filling.naming import lead_of
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import group, terms
 from askgate.modules.local.requests.reading import Proposal
+from askgate.text.folding import fold
+from askgate.text.terms import group, terms
 
 _CLOSE, _LIKELY = 0.15, 0.5  # in chance
 
@@ -19,7 +19,7 @@ def prevailing(likeliest: Proposal, chances: Mapping[Proposal, float]) -> Propos
 
     def last_said(proposal: Proposal) -> int:
         value = fold(str(proposal.candidate.value))
-        return max(each.candidate.mention.passage.index for each in rivals if fold(str(each.candidate.value)) == value)
+        return max(each.candidate.mention.doc.index for each in rivals if fold(str(each.candidate.value)) == value)
 
     # A conversation moves on from one offer to the next.
     close = [each for each in rivals if chances[each] >= chances[likeliest] - _CLOSE or _moves_on(each, chances[each])]
@@ -33,7 +33,7 @@ def _moves_on(rival: Proposal, chance: float) -> bool:
     mention = rival.candidate.mention
     if rival.target.shape == "time":
         return chance >= _LIKELY and rival.candidate.reply is not None
-    is_aside = lead_of(mention.passage, mention.start) in ("maker", "spot", "town")
+    is_aside = lead_of(mention.doc, mention.start) in ("maker", "spot", "town")
     return chance >= _LIKELY and bool(rival.features.get("users_latest")) and not is_aside
 
 

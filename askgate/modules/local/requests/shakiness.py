@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from askgate.evidence.constraints import same
 from askgate.evidence.filling.candidates import Candidate, Candidates
 from askgate.evidence.filling.draft import Values, open_call
 from askgate.evidence.filling.labels import RECENT_MESSAGES
 from askgate.evidence.filling.offered import offered_names
-from askgate.evidence.folding import fold
 from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.fit import NAMED
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place
-from askgate.evidence.reading.passage import Mention, Passage
+from askgate.inputs.constraints import same
 from askgate.modules.local.requests.reading import Proposal, Reading
+from askgate.text.doc import Doc, Mention
+from askgate.text.folding import fold
+from askgate.text.names import is_place
 
 _CERTAIN, _LIKELY, _POSSIBLE = 0.9, 0.5, 0.3  # a head's chances
 _MOST_FIELDS = 20
@@ -45,7 +45,7 @@ def _signs_in_ranking(target: Target, chances: Mapping[Proposal, float]) -> int:
         chance >= _POSSIBLE and not any(map(each.candidate.mention.overlaps, mentions))
         for each, chance in chances.items()
     )
-    is_agents = all(each.passage.role != "user" for each in mentions)
+    is_agents = all(each.doc.role != "user" for each in mentions)
     return (max(taken.values()) < _CERTAIN) + has_rival + is_agents
 
 
@@ -53,9 +53,9 @@ def _signs_in_words(finder: Candidates, target: Target) -> int:
     call = finder.call
     if target.shape in ("flag", "prose", "blank", "structure"):
         return 0
-    said = [mention for passage in _spoken(call) for mention in call.mentions(target, passage)]
-    last = said[-1].passage.index if said else -1
-    since = (each for passage in _spoken(call) if passage.index > last for each in call.rivals(target, passage))
+    said = [mention for doc in _spoken(call) for mention in call.mentions(target, doc)]
+    last = said[-1].doc.index if said else -1
+    since = (each for doc in _spoken(call) if doc.index > last for each in call.rivals(target, doc))
     is_tied = any(call.fit(target, each) >= NAMED for each in target.said)
     is_name = target.shape == "name"
     return sum(
@@ -64,7 +64,7 @@ def _signs_in_words(finder: Candidates, target: Target) -> int:
             not is_tied and any(peer.takes_same_sort(target) for peer in call.peers(target) if _is_alike(peer, target)),
             is_name
             and "town" not in target.topic.sorts
-            and any(each.passage.index > last for each in offered_names(finder)),
+            and any(each.doc.index > last for each in offered_names(finder)),
             is_name and "town" in target.topic.sorts and not is_place(fold(str(target.raw)).partition(",")[0]),
             bool(target.said) and all(each.loose for each in target.said),
             not target.field.required and (is_name or all(_is_in_passing(call, target, each) for each in said)),
@@ -86,12 +86,12 @@ def _near_miss(finder: Candidates, target: Target, chances: Mapping[Proposal, fl
     call, default = finder.call, target.field.default
     free = [each for each in chances if chances[each] >= _POSSIBLE and not finder.is_taken(each.candidate.mention)]
     offers = [each.candidate for each in sorted(free, key=lambda each: -chances[each])]
-    for passage in reversed(_spoken(call)):
-        if target.shape == "label" or (target.shape == "number" and passage.role == "user"):
-            found = finder.typed(target, passage, len(passage.text) - _LATEST, len(passage.text))
+    for doc in reversed(_spoken(call)):
+        if target.shape == "label" or (target.shape == "number" and doc.role == "user"):
+            found = finder.typed(target, doc, len(doc.text) - _LATEST, len(doc.text))
             offers += [each for each in reversed(found) if target.shape == "label" or call.setting(each.mention).noun]
     return offers[0] if offers and not same(offers[0].value, default) else None
 
 
-def _spoken(call: Call) -> list[Passage]:
-    return [each for each in call.conversation.passages[-RECENT_MESSAGES:] if each.role in ("user", "assistant")]
+def _spoken(call: Call) -> list[Doc]:
+    return [each for each in call.conversation.docs[-RECENT_MESSAGES:] if each.role in ("user", "assistant")]

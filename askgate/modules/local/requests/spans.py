@@ -9,14 +9,14 @@ from askgate.evidence.filling.naming import names_nothing
 from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
 from askgate.evidence.matching.stance import stance
 from askgate.evidence.matching.target import Target
-from askgate.evidence.names import is_place
-from askgate.evidence.reading.passage import Mention
-from askgate.evidence.reading.patterns import STREET_ADDRESS
-from askgate.evidence.reading.terms import count_words, group, is_unspaced, terms
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
 from askgate.modules.local.requests.history import by_history
 from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+from askgate.text.doc import Mention
+from askgate.text.names import is_place
+from askgate.text.patterns import STREET_ADDRESS
+from askgate.text.terms import count_words, group, is_unspaced, terms
 
 ANSWERED, UNANSWERED = "span", "span_without_answers"
 
@@ -77,16 +77,16 @@ def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
 def _candidates(reading: Reading, target: Target) -> list[Candidate]:
     found: dict[tuple[int, int, int], Candidate] = {}
     for sentence in reading.excerpt.sentences:
-        passage = sentence.passage
-        here = reading.finder.find(target, passage, sentence.start, sentence.end)
-        if passage.role == "user" and takes_words(target):
-            here += reading.finder.worded(target, passage, list(find_chunks(passage, sentence.start, sentence.end)))
+        doc = sentence.doc
+        here = reading.finder.find(target, doc, sentence.start, sentence.end)
+        if doc.role == "user" and takes_words(target):
+            here += reading.finder.worded(target, doc, list(find_chunks(doc, sentence.start, sentence.end)))
         if target.shape == "name" and takes_words(target) and not target.in_list:
-            here += reading.finder.worded(target, passage, reading.finder.repeated_pairs(sentence))
-        if passage.role == "user" and target.shape == "number":
+            here += reading.finder.worded(target, doc, reading.finder.repeated_pairs(sentence))
+        if doc.role == "user" and target.shape == "number":
             here += _one(reading, target, sentence)
         for each in here:
-            if passage.role == "user" or (each.origin != "linked" and reading.is_accepted(target, each)):
+            if doc.role == "user" or (each.origin != "linked" and reading.is_accepted(target, each)):
                 found.setdefault((*each.mention.position, each.mention.end), each)
     return list(found.values())
 
@@ -100,23 +100,23 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
         return not candidate.reply or reading.call.fit(target, mention) > 0
     if candidate.origin in ("quoted", "example") or not is_worded(target):
         return True
-    passage, folded = mention.passage, mention.passage.folded[mention.start : mention.end]
+    doc, folded = mention.doc, mention.doc.folded[mention.start : mention.end]
     if terms(folded) <= target.topic.terms | reading.schema_terms or is_region(mention):
         return False
-    if target.shape == "name" and names_nothing(passage, mention.start, mention.end):
+    if target.shape == "name" and names_nothing(doc, mention.start, mention.end):
         return False
     if candidate.reply and target.topic.head in group("names") and mention.text.islower() and folded.isascii():
         return False  # an agent writes a name with its capitals
     if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(target, candidate) >= 1):
         return True
-    figures = (each for each in passage.quantities_in(mention.start, mention.end) if each.kind != "period")
+    figures = (each for each in doc.quantities_in(mention.start, mention.end) if each.kind != "period")
     is_figure = sum(each.end - each.start for each in figures) * 2 > len(folded) or (
         folded[0].isdigit() and mention.text == folded
     )
     # The capital of a first word makes no name, unless the word answers a question.
-    is_first = not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip()
-    is_opener = is_first and folded.isascii() and folded.isalpha() and len(passage.text) > 2 * len(folded)
-    return not is_figure and not (is_opener and passage.role == "user" and not reading.question_before(mention))
+    is_first = not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip()
+    is_opener = is_first and folded.isascii() and folded.isalpha() and len(doc.text) > 2 * len(folded)
+    return not is_figure and not (is_opener and doc.role == "user" and not reading.question_before(mention))
 
 
 def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
@@ -131,7 +131,7 @@ def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: 
 
 def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]:
     """ "A ticket" and "just me"."""
-    mentions = reading.call.mentions(Target(target.field, target.act, 1), sentence.passage)
+    mentions = reading.call.mentions(Target(target.field, target.act, 1), sentence.doc)
     return [
         Candidate(each, value, "typed")
         for each in mentions
@@ -154,13 +154,13 @@ def _answers(reading: Reading, targets: list[Target]) -> dict[Target, Answers]:
 def _from_answers(reading: Reading, target: Target, answers: Answers, known: list[Candidate]) -> list[Candidate]:
     new: list[Candidate] = []
     for mention, score in answers if takes_words(target) else ():
-        start, end = trim(mention.passage, mention.start, mention.end)
+        start, end = trim(mention.doc, mention.start, mention.end)
         is_known = any(
-            (each.mention.position, each.mention.end) == ((mention.passage.index, start), end) for each in known + new
+            (each.mention.position, each.mention.end) == ((mention.doc.index, start), end) for each in known + new
         )
-        if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.passage.text, start, end):
-            worded = reading.finder.worded(target, mention.passage, [Phrase(start, end, "answer")])
-            new += [each for each in worded if mention.passage.role == "user" or reading.is_accepted(target, each)]
+        if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.doc.text, start, end):
+            worded = reading.finder.worded(target, mention.doc, [Phrase(start, end, "answer")])
+            new += [each for each in worded if mention.doc.role == "user" or reading.is_accepted(target, each)]
     return new
 
 
@@ -171,30 +171,30 @@ def _cuts_word(text: str, start: int, end: int) -> bool:
 def _views(reading: Reading, candidate: Candidate) -> tuple[str, str, str]:
     """The value, the words that set it in its place, and the question that it may answer."""
     mention = candidate.mention
-    start, end = candidate.label or mention.passage.clause(mention.start, mention.end)
+    start, end = candidate.label or mention.doc.clause(mention.start, mention.end)
     if not candidate.label:
-        before, after = (8, 5) if is_unspaced(mention.passage.text[start:end]) else (30, 16)
+        before, after = (8, 5) if is_unspaced(mention.doc.text[start:end]) else (30, 16)
         start, end = max(start, mention.start - before), min(end, mention.end + after)
-    return mention.text, mention.passage.text[start:end].strip() or mention.text, reading.question_before(mention)
+    return mention.text, mention.doc.text[start:end].strip() or mention.text, reading.question_before(mention)
 
 
 def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str, float]:
     call, mention = reading.call, candidate.mention
-    passage = mention.passage
-    folded = passage.folded[mention.start : mention.end]
+    doc = mention.doc
+    folded = doc.folded[mention.start : mention.end]
     said, fit = terms(folded), call.fit(target, mention)
     is_text = target.shape in ("name", "prose")
     is_town, wants_place = is_text and is_place(folded.partition(",")[0]), "place" in target.topic.sorts
-    counted = sum(each.end - each.start for each in passage.quantities_in(mention.start, mention.end))
+    counted = sum(each.end - each.start for each in doc.quantities_in(mention.start, mention.end))
     peers = [peer for peer in call.peers(target) if peer.raw is None and peer.takes_same_sort(target)]
     label = label_fit(target, candidate)
     return {
         "required": target in reading.needed,
         f"origin_{candidate.origin}": 1,
         f"shape_{target.shape}": 1,
-        "offered": passage.role != "user",
-        "offered_name": passage.role != "user" and candidate.origin == "name",
-        "firm": passage.role == "user" and stance(target, mention) == "firm",
+        "offered": doc.role != "user",
+        "offered_name": doc.role != "user" and candidate.origin == "name",
+        "firm": doc.role == "user" and stance(target, mention) == "firm",
         "fit": max(0, fit),
         "misfit": fit < 0,
         "fit_behind": min(0, lead_over(fit, (call.fit(peer, mention) for peer in peers[:20]))),
@@ -202,7 +202,7 @@ def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str
         "lone_first_word": is_text and " " not in folded and not is_unspaced(folded) and mention.start == 0,
         "other_for_place": is_text and wants_place and not is_town and mention.text == folded,
         "said_again": candidate.origin == "name"
-        and sum(folded in each.folded for each in call.conversation.passages[-20:]) > 1,
+        and sum(folded in each.folded for each in call.conversation.docs[-20:]) > 1,
         "described": is_text and not call.setting(mention).noun.isdisjoint(target.topic.terms),
         "ends_like_field": is_text and candidate.origin == "name" and 0 < len(said & target.topic.terms) < len(said),
         "unit_unasked": bool(mention.quantity and mention.quantity.unit) and fit <= 0,
@@ -217,11 +217,11 @@ def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str
         "echoes_tool": len(said & call.act.terms) / max(1, len(said)),
         "words": log(max(1, count_words(folded))) if is_text else 0,
         "long": is_text and count_words(folded) > 5,
-        "opens_sentence": not passage.folded[passage.sentence(mention.start, mention.end)[0] : mention.start].strip(),
+        "opens_sentence": not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip(),
         "has_cue": is_text
         and candidate.origin != "name"
-        and bool(passage.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
-        "turns_ago": log(1 + len(call.conversation.passages) - 1 - passage.index),
+        and bool(doc.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
+        "turns_ago": log(1 + len(call.conversation.docs) - 1 - doc.index),
     }
 
 
@@ -241,8 +241,7 @@ def _by_answers(target: Target, candidate: Candidate, answers: dict[Target, Answ
     same = (
         each
         for found, each in answers[target]
-        if found.passage is mention.passage
-        and trim(found.passage, found.start, found.end) == (mention.start, mention.end)
+        if found.doc is mention.doc and trim(found.doc, found.start, found.end) == (mention.start, mention.end)
     )
     others = (_overlap(candidate, found) for other, found in answers.items() if other is not target)
     return {

@@ -1,11 +1,11 @@
 """What the heads see once the agent has asked about a rule: its build, its conditions, and the run of answers."""
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import terms
 from askgate.modules.local.rules.reading import Reading
 from askgate.modules.local.rules.standing import overlap
 from askgate.policy.retrieval import Inquiry
 from askgate.policy.retrieval.phrases import says
+from askgate.text.folding import fold
+from askgate.text.terms import terms
 
 _SIGN = {True: 1, False: -1, None: 0}
 

@@ -7,7 +7,6 @@ from typing import Any, get_args
 import numpy as np
 
 from askgate.gate.verdict import Decision
-from askgate.modules.case import Case
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.features import features
@@ -15,6 +14,7 @@ from askgate.modules.local.rules.judging import has_answered_about
 from askgate.modules.local.rules.reading import Reading, most_to_the_point
 from askgate.modules.local.rules.standing import weigh
 from askgate.modules.local.rules.structure import read_provisions
+from askgate.modules.state import CheckState
 from askgate.policy.retrieval import read_inquiry
 
 _PENALTY = 10.0
@@ -22,15 +22,15 @@ _TASKS_PER_CLAUSE = 10  # a clause with more weighs as this many
 _FEWEST = 3  # tasks of each decision
 
 
-def fit_heads(examples: Sequence[tuple[Case, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
+def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
     """A label has the decision as `kind` and the clauses that it needs as `clauses`. The heads fit all or none."""
     rows, decisions, clauses = [], [], []
-    for case, label in examples:
-        inquiry, clause = read_inquiry(case.conversation), label["clauses"][0]
+    for state, label in examples:
+        inquiry, clause = read_inquiry(state.conversation), label["clauses"][0]
         provisions = read_provisions(clause.text)
         if provisions and has_answered_about(clause.text, inquiry):
             provision = most_to_the_point(provisions, inquiry)
-            standings = weigh(provision, inquiry, case.conversation.today, models)
+            standings = weigh(provision, inquiry, state.conversation.today, models)
             rows.append(features(Reading(clause.id, provision, standings), inquiry))
             decisions.append(label["kind"])
             clauses.append(clause.id)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import count_words, terms, unpack_name
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.features import features
@@ -17,6 +15,8 @@ from askgate.policy.retrieval import Inquiry, read_inquiry
 from askgate.policy.retrieval.keywords import keywords_of
 from askgate.policy.retrieval.phrases import pattern, says
 from askgate.signatures import Citation, ClauseBrief
+from askgate.text.folding import fold
+from askgate.text.terms import count_words, terms, unpack_name
 
 _CLAUSES_READ = 3
 _MOST_OTHERS = 4  # provisions weighed beside the first

@@ -9,14 +9,14 @@ from operator import ge, gt, le, lt
 
 import numpy as np
 
-from askgate.evidence.folding import fold
-from askgate.evidence.quantities import Quantity, convert, find_quantities
-from askgate.evidence.reading.terms import terms
 from askgate.languages import load
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.structure import Condition, Provision
 from askgate.policy.retrieval import Exchange, Inquiry
 from askgate.policy.retrieval.phrases import pattern, says
+from askgate.text.folding import fold
+from askgate.text.quantities import Quantity, convert, find_quantities
+from askgate.text.terms import terms
 
 MOST_CONDITIONS = 10  # that are put to the entailment model
 _MOST_TOLD = 4  # sentences in a premise

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal
 
-from askgate.evidence.folding import fold
-from askgate.evidence.reading.terms import count_words
 from askgate.policy.retrieval.phrases import pattern, says, sentences_of, split_at, without_instructions
+from askgate.text.folding import fold
+from askgate.text.terms import count_words
 
 _BULLET = re.compile(r"\s*(?:[*•+-]\s|\d{1,2}(?:[.)]\s|、)|[(（]\w{1,2}[)）])")
 _PAUSE = re.compile(r",(?!\d)|[，、;；]| - ")

@@ -1,8 +1,0 @@
-"""Numbers, amounts, ordinals, dates, times and periods, as people type or say them."""
-
-from askgate.evidence.quantities.moments import read_moment, today_in
-from askgate.evidence.quantities.quantity import Quantity
-from askgate.evidence.quantities.scanner import find_quantities
-from askgate.evidence.quantities.units import convert, dimension, unit_named_in
-
-__all__ = ["Quantity", "convert", "dimension", "find_quantities", "read_moment", "today_in", "unit_named_in"]

@@ -1,1 +1,0 @@
-"""What a stretch of text says, whatever the tool: its terms, cues, clauses and tone."""

@@ -1,0 +1,1 @@
+"""Vendors' messages, tools, schemas and hints, read into one shape. Nothing here knows a language."""

@@ -1,0 +1,48 @@
+"""What a thread adds to a check, besides its messages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from askgate.gate import Slot
+from askgate.inputs.fields import Keys
+
+
+class Answer(BaseModel, frozen=True):
+    """What the user made of one of the gate's questions. A "reply" only says which question a message follows."""
+
+    path: str
+    kind: Literal["value", "rejected", "delegated", "consent", "stop", "reply"] = "value"
+    value: Any = None  # of a consent: the arguments that were shown
+    quote: str = ""
+    question: str = ""
+    keys: Keys = ()  # where the value goes in the call; none for a policy's fact or an open request's detail
+
+    def covers(self, keys: Keys) -> bool:
+        return bool(self.keys) and keys[: len(self.keys)] == self.keys
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    answer: Answer
+    after: int  # the index of the first message that came later
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadContext:
+    answers: Sequence[Given] = ()  # this call's, oldest first
+    elsewhere: Sequence[Given] = ()  # earlier calls', which count as any other words of the user's do
+    overrule: bool = False  # the call was proposed before its answers, so they replace its values
+    settled: Sequence[Slot] = ()  # as its last verdict had them, if the user has only filled in a form since
+    filled: Mapping[str, Any] | None = None  # likewise, the arguments that the gate wrote
+    preferences: Mapping[str, Any] = field(default_factory=dict)
+
+    def latest(self, kind: str) -> dict[str, Given]:
+        """The last answer for each path, where that is of this kind."""
+        last = {given.answer.path: given for given in self.answers if given.answer.kind != "reply"}
+        return {path: given for path, given in last.items() if given.answer.kind == kind}
+
+
+NOTHING_RECALLED = ThreadContext()

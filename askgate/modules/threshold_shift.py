@@ -1,0 +1,37 @@
+"""`reader_threshold` at work: it moves a fitted head's own threshold, in log-odds, the way that holds more back."""
+
+from collections.abc import Callable
+
+_PARTS = 20
+STEPS = tuple(part / _PARTS for part in range(1, _PARTS))
+ALL_STEPS = frozenset(STEPS)
+
+
+def step_of(threshold: float) -> float:
+    """The setting counts in steps, so that a few readings of a task cover every value of it."""
+    return STEPS[min(max(int(threshold * _PARTS + 1e-9), 1), len(STEPS)) - 1]
+
+
+class ThresholdShift:
+    """Made for one check. `alike` holds the steps at which every answer so far would have been the same."""
+
+    def __init__(self, threshold: float = 0.5) -> None:
+        self.step = step_of(threshold)
+        self.alike = ALL_STEPS
+
+    def believes(self, chance: float, threshold: float) -> bool:
+        """For a head whose yes lets a call through."""
+        return self._answer(lambda step: chance >= _moved(threshold, step / (1 - step)))
+
+    def suspects(self, chance: float, threshold: float) -> bool:
+        """For a head whose yes holds a call back."""
+        return self._answer(lambda step: chance >= _moved(threshold, (1 - step) / step))
+
+    def _answer(self, says_yes: Callable[[float], bool]) -> bool:
+        answer = says_yes(self.step)
+        self.alike = frozenset(step for step in self.alike if says_yes(step) == answer)
+        return answer
+
+
+def _moved(threshold: float, odds: float) -> float:
+    return threshold * odds / (threshold * odds + (1 - threshold))

@@ -1,0 +1,141 @@
+"""Text as comparable terms: stems where words are spaced, character pairs where they are not."""
+
+import re
+import threading
+from functools import cache
+from itertools import filterfalse
+from operator import add
+
+import Stemmer
+
+from askgate.languages import load
+from askgate.text.folding import fold
+
+UNSPACED = "".join(language.get("unspaced", "") for language in load("language").values())
+LETTER = rf"[^\W_{UNSPACED}]"
+
+_SPACED_WORD = re.compile(rf"{LETTER}+(?:'[a-z]+)?")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SHORTEST_ROOT = 5
+_LONGEST_ENDING = 3
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+
+
+@cache
+def listed(group: str) -> tuple[str, ...]:
+    """The words of one group in every language, as written."""
+    return tuple(word for cues in load("cues").values() for word in cues["words"].get(group, "").split())
+
+
+STOP_WORDS = frozenset(listed("stop"))
+_is_stop_word = STOP_WORDS.__contains__
+_STOP_CHARACTERS = re.compile("|".join(word for word in STOP_WORDS if _UNSPACED_RUN.fullmatch(word)))
+
+
+class _Stemmers(threading.local):
+    """A stemmer keeps state, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.all = [Stemmer.Stemmer(entry["stemmer"]) for entry in load("language").values() if "stemmer" in entry]
+
+
+_STEMMERS = _Stemmers()
+
+
+def _stems(words: list[str]) -> list[str]:
+    for stemmer in _STEMMERS.all:
+        words = stemmer.stemWords(words)
+    return words
+
+
+_SYNONYMS = {
+    stem: _stems([head])[0]
+    for cues in load("cues").values()
+    for head, others in cues["synonyms"].items()
+    for stem in _stems(others.split())
+}
+
+
+def spaced_words(folded: str) -> list[str]:
+    return (_ASCII_WORD if folded.isascii() else _SPACED_WORD).findall(folded)
+
+
+def unspaced_runs(folded: str) -> list[str]:
+    return [] if folded.isascii() else _UNSPACED_RUN.findall(_STOP_CHARACTERS.sub(" ", folded))
+
+
+def is_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED_RUN.search(text) is not None
+
+
+def term_list(folded: str) -> list[str]:
+    """The terms of `folded`, without stop words; in order, where it is in one script."""
+    found = list(filterfalse(_is_stop_word, spaced_words(folded)))
+    if found:
+        found = _stems(found)
+    if not folded.isascii():
+        for run in unspaced_runs(folded):
+            found += map(add, run, run[1:]) if len(run) > 1 else run
+    return list(map(_SYNONYMS.get, found, found))
+
+
+def terms(folded: str) -> set[str]:
+    return set(term_list(folded))
+
+
+def term_spans(folded: str) -> dict[str, list[tuple[int, int]]]:
+    """Where each term stands."""
+    words = list((_ASCII_WORD if folded.isascii() else _SPACED_WORD).finditer(folded))
+    found = list(zip(_stems([word[0] for word in words]), (word.span() for word in words), strict=True))
+    for run in () if folded.isascii() else _UNSPACED_RUN.finditer(_STOP_CHARACTERS.sub(" ", folded)):
+        width = min(2, len(run[0]))
+        found += [(folded[i : i + width], (i, i + width)) for i in range(run.start(), run.end() - width + 1)]
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for term, span in found:
+        spans.setdefault(_SYNONYMS.get(term, term), []).append(span)
+    return spans
+
+
+def akin(wanted: str, found: set[str]) -> set[str]:
+    """The terms in `found` that differ from the wanted one only by an ending which the stemmer leaves on."""
+    if len(wanted) < _SHORTEST_ROOT or not wanted.isalpha():
+        return set()
+    root = wanted[:_SHORTEST_ROOT]
+    return {
+        term
+        for term in found
+        if term.startswith(root)
+        and abs(len(term) - len(wanted)) <= _LONGEST_ENDING
+        and (term.startswith(wanted) or wanted.startswith(term))
+    }
+
+
+def character_terms(folded: str) -> set[str]:
+    """Single characters as terms: in unspaced text a verb or a measure word is often just one."""
+    return {_SYNONYMS.get(character, character) for run in unspaced_runs(folded) for character in run}
+
+
+def count_words(folded: str) -> int:
+    """About how many words `folded` has, without stop words."""
+    spaced = len(list(filterfalse(_is_stop_word, spaced_words(folded))))
+    return spaced if folded.isascii() else spaced + sum((len(run) + 1) // 2 for run in unspaced_runs(folded))
+
+
+def unpack_name(identifier: str) -> str:
+    """`checkInDate` or `check_in_date` as "check in date"."""
+    return fold(identifier if identifier.islower() else _CAMEL_HUMP.sub(" ", identifier)).replace("_", " ")
+
+
+@cache
+def group(name: str) -> frozenset[str]:
+    """The terms of one group of schema words."""
+    return frozenset(_SYNONYMS.get(stem, stem) for stem in _stems(list(listed(name))))
+
+
+_TITLE_CHARACTERS = "".join(title for title in group("titles") if len(title) == 1 and is_unspaced(title))
+
+
+def without_title(folded: str) -> str:
+    """An unspaced name without a title of one character at its end, such as the word for "city"."""
+    return folded.rstrip(_TITLE_CHARACTERS)
