@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field, StrictBool, field_validator, model_validator
 
@@ -15,18 +15,27 @@ from askgate.gate.validation import HostInput, Share
 
 _Weight = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
 _WEIGHTS: dict[Kind, float] = {"intent": 0.5, "epistemic": 0.3, "aleatoric": 0.2}
+_VERSION: Final = 2
+NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible")
 
 
 class Settings(HostInput):
     """How readily the gate asks. No setting relaxes the slots that are always asked."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = _VERSION
     weights: dict[Kind, _Weight] = Field(default_factory=_WEIGHTS.copy)
     low: Share = 0.2
     high: Share = 0.5
     reader_threshold: Share = 0.5  # for the local reader: higher holds more back
     amplifier: float = Field(default=1.5, ge=1, strict=True, allow_inf_nan=False)
     review_irreversible: StrictBool = False
+    accept_irreversible: float = Field(default=0.5, ge=0.25, le=1, strict=True, allow_inf_nan=False)
+    accept_reversible: Share = 0.5
+
+    @field_validator("version")
+    @classmethod
+    def _upgrade(cls, _: int) -> int:
+        return _VERSION  # the keys that version 1 lacks have their defaults, and are saved
 
     @field_validator("weights")
     @classmethod
@@ -62,12 +71,13 @@ class Settings(HostInput):
 def _known_keys(stored: object) -> dict[str, Any]:
     if not isinstance(stored, dict):
         raise InputError('a settings file holds one JSON object, such as {"low": 0.2, "high": 0.5}.')
-    if stored.get("version", 1) != 1:
+    if stored.get("version", 1) not in (1, _VERSION):
         raise InputError(
-            f"'version' is {stored['version']!r}, but this askgate reads version 1, as a number. "
+            f"'version' is {stored['version']!r}, but this askgate reads version 1 or 2, as a number. "
             "For a later one, upgrade askgate."
         )
-    absent = [name for name in Settings.model_fields if name not in stored]
+    unknown_then = NEW_IN_VERSION_2 if stored.get("version") == 1 else ()
+    absent = [name for name in Settings.model_fields if name not in stored and name not in unknown_then]
     # Other keys are allowed, so a misspelt one would otherwise leave the default in force unnoticed.
     for key in stored:
         if key not in Settings.model_fields and (meant := get_close_matches(key.lower(), absent, cutoff=0.75)):

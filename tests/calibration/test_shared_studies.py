@@ -8,8 +8,9 @@ import pytest
 from slot_tasks import slot_tasks
 from sqlalchemy import make_url
 
-from askgate import Gate, InputError, StoreError, calibrate
+from askgate import Gate, InputError, Settings, StoreError, calibrate
 from askgate.optimize.calibration import search
+from askgate.optimize.calibration.calibrating import _digest
 from askgate.optimize.calibration.storage import opened
 
 TASKS = slot_tasks(80, noise=0.1)
@@ -98,3 +99,8 @@ def test_a_killed_run_resumes(postgres_url, start, tmp_path):
     assert [start("resumed.json", 50, postgres_url).wait(), start("whole.json", 50).wait()] == [0, 0]
     assert states(postgres_url) == ["COMPLETE"] * 50
     assert (tmp_path / "resumed.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
+
+
+def test_a_study_begun_with_version_1_settings_keeps_its_digest():
+    assert _digest([], Settings(), 2, None, 0) == "800c7823511cb68d69a669144dd732064487157a3753f03da7cdb816ad28d709"
+    assert _digest([], Settings(accept_reversible=0.9), 2, None, 0) != _digest([], Settings(), 2, None, 0)

@@ -1,5 +1,6 @@
 import itertools
 import json
+from pathlib import Path
 
 import pytest
 
@@ -68,7 +69,14 @@ def test_settings_survive_their_file(tmp_path):
     tuned = Settings(weights={"intent": 2}, low=0.1, review_irreversible=True)
     tuned.save(tmp_path / "settings.json")
     assert Settings.load(tmp_path / "settings.json") == tuned
-    assert json.loads((tmp_path / "settings.json").read_text())["version"] == 1
+    assert json.loads((tmp_path / "settings.json").read_text())["version"] == 2
+
+
+def test_version_1_settings_open_whole_and_gain_the_new_defaults(tmp_path):
+    stored = json.loads(Path(__file__).with_name("settings-version-1.json").read_text())
+    (tmp_path / "noted.json").write_text(json.dumps(stored | {"irreversible": "a note of the host's"}))
+    upgraded = stored | {"version": 2, "accept_irreversible": 0.5, "accept_reversible": 0.5}
+    assert Settings.load(tmp_path / "noted.json").model_dump() == Settings(**stored).model_dump() == upgraded
 
 
 def test_a_settings_file_may_lack_a_version_and_hold_more(tmp_path):
@@ -82,7 +90,9 @@ def test_a_settings_file_may_lack_a_version_and_hold_more(tmp_path):
         (None, "cannot read"),
         ("{low", "not valid JSON"),
         ("[]", "one JSON object"),
-        ('{"version": 2}', "reads version 1"),
+        ('{"version": 3}', "reads version 1 or 2"),
+        ('{"accept_irreversible": 0.2}', "accept_irreversible.*0.25"),
+        ('{"version": 2, "accept_ireversible": 0.9}', "Did you mean 'accept_irreversible'"),
         ('{"hihg": 0.6}', "Did you mean 'high'"),
         ('{"low": 0.9}', "low < high"),
     ],

@@ -8,6 +8,7 @@ from typing import Any
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.gate import Settings
+from askgate.gate.settings import NEW_IN_VERSION_2
 from askgate.metrics.curves import frontier
 from askgate.metrics.labels import CLEARED
 from askgate.metrics.readings import Reading
@@ -137,4 +138,7 @@ def _split(readings: Sequence[Reading], holdout: float, seed: int) -> tuple[list
 def _digest(train: Sequence[Reading], start: Settings, ratio: float | None, level: float | None, seed: int) -> str:
     """Of all that the trials depend on, and not of file names or the order of tasks, which differ between hosts."""
     tasks = sorted(as_text([each.task.inputs, each.label.model_dump(exclude_defaults=True)]) for each in train)
-    return sha256(as_text([tasks, start, ratio and float(ratio), level and float(level), seed]).encode()).hexdigest()
+    # As version 1 wrote them, so that a study begun then can be resumed.
+    at_default = {name for name in NEW_IN_VERSION_2 if getattr(start, name) == Settings.model_fields[name].default}
+    begun = start.model_dump(exclude=at_default) | {"version": 1}
+    return sha256(as_text([tasks, begun, ratio and float(ratio), level and float(level), seed]).encode()).hexdigest()
