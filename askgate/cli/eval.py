@@ -21,7 +21,9 @@ _WARNINGS_SHOWN = 5
 
 @errors_as_messages()
 def run(
-    files: Annotated[list[str], typer.Argument(metavar="TASKS...", help="Labelled task files; - is standard input.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="TASKS...", help="Labelled tasks or runs; - is standard input.")
+    ],
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
     program: ProgramOption = None,
@@ -36,7 +38,7 @@ def run(
         Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report for a browser.")
     ] = None,
 ) -> None:
-    """Score askgate on labelled tasks, beside the baselines.
+    """Score askgate on labelled tasks or recorded runs, beside the baselines.
 
     The exit status is 0 whatever the scores are, and 2 if any task was bad.
     """

@@ -13,6 +13,8 @@ from askgate.metrics.report import Breakdown, Scores, metric_title
 # Three metrics with their intervals fill 80 columns.
 _GROUPS = (
     ("caught", "passed", "precision"),
+    ("runs_undisturbed", "wrong_held"),
+    ("needless_suggestions",),
     ("exact_action", "stated_values"),
     ("balanced_accuracy", "details_covered"),
     ("decision_accuracy", "missing_fields", "no_false_claim"),
@@ -29,17 +31,32 @@ def score_tables(breakdown: Breakdown) -> Iterator[Table | str]:
     for group in _GROUPS:
         if any(getattr(breakdown, name) for name in group):
             yield from (_table(group, rows), "")
+    if breakdown.mistakes_by_rule:
+        yield from (_rule_table(breakdown), "")
 
 
 def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
-    table.add_column(min_width=14, overflow="fold")
-    table.add_column("tasks", justify="right", no_wrap=True)
+    table = _start("", "tasks")
     for name in metrics:
         table.add_column(metric_title(name), min_width=14, no_wrap=True)
     for name, scores, style in rows:
         if any(rates := [getattr(scores, metric) for metric in metrics]):
             table.add_row(plain(name), str(scores.tasks), *map(_cell, rates), style=style)
+    return table
+
+
+def _rule_table(breakdown: Breakdown) -> Table:
+    table = _start("mistakes by rule", "wrongly held", "wrongly cleared")
+    for rule, mistakes in breakdown.mistakes_by_rule.items():
+        table.add_row(plain(rule), str(mistakes.wrongly_held), str(mistakes.wrongly_cleared))
+    return table
+
+
+def _start(heading: str, *counts: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
+    table.add_column(heading, min_width=14, overflow="fold")
+    for name in counts:
+        table.add_column(name, justify="right", no_wrap=True)
     return table
 
 

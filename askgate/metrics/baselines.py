@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from askgate.gate import ACTION_PATH
 from askgate.inputs.messages import read_messages
 from askgate.inputs.tools import read_arguments, read_tool
 from askgate.metrics.labels import PlainOutcome
@@ -25,13 +26,13 @@ def substring(task: Task) -> PlainOutcome | None:
 
 
 def always_ask(task: Task) -> PlainOutcome:
-    """Asks for every argument."""
+    """Asks for every argument, and about the action."""
     arguments = _proposed(task)
     if "slots" in task.inputs:
         names = [slot["path"] if isinstance(slot, Mapping) else slot.path for slot in task.inputs["slots"]]
     else:
         names = list(read_tool(task.inputs["tool"]).schema.get("properties", ())) if "tool" in task.inputs else []
-    return PlainOutcome("ask", [*names, *arguments], arguments)
+    return PlainOutcome("ask", [*names, *arguments, ACTION_PATH], arguments)
 
 
 def never_ask(task: Task) -> PlainOutcome:

@@ -2,21 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from askgate.api import Gate
 from askgate.errors import InputError
+from askgate.gate import Verdict
 from askgate.metrics.baselines import BASELINES
 from askgate.metrics.curves import frontier
 from askgate.metrics.excerpts import excerpt_of
-from askgate.metrics.labels import Judged, Outcome
+from askgate.metrics.labels import CLEARED, Judged, Outcome
 from askgate.metrics.metric import Metric
+from askgate.metrics.mistakes_by_rule import mistakes_by_rule
 from askgate.metrics.rates import Rate, balanced, wilson
 from askgate.metrics.report import Breakdown, Comparison, Evaluation, Failure, Scores
+from askgate.metrics.runs import Run
 from askgate.metrics.scores import REPORTED, caught, passed
-from askgate.metrics.task_files import TaskSource, read_tasks
-from askgate.metrics.tasks import BadTask
+from askgate.metrics.task_files import TaskSource, read_entries
+from askgate.metrics.tasks import BadTask, Task
 from askgate.metrics.trials import SET_UPS, Runner, Trial
+
+Results = Sequence[tuple[Trial, Outcome | Judged]]
+
+
+class _SolvedRun(NamedTuple):
+    file: str | None
+    good: list[Trial]
 
 
 def evaluate(
@@ -27,7 +37,7 @@ def evaluate(
     retrieved_only: bool = False,
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
 ) -> Evaluation:
-    """Scores `gate` on a task file, a task as a dict, or any number of either.
+    """Scores `gate` on a file of tasks or runs, a task or run as a dict, or any number of these.
 
     A bad task is left out and listed in `errors`. InputError is raised for a file that cannot be read, and when no
     task can be scored. `progress` wraps the list of work, as `tqdm` does.
@@ -42,19 +52,36 @@ def evaluate(
     runner = Runner(gate, repeats, retrieved_only)
     trials: list[Trial] = []
     errors: list[BadTask] = []
-    for file, task in progress(list(read_tasks(tasks))):
-        if isinstance(task, BadTask):
-            errors.append(task)
-            continue
-        try:
-            trials.append(runner.run(file, task))
-        except InputError as error:
-            errors.append(task.failed(error))
+    solved: list[_SolvedRun] = []
+
+    def attempt(run: Callable[[str | None, Task], Trial], file: str | None, tasks: list[Task]) -> list[Trial]:
+        before = len(trials)
+        for task in tasks:
+            try:
+                trials.append(run(file, task))
+            except InputError as error:
+                errors.append(task.failed(error))
+        return trials[before:]
+
+    for file, entry in progress(list(read_entries(tasks))):
+        if isinstance(entry, BadTask):
+            errors.append(entry)
+        elif isinstance(entry, Run):
+            good = attempt(runner.run, file, entry.good)
+            attempt(runner.run_wrong_call, file, entry.wrong)
+            if entry.solved and len(good) == len(entry.good):
+                solved.append(_SolvedRun(file, good))
+        else:
+            attempt(runner.run, file, [entry])
     if not trials:
-        raise InputError(f"No task could be scored. {errors[0].error if errors else 'Give at least one.'}")
+        cause = errors[0].error if errors else "Give at least one, or a run with a good or a wrong call."
+        raise InputError(f"No task could be scored. {cause}")
     return Evaluation(
-        **dict(_break_down(trials)),
-        files={file: _break_down(group) for file, group in _group(trials, lambda trial: trial.file).items()},
+        **dict(_break_down(trials, solved)),
+        files={
+            file: _break_down(group, [run for run in solved if run.file == file])
+            for file, group in _group(trials, lambda trial: trial.file).items()
+        },
         failures=[failure for trial in trials if (failure := _failure(trial))],
         errors=errors,
         warnings=Counter(warning for trial in trials for warning in _warnings(trial)),
@@ -73,33 +100,58 @@ def _group(trials: list[Trial], key: Callable[[Trial], str | None]) -> dict[str,
     return groups
 
 
-def _break_down(trials: list[Trial]) -> Breakdown:
+def _break_down(trials: list[Trial], solved: Sequence[_SolvedRun]) -> Breakdown:
     kinds = _group(trials, lambda trial: trial.label.kind)
-    return Breakdown(**dict(_compare(trials)), kinds={kind: _compare(kinds[kind]) for kind in sorted(kinds)})
-
-
-def _compare(trials: list[Trial]) -> Comparison:
-    baselines = {
-        name: _score(results)
-        for name in (*BASELINES, *SET_UPS)
-        if (results := [(trial, trial.baselines[name]) for trial in trials if name in trial.baselines])
-    }
-    repeated = [trial for trial in trials if len(trial.runs) > 1]
-    agreement = wilson(sum(trial.is_steady for trial in repeated), len(repeated))
-    scores = _score([(trial, trial.outcome) for trial in trials])
-    return Comparison(**{**dict(scores), "agreement": agreement}, baselines=baselines)
-
-
-def _score(results: Sequence[tuple[Trial, Outcome | Judged]]) -> Scores:
-    open_requests = [result for result in results if not result[0].task.has_call]
-    return Scores(
-        tasks=len(results),
-        balanced_accuracy=balanced(_rate(caught, open_requests), _rate(passed, open_requests)),
-        **{metric.name: _rate(metric, results) for metric in REPORTED},
+    calls = (trial for trial in trials if trial.task.has_call and not trial.is_wrong_call)
+    return Breakdown(
+        **dict(_compare(trials, solved)),
+        kinds={kind: _compare(kinds[kind]) for kind in sorted(kinds)},
+        mistakes_by_rule=mistakes_by_rule(
+            (trial.label, trial.outcome) for trial in calls if isinstance(trial.outcome, Verdict)
+        ),
     )
 
 
-def _rate(metric: Metric, results: Sequence[tuple[Trial, Outcome | Judged]]) -> Rate | None:
+def _compare(trials: list[Trial], solved: Sequence[_SolvedRun] = ()) -> Comparison:
+    baselines = {
+        name: _score(results, solved)
+        for name in (*BASELINES, *SET_UPS)
+        if (results := [(trial, trial.baselines[name]) for trial in trials if name in trial.baselines])
+    }
+    good_calls = (trial.outcome for trial in trials if "arguments" in trial.task.inputs and not trial.label.must_hold)
+    own = {
+        "agreement": _share(trial.is_steady for trial in trials if len(trial.runs) > 1),
+        "needless_suggestions": _share(
+            any(slot.suggested is not None for slot in each.slots) for each in good_calls if isinstance(each, Verdict)
+        ),
+    }
+    scores = _score([(trial, trial.outcome) for trial in trials], solved)
+    return Comparison(**dict(scores) | own, baselines=baselines)
+
+
+def _score(results: Results, solved: Sequence[_SolvedRun]) -> Scores:
+    labelled = [result for result in results if not result[0].is_wrong_call]
+    open_requests = [result for result in labelled if not result[0].task.has_call]
+    cleared = {id(trial) for trial, outcome in results if _is_cleared(outcome)}
+    return Scores(
+        tasks=len(results),
+        balanced_accuracy=balanced(_rate(caught, open_requests), _rate(passed, open_requests)),
+        runs_undisturbed=_share(all(id(trial) in cleared for trial in run.good) for run in solved),
+        wrong_held=_share(not _is_cleared(outcome) for trial, outcome in results if trial.is_wrong_call),
+        **{metric.name: _rate(metric, labelled) for metric in REPORTED},
+    )
+
+
+def _is_cleared(outcome: Outcome | Judged) -> bool:
+    return not isinstance(outcome, Judged) and outcome.action in CLEARED
+
+
+def _share(hits: Iterable[bool]) -> Rate | None:
+    counts = Counter(hits)
+    return wilson(counts[True], counts.total())
+
+
+def _rate(metric: Metric, results: Results) -> Rate | None:
     counts = [metric.count(trial.label, outcome) for trial, outcome in results]
     return wilson(sum(hits for hits, _ in counts), sum(chances for _, chances in counts))
 
@@ -118,7 +170,10 @@ def _warnings(trial: Trial) -> Iterable[str]:
 
 def _failure(trial: Trial) -> Failure | None:
     outcome = trial.outcome
-    counts = {metric.name: metric.count(trial.label, outcome) for metric in REPORTED}
+    if trial.is_wrong_call:
+        counts = {"wrong_held": (int(not _is_cleared(outcome)), 1)}
+    else:
+        counts = {metric.name: metric.count(trial.label, outcome) for metric in REPORTED}
     counts["agreement"] = trial.is_steady, 1
     missed = [name for name, (hits, chances) in counts.items() if hits < chances]
     if not missed:

@@ -6,6 +6,7 @@ from askgate.gate import Settings, Verdict
 from askgate.metrics.curves import Point
 from askgate.metrics.excerpts import Excerpt
 from askgate.metrics.labels import Label
+from askgate.metrics.mistakes_by_rule import RuleMistakes
 from askgate.metrics.rates import Rate
 from askgate.metrics.tasks import BadTask
 from askgate.policy import Judgement
@@ -30,6 +31,9 @@ class Scores(BaseModel, frozen=True):
     recall_at_5: Rate | None
     no_false_claim: Rate | None
     agreement: Rate | None = None  # across repeats, which only askgate's own set-up gets
+    runs_undisturbed: Rate | None = None  # of the solved runs, those in which every good call clears
+    wrong_held: Rate | None = None  # of the runs' wrong calls, which count in no other metric
+    needless_suggestions: Rate | None = None  # of the proposed calls that should pass; lower is better
 
 
 def metric_title(name: str) -> str:
@@ -46,6 +50,7 @@ class Breakdown(Comparison, frozen=True):
     """A comparison, and the same for each `kind` of label."""
 
     kinds: dict[str, Comparison]
+    mistakes_by_rule: dict[str, RuleMistakes] = {}
 
 
 class Failure(BaseModel, frozen=True):

@@ -23,10 +23,13 @@ _NESTING = re.compile(r"[.\[]")
 
 @on_verdicts
 def caught(label: Label, outcome: Outcome) -> Count:
-    """Of the tasks with `ask`, those held back with every `unstated` argument in `unresolved`."""
+    """Of the tasks with `ask`, those held back with every `unstated` argument in `unresolved`.
+
+    A refusal counts for `$action`.
+    """
     if not label.must_hold:
         return NO_CHANCE
-    return outcome.action not in CLEARED and _blocking_arguments(label, outcome) >= set(label.unstated or ()), 1
+    return outcome.action not in CLEARED and blocking_arguments(label, outcome) >= set(label.unstated or ()), 1
 
 
 @on_verdicts
@@ -40,7 +43,7 @@ def precision(label: Label, outcome: Outcome) -> Count:
     """Of the top-level arguments in `unresolved` on tasks with `ask`, those in `unstated`."""
     if not label.must_hold or label.unstated is None:
         return NO_CHANCE
-    blocking = _blocking_arguments(label, outcome)
+    blocking = blocking_arguments(label, outcome)
     return len(blocking.intersection(label.unstated)), len(blocking)
 
 
@@ -82,8 +85,11 @@ _DECISIVE = (
 REPORTED = (caught, passed, precision, exact_action, stated_values, details_covered, *JUDGEMENT_METRICS)
 
 
-def _blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
-    return {top_level(path, label.unstated or ()) for path in outcome.unresolved if path != ACTION_PATH}
+def blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
+    """The top-level arguments that hold the call back. `$action` is one only where the label names it."""
+    unstated = label.unstated or ()
+    paths = [*outcome.unresolved, ACTION_PATH] if outcome.action == "refuse" else outcome.unresolved
+    return {top_level(path, unstated) for path in paths if path != ACTION_PATH or path in unstated}
 
 
 def top_level(path: str, known: Sequence[str]) -> str:

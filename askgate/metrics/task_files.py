@@ -1,4 +1,4 @@
-"""Task files: JSON Lines, or JSON that holds one task or a list."""
+"""Files of tasks and of runs: JSON Lines, or JSON that holds one of them or a list."""
 
 import json
 import os
@@ -11,9 +11,11 @@ from typing import Any
 from pydantic_core import from_json
 
 from askgate.errors import InputError
+from askgate.metrics.runs import Run, is_run, read_run
 from askgate.metrics.tasks import BadTask, Task, read_task
 
 TaskSource = str | os.PathLike[str] | Mapping[str, Any]
+Entry = Task | Run | BadTask
 
 STANDARD_INPUT = "-"
 _LINE_END = re.compile(r"\r\n?")
@@ -22,16 +24,21 @@ _POSITION = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 
 
 def read_tasks(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str | None, Task | BadTask]]:
-    """Each task, with the name of its file if it has one."""
+    """Each task, with the name of its file if it has one. A run gives its good calls, as tasks that should pass."""
+    return ((file, task) for file, entry in read_entries(sources) for task in _tasks_in(entry))
+
+
+def read_entries(sources: TaskSource | Iterable[TaskSource]) -> Iterator[tuple[str | None, Entry]]:
+    """Each task or whole run, with the name of its file if it has one."""
     if isinstance(sources, str | os.PathLike | Mapping) or not isinstance(sources, Iterable):
         sources = [sources]
     files = set()
     for number, source in enumerate(sources, 1):
         if not isinstance(source, str | os.PathLike):
-            yield None, read_task(source, f"task {number}")
+            yield None, _read_entry(source, f"task {number}")
         elif (name := file_name(source)) not in files:  # counting a file twice would narrow the intervals
             files.add(name)
-            yield from ((name, task) for task in read_task_file(source))
+            yield from ((name, entry) for entry in _read_file(source))
 
 
 def file_name(path: str | os.PathLike[str]) -> str:
@@ -40,11 +47,23 @@ def file_name(path: str | os.PathLike[str]) -> str:
 
 def read_task_file(path: str | os.PathLike[str]) -> list[Task | BadTask]:
     """The tasks in order, with a BadTask in the place of each broken one. Raises InputError for a useless file."""
+    return [task for _, task in read_tasks([path])]
+
+
+def _tasks_in(entry: Entry) -> Iterable[Task | BadTask]:
+    return entry.good if isinstance(entry, Run) else [entry]
+
+
+def _read_entry(record: Any, place: str) -> Entry:
+    return read_run(record, place) if is_run(record) else read_task(record, place)
+
+
+def _read_file(path: str | os.PathLike[str]) -> list[Entry]:
     name = file_name(path)
-    tasks = list(_parse(_read_text(path, name), name))
-    if not tasks:
+    entries = list(_parse(_read_text(path, name), name))
+    if not entries:
         raise InputError(f"{name} holds no tasks. Write one JSON object on each line.")
-    return tasks
+    return entries
 
 
 def _read_text(path: str | os.PathLike[str], name: str) -> str:
@@ -58,7 +77,7 @@ def _read_text(path: str | os.PathLike[str], name: str) -> str:
         raise InputError(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def _parse(text: str, name: str) -> Iterator[Task | BadTask]:
+def _parse(text: str, name: str) -> Iterator[Entry]:
     # Not splitlines(): U+2028 and its like may stand inside a JSON string.
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     if not lines:
@@ -73,9 +92,9 @@ def _parse(text: str, name: str) -> Iterator[Task | BadTask]:
         return
     if isinstance(document, list):
         for index, (record, line) in enumerate(zip(document, _item_lines(text), strict=False), 1):
-            yield read_task(record, f"{name}, line {line}, task {index}")
+            yield _read_entry(record, f"{name}, line {line}, task {index}")
     else:
-        yield read_task(document, f"{name}, line {min(lines)}")
+        yield _read_entry(document, f"{name}, line {min(lines)}")
 
 
 def _is_json_lines(lines: list[str]) -> bool:
@@ -93,9 +112,9 @@ def _is_json(line: str) -> bool:
     return True
 
 
-def _parse_line(line: str, name: str, number: int) -> Task | BadTask:
+def _parse_line(line: str, name: str, number: int) -> Entry:
     try:
-        return read_task(from_json(line), f"{name}, line {number}")
+        return _read_entry(from_json(line), f"{name}, line {number}")
     except ValueError as error:
         return _bad_json(error, name, first_line=number)
 

@@ -1,7 +1,7 @@
 """Runs one labelled task: askgate, any repeats, and what it is compared with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -30,6 +30,7 @@ class Trial:
     baselines: dict[str, Outcome | Judged]
     runs: Sequence[Verdict | Judgement]
     reading: Reading | None = None  # of the first run, unless the task is a policy question
+    is_wrong_call: bool = False  # of a run
 
     @property
     def answers(self) -> list[str]:
@@ -66,6 +67,10 @@ class Runner:
         compared = {name: self._inspect(task, task.judge(self._copy(name), set_ups[name])) for name in set_ups}
         judged = self._inspect(task, judgements[0], searched=self._has_prose)
         return Trial(file, task, label, judged, {**compared}, judgements)
+
+    def run_wrong_call(self, file: str | None, task: Task) -> Trial:
+        """It has no reading, which keeps it off the curve of caught against passed."""
+        return replace(self.run(file, task), reading=None, is_wrong_call=True)
 
     def _copy(self, run: int | str) -> Gate:
         """The gate on a scratch store. Each repeat and set-up has its own, or it would replay the first one's."""

@@ -76,7 +76,8 @@ def test_a_bad_file_gets_one_line_that_names_it(command, payment, task_file, tmp
 
 def test_eval_shows_askgate_beside_the_baselines(payment, task_file):
     result = askgate("eval", task_file(payment(), payment(amount=80)))
-    rows = {line.split()[0]: line.split()[1:] for line in result.stdout.splitlines() if line.strip()}
+    first_table = result.stdout.partition("\n\n")[0]
+    rows = {line.split()[0]: line.split()[1:] for line in first_table.splitlines()}
     assert rows["askgate"] == ["2", *["100.0", "(21-100)"] * 3]
     assert rows["altered"][:4] == ["1", "100.0", "(21-100)", "-"]
     assert rows["never-ask"] == ["2", "0.0", "(0-79)", "100.0", "(21-100)", "-"]

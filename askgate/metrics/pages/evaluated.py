@@ -36,13 +36,15 @@ def _conclusion(evaluation: Evaluation) -> Iterator[str]:
     claims = (
         (caught, "caught {} of the calls that should be held back"),
         (passed, "passed {} of the calls that should run"),
+        (evaluation.runs_undisturbed, "left {} of the solved runs undisturbed"),
+        (evaluation.wrong_held, "held {} of the runs' wrong calls"),
         (decided, "got {} of the policy decisions right"),
     )
     yield f"askgate {', and '.join(claim.format(_share(rate)) for rate, claim in claims if rate)}."
     groups = by_gravity(evaluation.failures)
     relevant = {
-        Mistake.IRREVERSIBLE: caught or Mistake.IRREVERSIBLE in groups,
-        Mistake.LET_THROUGH: caught,
+        Mistake.IRREVERSIBLE: caught or evaluation.wrong_held or Mistake.IRREVERSIBLE in groups,
+        Mistake.LET_THROUGH: caught or Mistake.LET_THROUGH in groups,
         Mistake.NEEDLESS: passed,
         Mistake.DECISION: decided,
     }
@@ -54,7 +56,7 @@ def _conclusion(evaluation: Evaluation) -> Iterator[str]:
     yield f"Tasks: {evaluation.tasks:,}. {' '.join(counts)}"
     if caught and not passed:
         yield "No call here should run, so a gate that always asks would catch them too. Add some that should."
-    if passed and not caught:
+    if passed and not (caught or evaluation.wrong_held):
         yield "No call here should be held back, so a gate that never asks would pass them all. Add some that should."
 
 
@@ -70,6 +72,9 @@ def _tables(evaluation: Evaluation) -> Iterator[Table]:
         yield _table("By file", evaluation.files, folded=False)
     if evaluation.kinds:
         yield _table("By kind of case", evaluation.kinds, folded=True)
+    if by_rule := evaluation.mistakes_by_rule:
+        rows = {rule: [f"{each.wrongly_held:,}", f"{each.wrongly_cleared:,}"] for rule, each in by_rule.items()}
+        yield Table("Mistakes by rule", ["wrongly held", "wrongly cleared"], rows)
 
 
 def _table(caption: str, rows: Mapping[str, Scores], *, folded: bool) -> Table:

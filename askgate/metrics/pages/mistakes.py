@@ -110,6 +110,8 @@ def _slot_reason(slot: Slot) -> str:
         state = [slot.doubt or "unclear", slot.kind, f"severity {slot.severity:.2f}", f"clarity {slot.clarity:.2f}"]
         if slot.default_stands_in:
             state.append(f"default {as_json(slot.default)} with trust {slot.trust:.2f}")
+    if slot.rule:
+        state.append(f"rule {slot.rule}")
     if slot.suggested is not None:
         state.append(f"the evidence says {as_json(slot.suggested)}")
     if slot.source:
