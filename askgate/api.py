@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from os import PathLike
@@ -12,12 +13,12 @@ from typing import TYPE_CHECKING, Any, Self
 from askgate.errors import InputError
 from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
-from askgate.memory.names import read_name, read_optional_name
-from askgate.memory.request import Request, read_request
+from askgate.inputs.names import read_name, read_optional_name
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
 from askgate.modules.programs import ProgramSource, load_program
-from askgate.modules.state import CheckState, Clauses
+from askgate.modules.request import Request, read_request
+from askgate.modules.state import Clauses
 from askgate.modules.thread_context import NOTHING_RECALLED, Answer
 from askgate.policy import Judgement, Pack, load_pack
 from askgate.policy.filtering import Access, Scope
@@ -282,8 +283,7 @@ class Gate:
 
             checker = Checker(self.pipeline, (yield from blocking(self._memory.open)))
             messages, recalled = yield from checker.history(read_name("thread", thread), request)
-        case = CheckState(self.pipeline.conversation_of(messages, request.today, request.facts), recalled=recalled)
-        return (yield from self.pipeline.judging(case, request.scope, request.access, request.user, clauses))
+        return (yield from self.pipeline.judging(replace(request, messages=messages), recalled, clauses))
 
     def _untraced(self) -> AbstractContextManager[object]:
         """DSPy's trace keeps users' text. Optimisers need it, so it is switched off here and not in the pipeline."""

@@ -6,8 +6,8 @@ from typing import Any
 from opentelemetry import trace
 
 from askgate.gate import Verdict
-from askgate.memory.request import Request
 from askgate.modules.jobs import Steps
+from askgate.modules.request import Request
 
 _tracer = trace.get_tracer("askgate")
 

@@ -25,10 +25,10 @@ from askgate.cli.terminal import errors_as_messages, plain, show, show_problem
 from askgate.cli.verdicts import verdict_rows
 from askgate.errors import InputError
 from askgate.gate import Verdict
-from askgate.memory.names import digest
 from askgate.metrics.task_files import STANDARD_INPUT, read_task_file
 from askgate.metrics.tasks import BadTask, Task
 from askgate.metrics.text import as_json
+from askgate.modules.digests import digest
 
 Answerer = Callable[[Verdict, Mapping[str, Any]], Verdict]
 

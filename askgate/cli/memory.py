@@ -14,7 +14,7 @@ from askgate.cli.options import STORE_HELP, JsonOption, ThreadOption, UserOption
 from askgate.cli.stored import show_overview, write_records
 from askgate.cli.terminal import errors_as_messages, plain, show, show_json, show_problem
 from askgate.errors import InputError
-from askgate.memory.names import read_optional_name
+from askgate.inputs.names import read_optional_name
 
 if TYPE_CHECKING:
     from askgate.memory.listing import Selection

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
 from askgate.memory.recent import Checked, Recent
-from askgate.memory.request import Request
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline
+from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
 
@@ -50,14 +50,11 @@ class Memory:
         meter, recalled = Meter(), NOTHING_RECALLED
         if request.user is not None and self._database:
             recalled = yield from blocking(partial(self._preferences_of, request.user))
-        conversation = pipeline.conversation_of(request.messages, request.today, request.facts)
-        state = pipeline.examining(conversation, request.tool, request.arguments, recalled)
-        state = yield from pipeline.weighing(state, meter, request.scope, request.access, request.user)
-        verdict = pipeline.conclude(state, meter)
+        verdict, state = yield from pipeline.checking(request, recalled, meter)
         if self._store is None:
-            self._recent.add(Checked.of(request, verdict, conversation.today))
+            self._recent.add(Checked.of(request, verdict, state.conversation.today))
         else:
-            yield from blocking(partial(self._store_alone, request, verdict, conversation.today))
+            yield from blocking(partial(self._store_alone, request, verdict, state.conversation.today))
         return verdict
 
     def holding(self, verdict_id: object) -> "Database":

@@ -14,7 +14,7 @@ from askgate.inputs.tools import Tool
 from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
 from askgate.memory.history.transcript import Stored, as_chat, load
 from askgate.memory.listing import Selection
-from askgate.memory.names import digest
+from askgate.modules.digests import digest
 
 _FALLBACKS = ("default", "preference")
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.memory.names import read_name
+from askgate.inputs.names import read_name
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import preferences
 

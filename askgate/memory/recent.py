@@ -9,7 +9,7 @@ from time import time
 from typing import Self
 
 from askgate.gate import Verdict
-from askgate.memory.request import Request
+from askgate.modules.request import Request
 
 _MOST_CHECKS = 1_000
 _MOST_CHARACTERS = 32_000_000

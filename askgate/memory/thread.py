@@ -12,13 +12,13 @@ from askgate.errors import AskgateError, InputError
 from askgate.evidence.conversation import Conversation
 from askgate.gate import Verdict
 from askgate.inputs.messages import Message
+from askgate.inputs.names import read_name, read_optional_name
 from askgate.memory.calls.ledger import answers_in, entries
 from askgate.memory.history.index import update_index
 from askgate.memory.history.records import Stored, as_chat, id_of, read_rows, rows_of
 from askgate.memory.history.summaries import summary_of
 from askgate.memory.history.transcript import append, load, remove, sync
 from askgate.memory.history.trimming import calls_and_results, estimate_tokens, fitting, in_reading_order, newest
-from askgate.memory.names import read_name, read_optional_name
 from askgate.memory.state import State
 from askgate.memory.store.database import Database
 from askgate.memory.store.erasure import forget_thread

@@ -1,8 +1,7 @@
 """The one program behind `check` and `judge`: evidence, lookups and a reader for what is left, the policy, the gate."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import date
 from typing import Any, get_args
 
 import dspy
@@ -14,8 +13,7 @@ from askgate.evidence.filling import fill
 from askgate.evidence.support import examine
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
-from askgate.inputs.messages import Message
-from askgate.inputs.tools import Tool, read_call
+from askgate.inputs.tools import Tool
 from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.conclusion import conclude
 from askgate.modules.facts.arguments import against_facts
@@ -24,15 +22,16 @@ from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.lookups.settling import look_up_arguments
 from askgate.modules.objection import handoff_for
-from askgate.modules.policy_evaluation import Policy, PolicyEvaluation
+from askgate.modules.policy_evaluation import Policy
 from askgate.modules.preferred import with_preferences
 from askgate.modules.reader import Reader, describe_failure
+from askgate.modules.repeats import with_consent
+from askgate.modules.request import Request, read_request
 from askgate.modules.slots import REQUEST_PATH
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
 from askgate.modules.threshold_shift import ThresholdShift
 from askgate.policy import Judgement
-from askgate.policy.filtering import Access, Scope
 
 _NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
 
@@ -56,48 +55,41 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         self.lookups = tuple(lookups)
 
     def forward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
-        return dspy.Prediction(verdict=complete(self.checking(messages, tool, arguments, **context)))
+        verdict, _ = complete(
+            self.checking(read_request(messages, tool, arguments, **context), NOTHING_RECALLED, Meter())
+        )
+        return dspy.Prediction(verdict=verdict)
 
     async def aforward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
-        return dspy.Prediction(verdict=await acomplete(self.checking(messages, tool, arguments, **context)))
+        request = read_request(messages, tool, arguments, **context)
+        verdict, _ = await acomplete(self.checking(request, NOTHING_RECALLED, Meter()))
+        return dspy.Prediction(verdict=verdict)
 
-    def checking(
-        self,
-        messages: object,
-        tool: object,
-        arguments: object,
-        *,
-        now: date | str | None = None,
-        facts: Mapping[str, Any] | None = None,
-        scope: Scope = None,
-        access: Access = None,
-        user: str | None = None,
-    ) -> Steps[Verdict]:
-        meter = Meter()
-        state = yield from self.weighing(
-            self.read_by_code(messages, tool, arguments, now, facts), meter, scope, access, user
-        )
-        return self.conclude(state, meter)
+    def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
+        """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
+        state = self._examine(request, recalled)
+        if state.refusal is None and state.details is None:
+            runner = LookupRunner(self.lookups, request.user, meter)
+            if self.lookups:
+                state = yield from look_up_arguments(state, runner)
+            if self.reader:
+                state = with_answers_weighed((yield from self._consult(self.reader, state, meter)))
+                state = yield from look_up_arguments(state, runner)  # the reader may have settled a lookup's input
+            state = with_preferences(state)
+            state = yield from self._apply_policy(state, request, runner, meter)
+        state = with_consent(state)
+        return self.conclude(state, meter, recalled.budget), state
 
-    def weighing(
-        self, state: CheckState, meter: Meter, scope: Scope, access: Access, user: str | None
-    ) -> Steps[CheckState]:
-        """What lookups, the reader, preferences and the policy add to code's own case."""
-        if state.refusal is not None or state.details is not None:
-            return state
-        runner = LookupRunner(self.lookups, user, meter)
-        if self.lookups:
-            state = yield from look_up_arguments(state, runner)
-        if self.reader:
-            state = with_answers_weighed((yield from self._consult(self.reader, state, meter)))
-            state = yield from look_up_arguments(state, runner)  # the reader may have settled a lookup's input
-        state = with_preferences(state)
-        if not (self.policy and self.is_under_policy(state.tool)):
-            return state.warned(runner.warnings)
-        judgement = yield from PolicyEvaluation(self.policy, state, self.reader, runner, meter, scope, access).steps()
-        judgement = _finished(judgement, runner, meter)
-        state = against_facts(self.policy.pack, state, judgement.facts).warned(judgement.warnings)
-        return replace(state, judgement=judgement)
+    def judging(self, request: Request, recalled: ThreadContext, clauses: Clauses) -> Steps[Judgement]:
+        """The policy's stage alone, for a conversation with no call."""
+        if self.policy is None:
+            raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
+        if clauses not in get_args(Clauses):
+            raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
+        state, meter = CheckState(self._conversation(request), recalled=recalled), Meter()
+        runner = LookupRunner(self.lookups, request.user, meter)
+        judgement = yield from self.policy.judging(state, request, self.reader, runner, meter, clauses)
+        return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, state)})
 
     def conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
         usage = state.judgement.usage if state.judgement else meter.usage()
@@ -106,41 +98,18 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
     def is_under_policy(self, tool: Tool | None) -> bool:
         return bool(self.policy and tool and tool.name in self.policy.pack.tools)
 
-    def judging(
-        self, state: CheckState, scope: Scope, access: Access, user: str | None, clauses: Clauses
-    ) -> Steps[Judgement]:
-        if self.policy is None:
-            raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
-        if clauses not in get_args(Clauses):
-            raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
-        meter = Meter()
-        runner = LookupRunner(self.lookups, user, meter)
-        judgement = yield from PolicyEvaluation(self.policy, state, self.reader, runner, meter, scope, access).steps(
-            clauses
-        )
-        judgement = _finished(judgement, runner, meter)
-        return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, state)})
-
-    def conversation_of(
-        self, messages: Sequence[Message], today: date | None, facts: Mapping[str, Any] | None
-    ) -> Conversation:
-        return Conversation.of(messages, today, facts, self.trusted_tools)
-
     def read_by_code(
-        self,
-        messages: object,
-        tool: object = None,
-        arguments: object = None,
-        now: date | str | None = None,
-        facts: Mapping[str, Any] | None = None,
+        self, messages: object, tool: object = None, arguments: object = None, **context: Any
     ) -> CheckState:
-        """All that code finds by itself."""
-        conversation = Conversation.open(messages, now=now, facts=facts, trusted_tools=self.trusted_tools)
-        return self.examining(conversation, *read_call(tool, arguments), NOTHING_RECALLED)
+        """The first stage alone, on the arguments of `Gate.check`."""
+        return self._examine(read_request(messages, tool, arguments, **context), NOTHING_RECALLED)
 
-    def examining(
-        self, conversation: Conversation, described: Tool | None, call: dict[str, Any] | None, recalled: ThreadContext
-    ) -> CheckState:
+    def _conversation(self, request: Request) -> Conversation:
+        return Conversation.of(request.messages, request.today, request.facts, self.trusted_tools)
+
+    def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
+        """All that code finds by itself, with the user's answers laid over it."""
+        conversation, described, call = self._conversation(request), request.tool, request.arguments
         if described is None:
             details = [slot for slot in recalled.settled if slot.path != REQUEST_PATH] or None
             warnings = () if self.reader else (_NEEDS_READER,)
@@ -148,7 +117,7 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
                 conversation,
                 refusal=_stop(conversation, None, recalled),
                 details=details,
-                warnings=warnings,
+                warnings=(*warnings, *recalled.warnings),
                 recalled=recalled,
             )
         filling = call is None
@@ -160,7 +129,16 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         refusal = _stop(conversation, described, recalled)
         return with_answers_weighed(
             CheckState(conversation, described, call, findings, filling, refusal, recalled=recalled)
-        )
+        ).warned(recalled.warnings)
+
+    def _apply_policy(
+        self, state: CheckState, request: Request, runner: LookupRunner, meter: Meter
+    ) -> Steps[CheckState]:
+        if not (self.policy and self.is_under_policy(state.tool)):
+            return state.warned(runner.warnings)
+        judgement = yield from self.policy.judging(state, request, self.reader, runner, meter)
+        state = against_facts(self.policy.pack, state, judgement.facts).warned(judgement.warnings)
+        return replace(state, judgement=judgement)
 
     def _consult(self, reader: Reader, state: CheckState, meter: Meter) -> Steps[CheckState]:
         # Imported late: a gate without a reader never pays for loading DSPy's signatures.
@@ -188,8 +166,3 @@ def _stop(conversation: Conversation, tool: Tool | None, recalled: ThreadContext
     ):
         return last.answer.quote
     return called_off(conversation, tool) if tool else None
-
-
-def _finished(judgement: Judgement, runner: LookupRunner, meter: Meter) -> Judgement:
-    warnings = [*runner.warnings, *judgement.warnings]
-    return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage()})

@@ -14,6 +14,7 @@ from askgate.modules.facts.records import host_facts, result_facts
 from askgate.modules.jobs import Steps, prediction
 from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.reader import Reader, describe_failure
+from askgate.modules.request import Request
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.policy import Judgement, KnownFact, Pack, in_force, judge_rules, version_date
 from askgate.policy.filtering import Access, Scope
@@ -30,13 +31,28 @@ class Policy:
         self.lexicon = Lexicon(pack)
         self.prose = ProseJudge(pack) if len(pack.declared) < len(pack.clauses) else None
 
+    def judging(
+        self,
+        state: CheckState,
+        request: Request,
+        reader: Reader | None,
+        runner: LookupRunner,
+        meter: Meter,
+        clauses: Clauses = "retrieved",
+    ) -> Steps[Judgement]:
+        """The judgement, with the lookups' warnings and what the check has used so far."""
+        evaluation = PolicyEvaluation(self, state, reader, runner, meter, request.scope, request.access)
+        judgement = yield from evaluation.steps(clauses)
+        warnings = [*runner.warnings, *judgement.warnings]
+        return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage()})
+
     def __deepcopy__(self, memo: object) -> Self:
         return self  # optimisers copy programs, and nothing here changes
 
 
 @dataclass(slots=True)
 class PolicyEvaluation:
-    """One judgement in the making."""
+    """Applies a pack to a check's facts and returns the judgement."""
 
     policy: Policy
     state: CheckState

@@ -1,56 +1,32 @@
 """Whether a call repeats one that has run, and whether the user wants it all the same."""
 
-import re
 from dataclasses import replace
-from typing import Any
 
 from askgate.evidence.consent import agreed_again, asks_again
-from askgate.inputs.constraints import same
-from askgate.inputs.fields import Keys
-from askgate.inputs.messages import Message
+from askgate.modules.call_identity import CallIdentity
+from askgate.modules.conclusion import as_it_would_run
+from askgate.modules.digests import digest
 from askgate.modules.state import CheckState
-from askgate.text.folding import fold
 
 
-def essence(state: CheckState) -> list[tuple[str, Any]]:
-    """What the call does. A retry that spells out a default, reorders a list or rewords a note does the same."""
-    leaves: list[tuple[Keys, Any]] = []
-    for finding in state.findings:
-        field = finding.field
-        is_implied = finding.source != "preference" and same(field.value, field.default)
-        if field.present and not is_implied and (field.required or not finding.composed):
-            value = plain_value(field.value)
-            is_decimal = isinstance(value, str) and re.fullmatch(r"\d+\.\d+", value)
-            leaves.append((field.keys, value.rstrip("0").rstrip(".") if is_decimal else value))
-    return _in_any_order(leaves)
+def identity_of(state: CheckState) -> CallIdentity:
+    return CallIdentity.of(state.tool, as_it_would_run(state), state.findings)
 
 
-def after_run(state: CheckState, since: list[Message]) -> CheckState:
-    """The case of a call that has run before. Only what was said `since` can be consent."""
-    if state.tool is None or not state.tool.irreversible:
+def with_consent(state: CheckState) -> CheckState:
+    """Marks a call that has run before in its thread, and finds the user's consent to running it now."""
+    recalled = state.recalled
+    if not (recalled.runs or recalled.consents):
         return state
-    later = state.conversation.with_messages(since)
-    consent = agreed_again(later, state.tool, state.findings)
-    if consent is None and not state.tool.confirm:
-        consent = asks_again(later, state.tool, state.findings)
-    return replace(state, is_repeat=True, consent=consent)
-
-
-def plain_value(value: Any) -> Any:
-    if isinstance(value, str):
-        return fold(value).strip()
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _in_any_order(leaves: list[tuple[Keys, Any]]) -> list[tuple[str, Any]]:
-    """Each value under its name. A list's items lose their positions, but each keeps its own values together."""
-    named: list[tuple[str, Any]] = []
-    items: dict[Keys, list[tuple[Keys, Any]]] = {}
-    for keys, value in leaves:
-        at = next((depth for depth, key in enumerate(keys) if isinstance(key, int)), None)
-        if at is None:
-            named.append((".".join(map(str, keys)), value))
-        else:
-            items.setdefault(keys[: at + 1], []).append((keys[at + 1 :], value))
-    named += [(".".join(map(str, keys[:-1])), _in_any_order(item)) for keys, item in items.items()]
-    return sorted(named, key=lambda each: (each[0], repr(each[1])))
+    identity, tool = identity_of(state), state.tool
+    runs = [run for run in recalled.runs if run.call.is_same(identity)]
+    if runs and tool and tool.irreversible:
+        later = state.conversation.with_messages(recalled.said[max(run.after for run in runs) :])
+        consent = agreed_again(later, tool, state.findings)
+        if consent is None and not tool.confirm:
+            consent = asks_again(later, tool, state.findings)
+        state = replace(state, is_repeat=True, consent=consent)
+    arguments = digest(as_it_would_run(state))
+    given = (each for each in reversed(recalled.consents) if each.runs == len(runs))
+    answer = next((each.answer for each in given if digest(each.answer.value) == arguments), None)
+    return replace(state, consent=answer.quote) if answer else state

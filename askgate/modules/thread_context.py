@@ -7,7 +7,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from askgate.gate import Slot
+from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import Keys
+from askgate.inputs.messages import Message
+from askgate.modules.call_identity import CallIdentity
 
 
 class Answer(BaseModel, frozen=True):
@@ -31,6 +34,20 @@ class Given:
 
 
 @dataclass(frozen=True, slots=True)
+class PastRun:
+    call: CallIdentity
+    after: int  # the index, in `ThreadContext.said`, of the first message that came later
+
+
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """The user's yes to a call as it was shown, which they have not taken back."""
+
+    answer: Answer
+    runs: int  # how often the same call had run by then
+
+
+@dataclass(frozen=True, slots=True)
 class ThreadContext:
     answers: Sequence[Given] = ()  # this call's, oldest first
     elsewhere: Sequence[Given] = ()  # earlier calls', which count as any other words of the user's do
@@ -38,6 +55,11 @@ class ThreadContext:
     settled: Sequence[Slot] = ()  # as its last verdict had them, if the user has only filled in a form since
     filled: Mapping[str, Any] | None = None  # likewise, the arguments that the gate wrote
     preferences: Mapping[str, Any] = field(default_factory=dict)
+    runs: Sequence[PastRun] = ()  # of this tool, at least those that the call may repeat
+    said: Sequence[Message] = ()  # the messages, without the gate's own questions and their answers
+    consents: Sequence[Consent] = ()  # this call's, oldest first
+    budget: int = BUDGET  # what is left for questions
+    warnings: Sequence[str] = ()
 
     def latest(self, kind: str) -> dict[str, Given]:
         """The last answer for each path, where that is of this kind."""

@@ -23,7 +23,7 @@ from askgate.integrations.graphs import results
 from askgate.integrations.graphs.interrupts import until_settled
 from askgate.integrations.guard import Ask, Context, Guard, keywords
 from askgate.integrations.turn import Call, Decision, Review
-from askgate.memory.names import digest
+from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking, calling
 
 Handler = Callable[[ToolCallRequest], Any]

@@ -1,7 +1,7 @@
 """A check in a thread. The store is locked to read and to write, but not while a model reads or a lookup runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from secrets import token_hex
@@ -16,17 +16,17 @@ from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.concluding import store_verdict
 from askgate.memory.calls.forms import Form
-from askgate.memory.calls.ledger import Entry, Proposal
+from askgate.memory.calls.ledger import STARTED, Entry, Proposal
 from askgate.memory.calls.situation import Situation, gather
 from askgate.memory.history.index import update_index
 from askgate.memory.history.transcript import Synced, load, sync
-from askgate.memory.names import digest
-from askgate.memory.request import Request
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import answers, messages, verdicts
 from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
+from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Pipeline
+from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import Answer, Given, ThreadContext
 
@@ -95,23 +95,27 @@ class Checker:
         return (yield from self._write(read))
 
     def _decide(self, prepare: Callable[[Connection], Situation | Verdict], warnings: list[str]) -> Steps[Verdict]:
-        meter, pipeline = Meter(), self.pipeline
+        """Loads, runs the pipeline and saves, until the thread has stood still in between."""
+        meter, is_retry = Meter(), False
+
+        def load_situation(connection: Connection) -> Situation | Verdict:
+            loaded = prepare(connection)
+            if is_retry and isinstance(loaded, Situation):  # the call may have become a repeat by being corrected
+                loaded.runs = ledger.calls_with(connection, loaded.thread, loaded.proposal.tool, (), STARTED)
+            return loaded
+
         while True:
-            situation = yield from self._write(prepare)
+            situation = yield from self._write(load_situation)
             if isinstance(situation, Verdict):
                 return situation
             if (replayed := situation.replay()) and replayed.verdict:
                 return replayed.verdict
-            (said, recalled), asked = situation.thread_context(), situation.proposal
-            state = pipeline.examining(
-                pipeline.conversation_of(said, asked.today, asked.facts), asked.tool, asked.arguments, recalled
-            )
-            state = yield from pipeline.weighing(
-                state.warned(warnings), meter, asked.scope, asked.access, situation.thread.owner
-            )
-            store = partial(store_verdict, pipeline=pipeline, situation=situation, state=state, meter=meter)
-            if verdict := (yield from self._write(store)):
+            said, recalled = situation.thread_context()
+            request = Request(said, user=situation.thread.owner, **dict(situation.proposal))
+            verdict, state = yield from self.pipeline.checking(request, replace(recalled, warnings=warnings), meter)
+            if (yield from self._write(partial(store_verdict, situation=situation, state=state, verdict=verdict))):
                 return verdict
+            is_retry = True
 
     def _gather(
         self, connection: Connection, thread: ThreadRecord, proposal: Proposal, today: date, call: str, given: list[int]

@@ -1,6 +1,5 @@
-"""The last step of a check in a thread, made under its lock: consent, the budget, the verdict and its record."""
+"""Stores a verdict under its thread's lock, unless the thread has moved since the check loaded it."""
 
-from dataclasses import replace
 from datetime import date
 from secrets import token_hex
 
@@ -10,45 +9,30 @@ from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import value_at
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import Entry, Progress, Proposal, Rounds
-from askgate.memory.calls.replies import objects
-from askgate.memory.calls.rounds import begin_round, charged, value_digests
-from askgate.memory.calls.situation import Situation
+from askgate.memory.calls.ledger import STARTED, Entry, Progress, Proposal, Rounds
+from askgate.memory.calls.rounds import charged
+from askgate.memory.calls.situation import Situation, current_round
 from askgate.memory.history.transcript import sync
-from askgate.memory.names import digest
 from askgate.memory.preferences import write_preference
-from askgate.memory.request import Request
-from askgate.memory.store.tables import answers, verdicts
+from askgate.memory.store.tables import answers
 from askgate.memory.store.threads import lock_thread, open_thread, save_thread
-from askgate.modules.conclusion import as_it_would_run
-from askgate.modules.pipeline import Pipeline
+from askgate.modules.digests import digest, tool_digest
 from askgate.modules.preferred import preference_name
-from askgate.modules.repeats import after_run, essence
-from askgate.modules.state import CheckState, Meter
-from askgate.text.doc import Doc
-
-_MOST_SIBLINGS = 20
+from askgate.modules.repeats import identity_of
+from askgate.modules.request import Request
+from askgate.modules.state import CheckState
 
 
-def store_verdict(
-    connection: Connection, pipeline: Pipeline, situation: Situation, state: CheckState, meter: Meter
-) -> Verdict | None:
-    """None if another worker has changed what the case rests on, so that the check must be made again."""
+def store_verdict(connection: Connection, situation: Situation, state: CheckState, verdict: Verdict) -> bool:
+    """False if another worker has changed what the verdict rests on, so that the check must be made again."""
     if not _still_holds(connection, situation):
-        return None
+        return False
     thread, earlier, own = situation.thread, situation.earlier, situation.own_answers
-    fingerprint = digest(ledger.tool_digest(state.tool), essence(state))
-    runs = ledger.runs_of(connection, thread, fingerprint)
-    state = _with_consent(state, situation, runs)
-    in_this_turn = (
-        verdicts.c.thread == thread.key,
-        verdicts.c.position >= situation.spoken,
-        verdicts.c.status == "open",
-    )
-    siblings = (each for _, each in ledger.awaited(connection, *in_this_turn, most=_MOST_SIBLINGS))
-    answered = max((each.key for each in own), default=0)
-    rounds = begin_round(earlier.progress if earlier else None, siblings, situation.spoken, answered)
-    verdict = pipeline.conclude(state, meter, rounds.budget)
+    identity, rounds = identity_of(state), current_round(connection, situation)
+    runs = ledger.same_calls(connection, thread, state.tool, identity, STARTED)
+    weighed = [each for each in situation.runs if each.identity.is_same(identity)]
+    if rounds.budget != situation.budget or {each.id for each in runs} != {each.id for each in weighed}:
+        return False
     _remember(connection, situation, state)
 
     answered_paths = {
@@ -59,7 +43,7 @@ def store_verdict(
         rounds=charged(rounds, verdict),
         evidence=situation.evidence(),
         proposed=situation.proposed,
-        values=value_digests(verdict.arguments) or {},
+        values=dict(identity.values),
         settled=[
             slot.path for slot in verdict.slots if slot.settled and slot.source and slot.path not in answered_paths
         ],
@@ -68,6 +52,7 @@ def store_verdict(
         answers=[each.key for each in own],
         known=situation.known,
         runs=len(runs),
+        composed=sorted(identity.composed),
     )
     if earlier and earlier is not situation.latest:
         ledger.change_entry(connection, earlier, awaited=False)
@@ -77,10 +62,18 @@ def store_verdict(
         )
     request = earlier.request if earlier else token_hex(16)
     entry = Entry(
-        verdict.id, situation.call, request, "open", thread.last_seq, fingerprint, situation.proposal, progress, verdict
+        verdict.id,
+        situation.call,
+        request,
+        "open",
+        thread.last_seq,
+        identity.fingerprint,
+        situation.proposal,
+        progress,
+        verdict,
     )
     ledger.add_entry(connection, thread, entry)
-    return verdict
+    return True
 
 
 def store_alone(connection: Connection, request: Request, verdict: Verdict, today: date) -> None:
@@ -91,7 +84,7 @@ def store_alone(connection: Connection, request: Request, verdict: Verdict, toda
     spoken = max(
         (seq for seq, message in zip(seqs, request.messages, strict=False) if message.role == "user"), default=0
     )
-    proposal, tool = Proposal.of(request), ledger.tool_digest(request.tool)
+    proposal, tool = Proposal.of(request), tool_digest(request.tool)
     progress = Progress(
         action=verdict.action,
         rounds=charged(Rounds(budget=BUDGET, spoken=spoken), verdict),
@@ -113,21 +106,6 @@ def _still_holds(connection: Connection, situation: Situation) -> bool:
     calls = {situation.call, situation.earlier and situation.earlier.call}
     was_answered = any(each.call in calls for each in ledger.answers_in(connection, now.key, answers.c.key > newest))
     return not was_answered and ledger.standing_of_call(connection, now, situation.call) == before
-
-
-def _with_consent(state: CheckState, situation: Situation, runs: list[int]) -> CheckState:
-    if runs:
-        state = after_run(state, [each.message for each in situation.stored if each.seq > max(runs)])
-    arguments = as_it_would_run(state)
-    for each in reversed(situation.own_answers):
-        if each.answer.kind == "stop":
-            break
-        if each.answer.kind == "consent" and each.runs == len(runs) and digest(each.answer.value) == digest(arguments):
-            later = (said for said in situation.stored if said.seq > each.position and said.message.role == "user")
-            if any(objects(Doc(said.message, 0, situation.today)) for said in later):
-                break
-            return replace(state, consent=each.answer.quote)
-    return state
 
 
 def _remember(connection: Connection, situation: Situation, state: CheckState) -> None:

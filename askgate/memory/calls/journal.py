@@ -15,7 +15,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
 from askgate.inputs.plain import to_data
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import Entry, Outcome
+from askgate.memory.calls.ledger import STARTED, Entry, Outcome
 from askgate.memory.calls.replies import objects
 from askgate.memory.history.transcript import load
 from askgate.memory.store.database import Database
@@ -106,8 +106,9 @@ def _retire_other_tries(connection: Connection, thread: ThreadRecord, run: Entry
     """So that none of them runs as well, or is replayed as though it still could."""
     of_request = ledger.of_request(thread, run)
     connection.execute(verdicts.update().where(*of_request).values(awaited=False))
-    if run.proposal.tool and run.proposal.tool.irreversible:
-        for tries in (of_request, (verdicts.c.thread == thread.key, verdicts.c.fingerprint == run.fingerprint)):
+    if (tool := run.proposal.tool) and tool.irreversible:
+        same = [each.id for each in ledger.same_calls(connection, thread, tool, run.identity, ["open"])]
+        for tries in (of_request, (verdicts.c.id.in_(same),)):
             connection.execute(verdicts.update().where(*tries, verdicts.c.status == "open").values(status="replaced"))
 
 
@@ -116,7 +117,8 @@ def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, argum
     tool = entry.proposal.tool
     if tool is None:
         return None
-    if tool.irreversible and len(ledger.runs_of(connection, thread, entry.fingerprint)) > entry.progress.runs:
+    runs = ledger.same_calls(connection, thread, tool, entry.identity, STARTED) if tool.irreversible else []
+    if len(runs) > entry.progress.runs:
         return "the same call has been run since, and a repeat needs fresh consent."
     since = (messages.c.thread == thread.key, messages.c.seq > entry.position)
     seqs = connection.scalars(select(messages.c.seq).where(*since)).all() if thread.last_seq > entry.position else ()

@@ -1,27 +1,31 @@
 """The stored verdicts and answers of a thread, as records."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 from time import time
 from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, Text, select, type_coerce
 
 from askgate.errors import StoreError, UnknownVerdict
 from askgate.gate import Action, Verdict
 from askgate.inputs.tools import Tool
-from askgate.memory.names import digest
-from askgate.memory.request import Request
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord, lock_thread
+from askgate.modules.call_identity import CallIdentity
+from askgate.modules.digests import tool_digest
+from askgate.modules.request import Request
 from askgate.modules.thread_context import Answer
 
 # "open" is a call's latest verdict. It is "replaced" by a later one, or "void" once its evidence has changed.
 # "claimed" is a run without a result, "done" one with a result, and "closed" a handoff that ended without the action.
 Status = Literal["open", "replaced", "void", "claimed", "done", "closed"]
 STARTED = ("claimed", "done")
+
+_MOST_FILTERS = 4
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -67,6 +71,7 @@ class Progress(BaseModel, frozen=True):
     answers: list[int] = []  # the call's own, and those of the calls that it carries on
     known: int = 0  # the thread's last answer when the request began; later ones are meant for other calls
     runs: int = 0  # how often the same call had run
+    composed: list[str] | None = None  # the arguments that counted as composed text; format 1 does not say
 
     def agrees_with(self, values: Mapping[str, str]) -> bool:
         return all(values.get(path) == self.values[path] for path in self.settled if path in self.values)
@@ -90,6 +95,12 @@ class Entry:
     progress: Progress
     verdict: Verdict | None  # None once a message that it could quote is deleted
     outcome: Outcome | None = None
+
+    @property
+    def identity(self) -> CallIdentity:
+        arguments = self.verdict.arguments if self.verdict else self.proposal.arguments or {}
+        progress = self.progress
+        return CallIdentity.stored(self.proposal.tool, arguments, progress.composed, self.fingerprint, progress.values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,10 +180,20 @@ def waiting_beside(connection: Connection, thread: ThreadRecord, asked: Entry, r
     return any(each.action == "ask" and each.proposed != asked.progress.proposed for each in others)
 
 
-def runs_of(connection: Connection, thread: ThreadRecord, fingerprint: str) -> list[int]:
-    """The thread's position at each start of this call."""
-    same_call = (verdicts.c.thread == thread.key, verdicts.c.fingerprint == fingerprint, verdicts.c.status.in_(STARTED))
-    return [_read(Outcome, each).position for each in connection.scalars(select(verdicts.c.outcome).where(*same_call))]
+def calls_with(
+    connection: Connection, thread: ThreadRecord, tool: Tool | None, values: Iterable[str], statuses: Collection[str]
+) -> list[Entry]:
+    """The tool's calls with one of the statuses, among them all that have each of the value digests."""
+    having = (type_coerce(verdicts.c.progress, Text).contains(value) for value in islice(values, _MOST_FILTERS))
+    of_tool = (verdicts.c.thread == thread.key, verdicts.c.tool == tool_digest(tool), verdicts.c.status.in_(statuses))
+    return [_entry(row) for row in connection.execute(select(verdicts).where(*of_tool, *having))]
+
+
+def same_calls(
+    connection: Connection, thread: ThreadRecord, tool: Tool | None, call: CallIdentity, statuses: Collection[str]
+) -> list[Entry]:
+    alike = calls_with(connection, thread, tool, call.shared_values.values(), statuses)
+    return [entry for entry in alike if entry.identity.is_same(call)]
 
 
 def add_entry(connection: Connection, thread: ThreadRecord, entry: Entry) -> None:
@@ -186,10 +207,6 @@ def add_entry(connection: Connection, thread: ThreadRecord, entry: Entry) -> Non
 def change_entry(connection: Connection, entry: Entry, **columns: Any) -> None:
     values = {name: _json(value) if isinstance(value, BaseModel) else value for name, value in columns.items()}
     connection.execute(verdicts.update().where(verdicts.c.id == entry.id).values(values))
-
-
-def tool_digest(tool: Tool | None) -> str:
-    return digest(tool.name if tool else None)
 
 
 def answers_in(

@@ -1,13 +1,10 @@
 """Which earlier call a check carries on, and what is left of its budget for questions."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
 from askgate.memory.calls.ledger import Progress, Rounds
-from askgate.memory.names import digest
-from askgate.modules.repeats import plain_value
 
 
 def carried_on(
@@ -50,23 +47,3 @@ def begin_round(earlier: Progress | None, siblings: Iterable[Progress], spoken: 
 
 def charged(rounds: Rounds, verdict: Verdict) -> Rounds:
     return rounds.model_copy(update={"cost": max(rounds.cost, verdict.round_cost)})
-
-
-def value_digests(arguments: dict[str, Any] | None) -> dict[str, str] | None:
-    return None if arguments is None else {path: value_digest(value) for path, value in _leaves(arguments, "")}
-
-
-def value_digest(value: Any) -> str:
-    """Short, since it is only compared."""
-    return digest(plain_value(value))[:12]
-
-
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _leaves(item, f"{path}.{key}" if path else key)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _leaves(item, f"{path}[{index}]")
-    elif value is not None:
-        yield path, value

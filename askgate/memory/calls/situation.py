@@ -11,20 +11,22 @@ from sqlalchemy import Connection
 
 from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import STARTED, Entry, Proposal, StoredAnswer
+from askgate.memory.calls.ledger import STARTED, Entry, Proposal, Rounds, StoredAnswer
 from askgate.memory.calls.replies import objects, read_reply
-from askgate.memory.calls.rounds import carried_on, value_digest, value_digests
+from askgate.memory.calls.rounds import begin_round, carried_on
 from askgate.memory.history.recall import recall
 from askgate.memory.history.transcript import Stored, load
-from askgate.memory.names import digest
 from askgate.memory.preferences import read_preferences
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord
-from askgate.modules.thread_context import Given, ThreadContext
+from askgate.modules.call_identity import CallIdentity
+from askgate.modules.digests import digest, tool_digest, value_digest, value_digests
+from askgate.modules.thread_context import Consent, Given, PastRun, ThreadContext
 from askgate.text.doc import Doc
 
 _RECENT_ANSWERS = 50  # of other calls, that still count as the user's words
 _MOST_REUSED = 2
+_MOST_SIBLINGS = 20
 _MOST_AWAITED = 50  # unfinished calls of one tool that a new call is compared with
 
 
@@ -40,6 +42,8 @@ class Situation:
     answers: list[StoredAnswer] = field(default_factory=list)  # this request's, and the thread's latest
     foreign: set[int] = field(default_factory=set)  # those of them that say nothing about this call
     preferences: dict[str, Any] = field(default_factory=dict)
+    runs: list[Entry] = field(default_factory=list)  # those that the call may turn out to repeat
+    budget: int = 0
 
     @property
     def spoken(self) -> int:
@@ -48,7 +52,7 @@ class Situation:
 
     @property
     def proposed(self) -> str:
-        return digest(ledger.tool_digest(self.proposal.tool), self.proposal.arguments)
+        return digest(tool_digest(self.proposal.tool), self.proposal.arguments)
 
     @property
     def known(self) -> int:
@@ -104,7 +108,7 @@ class Situation:
             return [Given(each.answer, bisect_right(places, (each.position, each.key + 0.5))) for each in chosen]
 
         # Until the user speaks again, an answer for one call of a tool says nothing about the next.
-        tool, spoken = ledger.tool_digest(self.proposal.tool), self.spoken
+        tool, spoken = tool_digest(self.proposal.tool), self.spoken
         elsewhere = [
             each for each in earlier_calls if each.answer.keys and (each.tool != tool or each.position < spoken)
         ]
@@ -112,6 +116,7 @@ class Situation:
             self.earlier is not None and self.earlier is self.latest and self.earlier.progress.proposed == self.proposed
         )
         before = self.earlier.verdict if self.earlier and is_same_call and self._is_unchanged(self.earlier) else None
+        seqs = [each.seq for each in self.stored]
         return [message for _, message in placed], ThreadContext(
             answers=given(own),
             elsewhere=given(elsewhere),
@@ -119,7 +124,21 @@ class Situation:
             settled=before.slots if before and own else (),
             filled=before.arguments if before and own else None,
             preferences=self.preferences,
+            runs=[PastRun(run.identity, bisect_right(seqs, (run.outcome or run).position)) for run in self.runs],
+            said=[each.message for each in self.stored],
+            consents=self._consents(own),
+            budget=self.budget,
         )
+
+    def _consents(self, own: list[StoredAnswer]) -> list[Consent]:
+        def stands(consent: StoredAnswer) -> bool:
+            later = (each for each in self.stored if each.seq > consent.position and each.message.role == "user")
+            return not any(objects(Doc(each.message, 0, self.today)) for each in later)
+
+        since_stop = list(takewhile(lambda each: each.answer.kind != "stop", reversed(own)))[::-1]
+        return [
+            Consent(each.answer, each.runs) for each in since_stop if each.answer.kind == "consent" and stands(each)
+        ]
 
     def _is_unchanged(self, earlier: Entry) -> bool:
         is_same_evidence = (earlier.position, earlier.progress.edits) == (self.thread.last_seq, self.thread.edits)
@@ -152,7 +171,26 @@ def gather(
         _hear_reply(connection, situation, situation.earlier)
     situation.foreign = _figures_for_others(connection, situation)
     situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
+    situation.budget = current_round(connection, situation).budget
+    situation.runs = _runs_like(connection, situation)
     return situation
+
+
+def current_round(connection: Connection, situation: Situation) -> Rounds:
+    """The round that a question would belong to now."""
+    earlier, spoken = situation.earlier, situation.spoken
+    in_turn = (verdicts.c.thread == situation.thread.key, verdicts.c.position >= spoken, verdicts.c.status == "open")
+    siblings = (each for _, each in ledger.awaited(connection, *in_turn, most=_MOST_SIBLINGS))
+    answered = max((each.key for each in situation.own_answers), default=0)
+    return begin_round(earlier.progress if earlier else None, siblings, spoken, answered)
+
+
+def _runs_like(connection: Connection, situation: Situation) -> list[Entry]:
+    """The tool's runs that share the proposed values, except those which an answer may replace."""
+    tool, own = situation.proposal.tool, situation.own_answers
+    shared = CallIdentity.of(tool, situation.proposal.arguments or {}, ()).shared_values
+    kept = (value for keys, value in shared.items() if not any(each.answer.covers(keys) for each in own))
+    return ledger.calls_with(connection, situation.thread, tool, kept, STARTED)
 
 
 def _load_answers(connection: Connection, situation: Situation) -> None:
@@ -168,7 +206,7 @@ def _figures_for_others(connection: Connection, situation: Situation) -> set[int
     tool, values = situation.proposal.tool, value_digests(situation.proposal.arguments)
     if tool is None or not tool.irreversible or not values:
         return set()
-    name, proposed = ledger.tool_digest(tool), set(values.values())
+    name, proposed = tool_digest(tool), set(values.values())
     figures = [each for each in situation.answers if each.tool == name and type(each.answer.value) in (int, float)]
     reused = [each for each in figures if value_digest(each.answer.value) in proposed]
 
@@ -183,7 +221,7 @@ def _figures_for_others(connection: Connection, situation: Situation) -> set[int
 
 def _another_try(connection: Connection, situation: Situation) -> Entry | None:
     proposal = situation.proposal
-    of_tool = (verdicts.c.thread == situation.thread.key, verdicts.c.tool == ledger.tool_digest(proposal.tool))
+    of_tool = (verdicts.c.thread == situation.thread.key, verdicts.c.tool == tool_digest(proposal.tool))
     candidates = ledger.awaited(connection, *of_tool, most=_MOST_AWAITED)
     values, is_named = value_digests(proposal.arguments), proposal.call_id is not None
     found = carried_on(candidates, situation.proposed, values, situation.spoken, is_named=is_named)
@@ -192,7 +230,7 @@ def _another_try(connection: Connection, situation: Situation) -> Entry | None:
 
 def _is_finished(earlier: Entry, situation: Situation) -> bool:
     tool = situation.proposal.tool
-    if earlier.status == "closed" or ledger.tool_digest(earlier.proposal.tool) != ledger.tool_digest(tool):
+    if earlier.status == "closed" or tool_digest(earlier.proposal.tool) != tool_digest(tool):
         return True
     if earlier.progress.action not in ("execute", "assume"):
         return False

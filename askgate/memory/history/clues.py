@@ -18,7 +18,7 @@ from askgate.evidence.matching.topic import read_act
 from askgate.inputs.fields import list_fields
 from askgate.inputs.messages import Message, ToolCall
 from askgate.inputs.tools import Tool, read_tool
-from askgate.memory.names import digest
+from askgate.modules.digests import digest
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.names import other_names

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 from askgate.errors import StoreError
 from askgate.inputs.limits import size_of
 from askgate.inputs.messages import SUMMARY_MARK, Message, ToolCall
-from askgate.memory.names import digest
 from askgate.memory.store.tables import messages
+from askgate.modules.digests import digest
 
 ROWS = select(messages.c.seq, messages.c.role, messages.c.body, messages.c.said_on)
 

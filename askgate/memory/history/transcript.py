@@ -15,9 +15,9 @@ from askgate.memory.history.alignment import Alignment, align
 from askgate.memory.history.matching import new_calls
 from askgate.memory.history.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of
 from askgate.memory.history.voiding import withdraw_evidence
-from askgate.memory.names import digest
 from askgate.memory.store.tables import messages
 from askgate.memory.store.threads import ThreadRecord
+from askgate.modules.digests import digest
 
 __all__ = ["Stored", "Synced", "append", "as_chat", "load", "remove", "sync"]
 

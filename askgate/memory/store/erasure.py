@@ -4,7 +4,7 @@ from datetime import timedelta
 from time import time
 
 from askgate.errors import InputError
-from askgate.memory.names import read_name, read_optional_name
+from askgate.inputs.names import read_name, read_optional_name
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import preferences, threads
 from askgate.memory.store.threads import HAS_UNKNOWN_OUTCOME, find_thread

@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from askgate.errors import StoreError
-from askgate.memory.names import LONGEST_NAME
+from askgate.inputs.names import LONGEST_NAME
 
 
 class Json(TypeDecorator[Any]):

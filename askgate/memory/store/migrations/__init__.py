@@ -1,6 +1,7 @@
 """Brings a store to today's format.
 
-To change the tables, add a file to versions/ and raise FORMAT. Never edit a released migration.
+To change the tables or the terms of the index, add a file to versions/ and raise FORMAT.
+Never edit a released migration.
 Foreign keys are on while one runs, so rebuilding the threads table in SQLite (batch mode) would empty the others.
 """
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, column, func, inspect, select, table
 
 from askgate.errors import StoreError
 
-FORMAT = "0001"
+FORMAT = "0002"
 VERSION_TABLE = "askgate_version"  # not Alembic's default, which Optuna or the host may use in the same database
 _ADVISORY_LOCK = int.from_bytes(b"askgate")
 

@@ -1,7 +1,5 @@
-"""The names that a host gives to threads, users and calls, and the digests that stand for longer things."""
+"""The names that a host gives to threads, users and calls."""
 
-import json
-from hashlib import blake2b
 from uuid import UUID
 
 from askgate.errors import InputError
@@ -22,8 +20,3 @@ def read_name(what: str, name: object) -> str:
 
 def read_optional_name(what: str, name: object) -> str | None:
     return None if name is None else read_name(what, name)
-
-
-def digest(*parts: object) -> str:
-    """Of JSON data. Stored digests are compared with new ones, so the recipe is part of the store's format."""
-    return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()

@@ -6,8 +6,8 @@ from typing import Any
 
 from askgate.evidence.conversation import read_day, read_facts
 from askgate.inputs.messages import Message, read_messages
+from askgate.inputs.names import read_optional_name
 from askgate.inputs.tools import Tool, read_call
-from askgate.memory.names import read_optional_name
 from askgate.policy.filtering import Access, Scope
 
 
@@ -30,12 +30,12 @@ def read_request(
     messages: object,
     tool: object,
     arguments: object,
-    now: object,
-    facts: object,
-    scope: Scope,
-    access: Access,
-    user: object,
-    call_id: object,
+    now: object = None,
+    facts: object = None,
+    scope: Scope = None,
+    access: Access = None,
+    user: object = None,
+    call_id: object = None,
 ) -> Request:
     known = read_facts(facts)
     return Request(
