@@ -119,7 +119,7 @@ def _compare(trials: list[Trial], solved: Sequence[_SolvedRun] = ()) -> Comparis
         if (results := [(trial, trial.baselines[name]) for trial in trials if name in trial.baselines])
     }
     good_calls = (trial.outcome for trial in trials if "arguments" in trial.task.inputs and not trial.label.must_hold)
-    own = {
+    own: dict[str, Any] = {
         "agreement": _share(trial.is_steady for trial in trials if len(trial.runs) > 1),
         "needless_suggestions": _share(
             any(slot.suggested is not None for slot in each.slots) for each in good_calls if isinstance(each, Verdict)
