@@ -13,20 +13,27 @@ from typing import TYPE_CHECKING, Any, Self
 from askgate.errors import InputError
 from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
+from askgate.gate.verdict import Judgement
 from askgate.inputs.names import read_name, read_optional_name
+from askgate.memory.memory import Memory
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
+from askgate.modules.pipeline import Stages
 from askgate.modules.programs import ProgramSource, load_program
+from askgate.modules.readers.choosing import choose_reader
 from askgate.modules.request import Request, read_request
 from askgate.modules.state import Clauses
 from askgate.modules.thread_context import NOTHING_RECALLED, Answer
-from askgate.policy import Judgement, Pack, load_pack
+from askgate.policy import Pack, load_pack
 from askgate.policy.filtering import Access, Scope
+from askgate.telemetry import traced
 
 if TYPE_CHECKING:
     import dspy
 
     from askgate.memory.thread import Thread
+    from askgate.modules.dspy_pipeline import Pipeline
+    from askgate.modules.policy_evaluation import Policy
 
 
 class Gate:
@@ -59,32 +66,40 @@ class Gate:
         timeout: float | None = None,
         trace_text: bool = False,
     ) -> None:
-        # Imported late, so that `import askgate` and `decide` do not wait for DSPy.
-        from askgate.memory.memory import Memory
-        from askgate.modules.pipeline import Pipeline
-        from askgate.modules.policy_evaluation import Policy
-        from askgate.modules.reader import choose_reader
-        from askgate.telemetry import traced
-
-        self.pipeline = Pipeline(
+        self._stages = Stages(
             choose_reader(reader, timeout),
             read_settings(settings),
             _read_names(trusted_tools),
-            None if policy is None else Policy(load_pack(policy)),
+            None if policy is None else _prepared(load_pack(policy)),
             read_lookups(lookups),
         )
+        if self._stages.reader is not None:
+            self._stages = self.pipeline
         if program is not None:
-            load_program(self.pipeline.reader, program)
+            load_program(self._stages.reader, program)
         self._memory = Memory(store)
         self._traced = partial(traced, with_text=trace_text)
 
     @property
+    def pipeline(self) -> "Pipeline":
+        """The DSPy program whose stages every check runs. A gate without a reader loads DSPy only for this."""
+        from askgate.modules.dspy_pipeline import Pipeline
+
+        if not isinstance(self._stages, Pipeline):
+            self._stages = Pipeline(**vars(self._stages))
+        return self._stages
+
+    @pipeline.setter
+    def pipeline(self, pipeline: "Pipeline") -> None:
+        self._stages = pipeline
+
+    @property
     def settings(self) -> Settings:
-        return self.pipeline.settings
+        return self._stages.settings
 
     @property
     def policy(self) -> Pack | None:
-        return self.pipeline.policy.pack if self.pipeline.policy else None
+        return self._stages.policy.pack if self._stages.policy else None
 
     def check(
         self,
@@ -255,18 +270,18 @@ class Gate:
         return detached
 
     def _checking(self, request: Request, thread: str | None) -> Steps[Verdict]:
-        return self._traced(self._memory.check(self.pipeline, read_optional_name("thread", thread), request), request)
+        return self._traced(self._memory.check(self._stages, read_optional_name("thread", thread), request), request)
 
     def _answers(self, verdict_id: str) -> list[Answer]:
-        from askgate.memory.calls.checking import Checker
+        from askgate.memory.calls.checking import ThreadChecker
 
-        return Checker(self.pipeline, self._memory.holding(verdict_id)).answers_behind(verdict_id)
+        return ThreadChecker(self._stages, self._memory.holding(verdict_id)).answers_behind(verdict_id)
 
     def _answering(self, verdict_id: str, answers: object) -> Steps[Verdict]:
-        from askgate.memory.calls.checking import Checker
+        from askgate.memory.calls.checking import ThreadChecker
 
         database = yield from blocking(partial(self._memory.holding, verdict_id))
-        return (yield from self._traced(Checker(self.pipeline, database).answer(verdict_id, answers), None))
+        return (yield from self._traced(ThreadChecker(self._stages, database).answer(verdict_id, answers), None))
 
     def _running(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
         from askgate.memory.calls.journal import Journal
@@ -279,20 +294,26 @@ class Gate:
     def _judging(self, request: Request, thread: str | None, clauses: Clauses) -> Steps[Judgement]:
         messages, recalled = request.messages, NOTHING_RECALLED
         if thread is not None:
-            from askgate.memory.calls.checking import Checker
+            from askgate.memory.calls.checking import ThreadChecker
 
-            checker = Checker(self.pipeline, (yield from blocking(self._memory.open)))
+            checker = ThreadChecker(self._stages, (yield from blocking(self._memory.open)))
             messages, recalled = yield from checker.history(read_name("thread", thread), request)
-        return (yield from self.pipeline.judging(replace(request, messages=messages), recalled, clauses))
+        return (yield from self._stages.judging(replace(request, messages=messages), recalled, clauses))
 
     def _untraced(self) -> AbstractContextManager[object]:
         """DSPy's trace keeps users' text. Optimisers need it, so it is switched off here and not in the pipeline."""
-        if self.pipeline.reader is None:
+        if self._stages.reader is None:
             return nullcontext()
         import dspy
 
         context: AbstractContextManager[object] = dspy.context(trace=None)
         return context
+
+
+def _prepared(pack: Pack) -> "Policy":
+    from askgate.modules.policy_evaluation import Policy
+
+    return Policy(pack)
 
 
 def _read_names(tools: object) -> list[str]:

@@ -11,7 +11,7 @@ from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
 from askgate.memory.recent import Checked, Recent
 from askgate.modules.jobs import Steps, blocking
-from askgate.modules.pipeline import Pipeline
+from askgate.modules.pipeline import Stages
 from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
@@ -41,16 +41,16 @@ class Memory:
         if self._database:
             self._database.close()
 
-    def check(self, pipeline: Pipeline, thread: str | None, request: Request) -> Steps[Verdict]:
+    def check(self, stages: Stages, thread: str | None, request: Request) -> Steps[Verdict]:
         if thread is not None:
-            from askgate.memory.calls.checking import Checker
+            from askgate.memory.calls.checking import ThreadChecker
 
             database = self._database or (yield from blocking(self.open))
-            return (yield from Checker(pipeline, database).check(thread, request))
+            return (yield from ThreadChecker(stages, database).check(thread, request))
         meter, recalled = Meter(), NOTHING_RECALLED
         if request.user is not None and self._database:
             recalled = yield from blocking(partial(self._preferences_of, request.user))
-        verdict, state = yield from pipeline.checking(request, recalled, meter)
+        verdict, state = yield from stages.checking(request, recalled, meter)
         if self._store is None:
             self._recent.add(Checked.of(request, verdict, state.conversation.today))
         else:
@@ -86,7 +86,7 @@ class Memory:
             return ThreadContext(preferences=read_preferences(connection, user))
 
     def _store_alone(self, request: Request, verdict: Verdict, today: date) -> None:
-        from askgate.memory.calls.concluding import store_alone
+        from askgate.memory.calls.saving import store_alone
 
         with self.open().transaction() as connection:
             store_alone(connection, request, verdict, today)

@@ -16,7 +16,6 @@ from askgate.inputs.names import read_name, read_optional_name
 from askgate.memory.calls.ledger import answers_in, entries
 from askgate.memory.history.index import update_index
 from askgate.memory.history.records import Stored, as_chat, id_of, read_rows, rows_of
-from askgate.memory.history.summaries import summary_of
 from askgate.memory.history.transcript import append, load, remove, sync
 from askgate.memory.history.trimming import calls_and_results, estimate_tokens, fitting, in_reading_order, newest
 from askgate.memory.state import State
@@ -24,6 +23,7 @@ from askgate.memory.store.database import Database
 from askgate.memory.store.erasure import forget_thread
 from askgate.memory.store.tables import messages
 from askgate.memory.store.threads import ThreadRecord, find_thread, open_thread, save_thread
+from askgate.memory.summaries import summary_of
 
 Chat = list[dict[str, Any]]
 

@@ -1,6 +1,6 @@
 """Scoring a gate on labelled tasks. The metric functions also suit DSPy's evaluator and optimisers."""
 
-from askgate.metrics.evaluation import evaluate
+from askgate.metrics.evaluation import Evaluation, evaluate
 from askgate.metrics.judgement_scores import (
     citation_support,
     cited_evidence,
@@ -10,7 +10,6 @@ from askgate.metrics.judgement_scores import (
     recall_at_1,
     recall_at_5,
 )
-from askgate.metrics.report import Evaluation
 from askgate.metrics.scores import caught, correct, details_covered, exact_action, passed, precision, stated_values
 
 __all__ = [

@@ -13,8 +13,9 @@ from askgate.metrics.excerpts import excerpt_of
 from askgate.metrics.labels import CLEARED, Judged, Outcome
 from askgate.metrics.metric import Metric
 from askgate.metrics.mistakes_by_rule import mistakes_by_rule
+from askgate.metrics.pages.evaluated import evaluation_page
 from askgate.metrics.rates import Rate, balanced, wilson
-from askgate.metrics.report import Breakdown, Comparison, Evaluation, Failure, Scores
+from askgate.metrics.report import Breakdown, Comparison, EvaluationData, Failure, Scores
 from askgate.metrics.runs import Run
 from askgate.metrics.scores import REPORTED, caught, passed
 from askgate.metrics.task_files import TaskSource, read_entries
@@ -27,6 +28,14 @@ Results = Sequence[tuple[Trial, Outcome | Judged]]
 class _SolvedRun(NamedTuple):
     file: str | None
     good: list[Trial]
+
+
+class Evaluation(EvaluationData, frozen=True):
+    """The scores over all tasks, and for each file. The tasks in `errors` are in no score."""
+
+    def html(self) -> str:
+        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
+        return evaluation_page(self)
 
 
 def evaluate(

@@ -67,8 +67,8 @@ class Failure(BaseModel, frozen=True):
     excerpt: Excerpt | None = None
 
 
-class Evaluation(Breakdown, frozen=True):
-    """The scores over all tasks, and for each file. The tasks in `errors` are in no score."""
+class EvaluationData(Breakdown, frozen=True):
+    """The fields of an `Evaluation`, which its page is made from."""
 
     files: dict[str, Breakdown]
     failures: list[Failure]
@@ -78,9 +78,3 @@ class Evaluation(Breakdown, frozen=True):
     seconds: float  # over the first run of each task
     settings: Settings  # the gate's
     curve: list[Point] = []  # empty without both caught and passed
-
-    def html(self) -> str:
-        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
-        from askgate.metrics.pages.evaluated import evaluation_page  # which imports this module
-
-        return evaluation_page(self)

@@ -1,6 +1,8 @@
-"""Work that waits on something, written once as a generator and then run blocking or awaited."""
+"""Work that waits on something, written once as a generator and then run blocking or awaited.
 
-import asyncio
+asyncio is imported where it is used, since a blocking check has no need of it and it is slow to load.
+"""
+
 import inspect
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
@@ -30,21 +32,29 @@ def prediction(module: "dspy.Module", inputs: dict[str, Any]) -> Job:
 
 def blocking(work: Callable[[], T]) -> Steps[T]:
     """Work that an event loop must not wait for."""
-    result: T = yield Job(work, partial(asyncio.to_thread, work))
+    result: T = yield Job(work, partial(_in_thread, work))
     return result
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    import asyncio
+
+    return await asyncio.to_thread(work)
 
 
 def calling(function: Callable[[], Any]) -> Job:
     """A host's function. In an event loop it may be async, or else it gets a thread."""
 
     async def awaited() -> Any:
-        result = function() if inspect.iscoroutinefunction(function) else await asyncio.to_thread(function)
+        result = function() if inspect.iscoroutinefunction(function) else await _in_thread(function)
         return await result if inspect.isawaitable(result) else result
 
     async def wait_for(result: Awaitable[Any]) -> Any:
         return await result
 
     def called() -> Any:
+        import asyncio
+
         result = function()
         return asyncio.run(wait_for(result)) if inspect.isawaitable(result) else result
 

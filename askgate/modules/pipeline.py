@@ -1,10 +1,8 @@
-"""The one program behind `check` and `judge`: evidence, lookups and a reader for what is left, the policy, the gate."""
+"""The only list of a check's stages: evidence, lookups, reader, preferences, policy, consent and the gate."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any, get_args
-
-import dspy
+from typing import TYPE_CHECKING, Any, get_args
 
 from askgate.errors import InputError
 from askgate.evidence.consent import called_off, is_only_thanks
@@ -13,38 +11,39 @@ from askgate.evidence.filling import fill
 from askgate.evidence.support import examine
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
+from askgate.gate.verdict import Judgement
 from askgate.inputs.tools import Tool
 from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.conclusion import conclude
-from askgate.modules.facts.arguments import against_facts
-from askgate.modules.jobs import Steps, acomplete, complete, prediction
+from askgate.modules.jobs import Steps, prediction
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.lookups.settling import look_up_arguments
 from askgate.modules.objection import handoff_for
-from askgate.modules.policy_evaluation import Policy
 from askgate.modules.preferred import with_preferences
-from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.repeats import with_consent
 from askgate.modules.request import Request, read_request
 from askgate.modules.slots import REQUEST_PATH
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
 from askgate.modules.threshold_shift import ThresholdShift
-from askgate.policy import Judgement
+
+if TYPE_CHECKING:
+    from askgate.modules.policy_evaluation import Policy
+    from askgate.modules.reader import Reader
 
 _NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
 
 
-class Pipeline(dspy.Module):  # type: ignore[misc]
-    """Takes the arguments of `Gate.check` and predicts `verdict`. It keeps nothing from one call to the next."""
+class Stages:
+    """Takes a request and what its thread adds, and gives the verdict. It keeps nothing from one check to the next."""
 
     def __init__(
         self,
-        reader: Reader | None,
+        reader: "Reader | None",
         settings: Settings,
         trusted_tools: Collection[str] = (),
-        policy: Policy | None = None,
+        policy: "Policy | None" = None,
         lookups: Sequence[Lookup] = (),
     ) -> None:
         super().__init__()
@@ -53,17 +52,6 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
         self.trusted_tools = frozenset(trusted_tools)
         self.policy = policy
         self.lookups = tuple(lookups)
-
-    def forward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
-        verdict, _ = complete(
-            self.checking(read_request(messages, tool, arguments, **context), NOTHING_RECALLED, Meter())
-        )
-        return dspy.Prediction(verdict=verdict)
-
-    async def aforward(self, messages: object, tool: object = None, arguments: object = None, **context: Any) -> Any:
-        request = read_request(messages, tool, arguments, **context)
-        verdict, _ = await acomplete(self.checking(request, NOTHING_RECALLED, Meter()))
-        return dspy.Prediction(verdict=verdict)
 
     def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
         """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
@@ -136,13 +124,12 @@ class Pipeline(dspy.Module):  # type: ignore[misc]
     ) -> Steps[CheckState]:
         if not (self.policy and self.is_under_policy(state.tool)):
             return state.warned(runner.warnings)
-        judgement = yield from self.policy.judging(state, request, self.reader, runner, meter)
-        state = against_facts(self.policy.pack, state, judgement.facts).warned(judgement.warnings)
-        return replace(state, judgement=judgement)
+        return (yield from self.policy.applying(state, request, self.reader, runner, meter))
 
-    def _consult(self, reader: Reader, state: CheckState, meter: Meter) -> Steps[CheckState]:
+    def _consult(self, reader: "Reader", state: CheckState, meter: Meter) -> Steps[CheckState]:
         # Imported late: a gate without a reader never pays for loading DSPy's signatures.
         from askgate.modules.consultation import Consultation
+        from askgate.modules.reader import describe_failure
 
         state = replace(state, threshold_shift=ThresholdShift(self.settings.reader_threshold))
         consultation = Consultation(reader, state, self.settings)

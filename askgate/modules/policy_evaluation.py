@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from askgate.errors import InputError
-from askgate.modules.facts.arguments import argument_facts
+from askgate.modules.facts.arguments import against_facts, argument_facts
 from askgate.modules.facts.claims import read_claims
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.reading import accept_claims, as_state, read_free_text
@@ -30,6 +30,13 @@ class Policy:
         self.pack = pack
         self.lexicon = Lexicon(pack)
         self.prose = ProseJudge(pack) if len(pack.declared) < len(pack.clauses) else None
+
+    def applying(
+        self, state: CheckState, request: Request, reader: Reader | None, runner: LookupRunner, meter: Meter
+    ) -> Steps[CheckState]:
+        """The state with its judgement, and with a doubt on each argument that a fact contradicts."""
+        judgement = yield from self.judging(state, request, reader, runner, meter)
+        return replace(against_facts(self.pack, state, judgement.facts).warned(judgement.warnings), judgement=judgement)
 
     def judging(
         self,

@@ -21,7 +21,7 @@ SignatureName = Literal["extract", "annotate", "judge"]
 _WAY_OUT = "Make the program again with `askgate compile`."
 
 
-class Prompt(BaseModel, frozen=True, extra="forbid"):
+class CompiledPrompt(BaseModel, frozen=True, extra="forbid"):
     """What was compiled for one signature."""
 
     fingerprint: str
@@ -33,7 +33,7 @@ class Program(BaseModel, frozen=True, extra="forbid"):
     """A signature that is left out keeps the prompt that askgate ships."""
 
     version: int = Field(ge=1, strict=True)
-    signatures: dict[SignatureName, Prompt]
+    signatures: dict[SignatureName, CompiledPrompt]
 
 
 @runtime_checkable
@@ -54,7 +54,7 @@ def fingerprint(signature: Any) -> str:
 
 def program_of(predictors: Mapping[str, Any]) -> Program:
     """Their instructions and demos, and nothing else of them."""
-    from askgate.modules.adapter import plain_data
+    from askgate.modules.readers.adapter import plain_data
 
     prompts = {
         name: {

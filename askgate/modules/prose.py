@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from askgate.evidence.conversation import Conversation
 from askgate.modules.jobs import Job, Steps, prediction
-from askgate.modules.prose_ruling import Ruling
+from askgate.modules.prose_ruling import ProseRuling
 from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.policy import Clause, Judgement, KnownFact, Pack
@@ -49,7 +49,7 @@ class ProseJudge:
     ) -> Steps[Judgement]:
         find = partial(self._find, conversation, allowed, reader, clauses)
         found: _Found = yield Job(find, partial(asyncio.to_thread, find))
-        ruling = Ruling(conversation.language, known, found.ranked, found.given, found.warnings)
+        ruling = ProseRuling(conversation.language, known, found.ranked, found.given, found.warnings)
         if reader is None or not found.given:
             return ruling.unread()
         try:

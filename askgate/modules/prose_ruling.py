@@ -24,7 +24,7 @@ _MOST_SHOWN = 3
 _MARKS = " \t\n\"'“”.,;:。，；：*"
 
 
-class Ruling:
+class ProseRuling:
     """`ranked` is what was retrieved, and `given` the part of it that the reader sees."""
 
     def __init__(

@@ -1,14 +1,12 @@
-"""What the pipeline needs of a reader, and how one is chosen."""
+"""What the pipeline needs of a reader."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import dspy
 
-from askgate.errors import AskgateError, InputError
+from askgate.errors import AskgateError
 from askgate.modules.state import CheckState, Meter
 
 
@@ -48,25 +46,3 @@ class Reader(dspy.Module):  # type: ignore[misc]
     def metered(self, meter: Meter) -> AbstractContextManager[object]:
         """The context in which the modules run for one check, adding what they use to `meter`."""
         return nullcontext()
-
-
-def choose_reader(reader: object, timeout: float | None) -> Reader | None:
-    """The reader for `Gate(reader=...)`. Code has always read first, so "none" needs no module."""
-    if timeout is not None and (type(timeout) not in (int, float) or not 0 < timeout <= 86_400):
-        raise InputError(f"timeout is {timeout!r}. Give a number of seconds above 0 and within a day, such as 30.")
-    if reader is None or reader == "none":
-        return None
-    if isinstance(reader, str) and reader.partition(":")[0] == "local":
-        return _local_reader(reader.partition(":")[2])
-    # Imported late: DSPy's predictors and model clients take longer to load than all the rest.
-    from askgate.modules.language_model import LanguageModelReader
-
-    return LanguageModelReader(reader, timeout)
-
-
-def _local_reader(folder: str) -> Reader:
-    if not all(find_spec(package) for package in ("torch", "transformers")):
-        raise InputError('reader="local" needs the local extra. Install it with: pip install "askgate[local]"')
-    from askgate.modules.local.reader import LocalReader
-
-    return LocalReader(Path(folder).expanduser() if folder else None)

@@ -18,7 +18,7 @@ Clauses = Literal["retrieved", "all", "none"]  # which prose clauses a reader is
 
 @dataclass(slots=True, frozen=True)
 class CheckState:
-    """A step returns a changed copy, so code's own case is still at hand when a reader fails halfway."""
+    """A step returns a changed copy, so code's own state is still at hand when a reader fails halfway."""
 
     conversation: Conversation
     tool: Tool | None = None  # None: an open request
@@ -43,7 +43,7 @@ class CheckState:
 
 @dataclass(slots=True)
 class Meter:
-    """What a check has used. It is kept apart from the case, because a failed call is paid for too."""
+    """What a check has used. It is kept apart from the state, because a failed call is paid for too."""
 
     model_calls: int = 0
     input_tokens: int = 0

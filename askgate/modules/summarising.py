@@ -6,8 +6,8 @@ import dspy
 
 from askgate.errors import AskgateError, InputError
 from askgate.inputs.messages import Message
-from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import ReaderFailed, describe_failure
+from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.state import Meter
 from askgate.signatures.inputs import Turn
 from askgate.signatures.summarise import Summarise

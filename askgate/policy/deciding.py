@@ -9,13 +9,13 @@ from askgate.policy.diagram import FALSE, TRUE, Work
 from askgate.policy.knowledge import Knowledge
 from askgate.policy.pack import Clause, FactSpec
 from askgate.policy.possibilities import Possibilities, Unknown
-from askgate.policy.situation import Situation
+from askgate.policy.situation import FactValues
 
 Kind = Literal["eligible", "ineligible", "open", "no_rule", "conflict"]
 
 
 @dataclass(slots=True)
-class Ruling:
+class RulesResult:
     """`rules` are those that may apply, and `unknowns` what could change the decision, in the order to ask."""
 
     kind: Kind
@@ -24,36 +24,38 @@ class Ruling:
     unknowns: list[Unknown] = field(default_factory=list)
 
 
-def apply_rules(clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work) -> Ruling:
+def apply_rules(
+    clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work
+) -> RulesResult:
     """Unsettles in `knowledge` the dates that are out of order and the facts to be cured. Raises TooTangled."""
     definitions = {clause.id: clause.defines for clause in clauses if clause.defines is not None}
     rules = [rule for clause in clauses for rule in clause.rules]
-    for name in _dates_out_of_order(rules, Situation(knowledge.values, definitions)):
+    for name in _dates_out_of_order(rules, FactValues(knowledge.values, definitions)):
         knowledge.unsettle(name, "out_of_order")
 
     def explore() -> Possibilities:
-        return Possibilities(rules, Situation(dict(knowledge.values), definitions), facts, work)
+        return Possibilities(rules, FactValues(dict(knowledge.values), definitions), facts, work)
 
     possible = explore()
     curable = {name: value for name, value in knowledge.values.items() if facts[name].curable}
     if curable and possible.eligible != TRUE:
         lasting = {name: value for name, value in knowledge.values.items() if name not in curable}
-        if cures := Possibilities(rules, Situation(lasting, definitions), facts, work, given=curable).cures():
+        if cures := Possibilities(rules, FactValues(lasting, definitions), facts, work, given=curable).cures():
             for name in cures:
                 knowledge.unsettle(name, "curable")
             possible = explore()
 
     live = [(clause, rule) for clause in clauses for rule in clause.rules if possible.build(rule.when) != FALSE]
     if TRUE in (possible.eligible, possible.ineligible):
-        return Ruling("eligible" if possible.eligible == TRUE else "ineligible", possible, live)
+        return RulesResult("eligible" if possible.eligible == TRUE else "ineligible", possible, live)
     if possible.eligible == possible.ineligible == FALSE:
-        return Ruling("conflict" if live else "no_rule", possible, live)
+        return RulesResult("conflict" if live else "no_rule", possible, live)
     choosers = set(possible.that_matter(*(possible.build(rule.when) for _, rule in live)))
     unknowns = possible.that_matter(possible.eligible, possible.ineligible)
-    return Ruling("open", possible, live, sorted(unknowns, key=lambda unknown: unknown not in choosers))
+    return RulesResult("open", possible, live, sorted(unknowns, key=lambda unknown: unknown not in choosers))
 
 
-def _dates_out_of_order(rules: Sequence[Rule], situation: Situation) -> set[str]:
+def _dates_out_of_order(rules: Sequence[Rule], situation: FactValues) -> set[str]:
     """The dates from which a rule counts a negative number of days, unless other facts rule that rule out."""
 
     def counted_backwards(conditions: list[Condition]) -> set[str]:
@@ -64,6 +66,6 @@ def _dates_out_of_order(rules: Sequence[Rule], situation: Situation) -> set[str]
     if not suspects:
         return suspects
     others = {name: value for name, value in situation.values.items() if name not in suspects}
-    without = Situation(others, situation.definitions)
+    without = FactValues(others, situation.definitions)
     live = [rule for rule in rules if without.truth(rule.when) is not False]
     return counted_backwards([part for rule in live for part in (rule.when, rule.require)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from askgate.policy.conditions import AnyOf, Comparison, Condition, Not, Reference
-from askgate.policy.deciding import Ruling
+from askgate.policy.deciding import RulesResult
 from askgate.policy.diagram import FALSE, TRUE
 
 _MOST_EXPLAINED = 4
@@ -28,7 +28,7 @@ class Grounds:
     unexplained: int
 
 
-def find_grounds(ruling: Ruling) -> Grounds:
+def find_grounds(ruling: RulesResult) -> Grounds:
     """Every rule that may apply is cited. A definition is cited when the decision, or the doubt, turns on it."""
     search = _Search(ruling)
     # A decision holds wherever a rule applies, even if its `require` is open elsewhere.
@@ -53,7 +53,7 @@ def find_grounds(ruling: Ruling) -> Grounds:
 
 
 class _Search:
-    def __init__(self, ruling: Ruling) -> None:
+    def __init__(self, ruling: RulesResult) -> None:
         self.possible = ruling.possibilities
         self.is_open = ruling.kind == "open"
         self.unknowns = set(ruling.unknowns)

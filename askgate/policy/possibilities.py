@@ -19,7 +19,7 @@ from askgate.policy.conditions import (
 from askgate.policy.diagram import FALSE, TRUE, Diagrams, Work
 from askgate.policy.domains import as_point, representatives
 from askgate.policy.pack import FactSpec
-from askgate.policy.situation import Situation
+from askgate.policy.situation import FactValues
 
 Unknown = str | Reference  # a fact, or a clause that is not in force
 
@@ -33,7 +33,7 @@ class Possibilities:
     def __init__(
         self,
         rules: Sequence[Rule],
-        situation: Situation,
+        situation: FactValues,
         facts: Mapping[str, FactSpec],
         work: Work,
         given: Mapping[str, Any] | None = None,

@@ -16,7 +16,7 @@ from askgate.policy.conditions import (
 )
 
 
-class Situation:
+class FactValues:
     """`definitions` holds the clauses in force only, so a reference to any other is open."""
 
     def __init__(self, values: Mapping[str, Any], definitions: Mapping[str, Condition]) -> None:

@@ -18,7 +18,7 @@ from askgate.optimize.calibration.lines import lines_through, profile
 from askgate.optimize.calibration.objective import LeastCost, mistake
 from askgate.optimize.calibration.space import to_vector
 from askgate.optimize.calibration.storage import opened
-from askgate.optimize.calibration.tuning import Plan, tune
+from askgate.optimize.calibration.tuning import TuningPlan, tune
 
 shares = st.sampled_from([0.0, 0.1, 0.2, 0.3, 1 / 3, 0.5, 0.7, 0.8, 1.0]) | st.floats(0.001, 1)
 slot_fields = st.fixed_dictionaries(
@@ -84,7 +84,7 @@ def test_the_readers_threshold_is_tuned_where_readings_turn_on_it():
     believed, doubted = DecisionInput([], True), DecisionInput([Slot(path="s0", required=True)], True)
     read = [reading(Label(ask=True), believed, doubted, 0.7), reading(Label(ask=False), believed, doubted, 0.85)]
     with opened(None) as storage:
-        tuned, unidentified = tune(read, Settings(), Plan(3, None, 2, 0, 1), storage, "name", "digest")
+        tuned, unidentified = tune(read, Settings(), TuningPlan(3, None, 2, 0, 1), storage, "name", "digest")
     assert tuned == Settings(reader_threshold=tuned.reader_threshold)
     assert tuned.reader_threshold == pytest.approx(0.75)
     assert "reader_threshold" not in unidentified

@@ -144,7 +144,8 @@ def test_neither_importing_nor_a_code_only_check_loads_a_heavy_library():
 import sys, askgate
 assert not {{"dspy", "litellm", "optuna", "torch"}} & set(sys.modules)
 askgate.Gate().check({SEND}, {PAY}, {CALL})
-assert not {{"askgate.signatures", "litellm", "optuna", "torch"}} & set(sys.modules)
+heavy = {{"asyncio", "dspy", "litellm", "numpy", "optuna", "sqlalchemy", "torch", "askgate.metrics"}}
+assert not heavy & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

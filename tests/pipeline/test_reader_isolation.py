@@ -11,7 +11,7 @@ from dspy.clients.base_lm import GLOBAL_HISTORY
 from pipeline_stories import BOOK, LEAK, PLUMBER, VOUCHED, chat, note, notes, outcome
 
 from askgate import Gate, Settings
-from askgate.modules.pipeline import Pipeline
+from askgate.modules.dspy_pipeline import Pipeline
 from askgate.modules.reader import Reader
 from askgate.signatures import Annotation
 from askgate.testing import CutShort, ScriptedModel

@@ -14,10 +14,10 @@ from askgate.evidence.conversation import day_in_system_prompt
 from askgate.gate import Verdict
 from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
-from askgate.memory.calls.concluding import store_verdict
 from askgate.memory.calls.forms import Form
-from askgate.memory.calls.ledger import STARTED, Entry, Proposal
-from askgate.memory.calls.situation import Situation, gather
+from askgate.memory.calls.ledger import STARTED, Entry, StoredCall
+from askgate.memory.calls.saving import store_verdict
+from askgate.memory.calls.snapshot import ThreadSnapshot, gather
 from askgate.memory.history.index import update_index
 from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.store.database import Database
@@ -25,7 +25,7 @@ from askgate.memory.store.tables import answers, messages, verdicts
 from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
 from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking
-from askgate.modules.pipeline import Pipeline
+from askgate.modules.pipeline import Stages
 from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import Answer, Given, ThreadContext
@@ -34,24 +34,24 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True)
-class Checker:
-    pipeline: Pipeline
+class ThreadChecker:
+    stages: Stages
     database: Database
 
     def check(self, name: str, request: Request) -> Steps[Verdict]:
         unnamed = token_hex(16)
         warnings: list[str] = []
 
-        def prepare(connection: Connection) -> Situation:
+        def prepare(connection: Connection) -> ThreadSnapshot:
             thread, today, synced = _take_in(connection, name, request)
             warnings.extend(synced.warnings)
             call = unnamed if request.call_id is None else _named_call(connection, thread, request, synced.seqs)
-            return self._gather(connection, thread, Proposal.of(request), today, call, synced.seqs)
+            return self._gather(connection, thread, StoredCall.of(request), today, call, synced.seqs)
 
         return (yield from self._decide(prepare, warnings))
 
     def answer(self, verdict_id: str, form: object) -> Steps[Verdict]:
-        def prepare(connection: Connection) -> Situation | Verdict:
+        def prepare(connection: Connection) -> ThreadSnapshot | Verdict:
             thread, asked = ledger.lock_entry(connection, verdict_id)
             latest = ledger.latest_of_call(connection, thread, asked.call) or asked
             today = latest.proposal.today or _today(connection, thread, [])
@@ -94,35 +94,41 @@ class Checker:
 
         return (yield from self._write(read))
 
-    def _decide(self, prepare: Callable[[Connection], Situation | Verdict], warnings: list[str]) -> Steps[Verdict]:
+    def _decide(self, prepare: Callable[[Connection], ThreadSnapshot | Verdict], warnings: list[str]) -> Steps[Verdict]:
         """Loads, runs the pipeline and saves, until the thread has stood still in between."""
         meter, is_retry = Meter(), False
 
-        def load_situation(connection: Connection) -> Situation | Verdict:
+        def load_snapshot(connection: Connection) -> ThreadSnapshot | Verdict:
             loaded = prepare(connection)
-            if is_retry and isinstance(loaded, Situation):  # the call may have become a repeat by being corrected
+            if is_retry and isinstance(loaded, ThreadSnapshot):  # the call may have become a repeat by being corrected
                 loaded.runs = ledger.calls_with(connection, loaded.thread, loaded.proposal.tool, (), STARTED)
             return loaded
 
         while True:
-            situation = yield from self._write(load_situation)
-            if isinstance(situation, Verdict):
-                return situation
-            if (replayed := situation.replay()) and replayed.verdict:
+            snapshot = yield from self._write(load_snapshot)
+            if isinstance(snapshot, Verdict):
+                return snapshot
+            if (replayed := snapshot.replay()) and replayed.verdict:
                 return replayed.verdict
-            said, recalled = situation.thread_context()
-            request = Request(said, user=situation.thread.owner, **dict(situation.proposal))
-            verdict, state = yield from self.pipeline.checking(request, replace(recalled, warnings=warnings), meter)
-            if (yield from self._write(partial(store_verdict, situation=situation, state=state, verdict=verdict))):
+            said, recalled = snapshot.thread_context()
+            request = Request(said, user=snapshot.thread.owner, **dict(snapshot.proposal))
+            verdict, state = yield from self.stages.checking(request, replace(recalled, warnings=warnings), meter)
+            if (yield from self._write(partial(store_verdict, snapshot=snapshot, state=state, verdict=verdict))):
                 return verdict
             is_retry = True
 
     def _gather(
-        self, connection: Connection, thread: ThreadRecord, proposal: Proposal, today: date, call: str, given: list[int]
-    ) -> Situation:
+        self,
+        connection: Connection,
+        thread: ThreadRecord,
+        proposal: StoredCall,
+        today: date,
+        call: str,
+        given: list[int],
+    ) -> ThreadSnapshot:
         # Any message may bear on a policy's facts.
         return gather(
-            connection, thread, proposal, today, call, None if self.pipeline.is_under_policy(proposal.tool) else given
+            connection, thread, proposal, today, call, None if self.stages.is_under_policy(proposal.tool) else given
         )
 
     def _new_answers(
@@ -131,7 +137,7 @@ class Checker:
         """Those that are not on record already, so that a form which is sent twice counts once."""
         if asked.verdict is None:
             raise InputError("This verdict was erased with a deleted message. Check the call again, and answer that.")
-        pack = self.pipeline.policy.pack if self.pipeline.policy else None
+        pack = self.stages.policy.pack if self.stages.policy else None
         given = Form(asked.proposal.tool, asked.verdict, pack, today).read(form)
         recorded = [each.answer for each in ledger.answers_in(connection, thread.key, answers.c.verdict == asked.id)]
         last = {answer.path: answer for answer in recorded}

@@ -15,7 +15,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
 from askgate.inputs.plain import to_data
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import STARTED, Entry, Outcome
+from askgate.memory.calls.ledger import STARTED, Entry, RunOutcome
 from askgate.memory.calls.replies import objects
 from askgate.memory.history.transcript import load
 from askgate.memory.store.database import Database
@@ -37,7 +37,7 @@ class Journal:
 
     def run(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
         claimed = yield from blocking(partial(self._claim, verdict_id, function))
-        if isinstance(claimed, Outcome):
+        if isinstance(claimed, RunOutcome):
             return claimed.result
         result = yield calling(partial(function, **claimed))
         yield from blocking(partial(self._finish, verdict_id, result))
@@ -48,7 +48,7 @@ class Journal:
             thread, entry = ledger.lock_entry(connection, verdict_id)
             is_handoff = entry.progress.action == "handoff"
             position = entry.outcome.position if entry.outcome else thread.last_seq
-            outcome = Outcome(position=position, result=_storable(result), note=note)
+            outcome = RunOutcome(position=position, result=_storable(result), note=note)
             status = "done" if happened else "closed" if is_handoff else _reopened(connection, thread, entry)
             if (entry.status, entry.outcome) == (status, outcome):
                 return
@@ -60,7 +60,7 @@ class Journal:
             ledger.change_entry(connection, entry, status=status, outcome=outcome, awaited=status == "open")
             save_thread(connection, thread)
 
-    def _claim(self, verdict_id: str, function: Callable[..., Any]) -> dict[str, Any] | Outcome:
+    def _claim(self, verdict_id: str, function: Callable[..., Any]) -> dict[str, Any] | RunOutcome:
         """The arguments to call with, or the outcome of the run that there was."""
         with self.database.transaction() as connection:
             thread, entry = ledger.lock_entry(connection, verdict_id)
@@ -79,7 +79,7 @@ class Journal:
                 raise NotCleared(f"The verdict no longer holds: {_NOT_CURRENT.get(entry.status, _NOT_CURRENT['void'])}")
             _expect_to_fit(function, entry.verdict.arguments)
             ledger.change_entry(
-                connection, entry, status="claimed", outcome=Outcome(position=thread.last_seq), awaited=False
+                connection, entry, status="claimed", outcome=RunOutcome(position=thread.last_seq), awaited=False
             )
             _retire_other_tries(connection, thread, entry)
             save_thread(connection, thread)
@@ -90,7 +90,7 @@ class Journal:
             # The thread may have been forgotten meanwhile, and then there is nothing to keep.
             with suppress(UnknownVerdict), self.database.transaction() as connection:
                 thread, entry = ledger.lock_entry(connection, verdict_id)
-                outcome = Outcome(position=(entry.outcome or entry).position, result=_storable(result))
+                outcome = RunOutcome(position=(entry.outcome or entry).position, result=_storable(result))
                 ledger.change_entry(connection, entry, status="done", outcome=outcome)
                 save_thread(connection, thread)
         except StoreError as error:

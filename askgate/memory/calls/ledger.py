@@ -30,7 +30,7 @@ _MOST_FILTERS = 4
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-class Proposal(BaseModel, frozen=True):
+class StoredCall(BaseModel, frozen=True):
     """What the host asked to have checked, as JSON data."""
 
     tool: Tool | None
@@ -77,7 +77,7 @@ class Progress(BaseModel, frozen=True):
         return all(values.get(path) == self.values[path] for path in self.settled if path in self.values)
 
 
-class Outcome(BaseModel, frozen=True):
+class RunOutcome(BaseModel, frozen=True):
     position: int  # the thread's last_seq when the run began
     result: Any = None
     note: str = ""
@@ -91,10 +91,10 @@ class Entry:
     status: Status
     position: int
     fingerprint: str
-    proposal: Proposal
+    proposal: StoredCall
     progress: Progress
     verdict: Verdict | None  # None once a message that it could quote is deleted
-    outcome: Outcome | None = None
+    outcome: RunOutcome | None = None
 
     @property
     def identity(self) -> CallIdentity:
@@ -236,10 +236,10 @@ def add_answers(
 def _entry(row: Row[Any]) -> Entry:
     return Entry(
         *(row.id, row.call, row.request, row.status, row.position, row.fingerprint),
-        _read(Proposal, row.proposal),
+        _read(StoredCall, row.proposal),
         _read(Progress, row.progress),
         None if row.body is None else _read(Verdict, row.body),
-        None if row.outcome is None else _read(Outcome, row.outcome),
+        None if row.outcome is None else _read(RunOutcome, row.outcome),
     )
 
 

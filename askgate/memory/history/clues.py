@@ -44,7 +44,7 @@ _SORTS_OF_NAME = {"type": "object", "properties": {name: {"type": "string"} for 
 
 
 @dataclass(slots=True)
-class Clues:
+class SearchTerms:
     """Without their opening sign."""
 
     values: set[str] = field(default_factory=set)  # where one of the call's values may stand
@@ -76,10 +76,10 @@ def terms_of(doc: Doc, prompt: Doc | None) -> set[str]:
     return found | signed(USER, said) | signed(UNSETTLING, _unsettled_by(doc, prompt))
 
 
-def clues_of(tool: Tool, arguments: dict[str, Any]) -> Clues:
+def clues_of(tool: Tool, arguments: dict[str, Any]) -> SearchTerms:
     targets = _targets(tool, arguments)
     act = read_act(tool.name, tool.description, tool.irreversible)
-    clues = Clues(topics={*act.verbs, *act.name_terms, "#retracts", _ran(tool.name)}, threats={"#reverts"})
+    clues = SearchTerms(topics={*act.verbs, *act.name_terms, "#retracts", _ran(tool.name)}, threats={"#reverts"})
     for target in targets:
         choices = terms(" ".join(unpack_name(str(each)) for each in (*target.field.options, *target.field.labels)))
         sorts = _sorts_for(target)

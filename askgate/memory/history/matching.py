@@ -48,7 +48,7 @@ def match_content(stored: Sequence[Message], given: Sequence[Message], known: Pa
     """`known`, and as many more as order allows: a message that could be an old one is never taken for a new one."""
     if len(known) == len(given):
         return known
-    search = _Search(stored, given, known)
+    search = _PairSearch(stored, given, known)
     earliest = search.forwards()
     if not earliest:
         return earliest
@@ -63,7 +63,7 @@ def match_content(stored: Sequence[Message], given: Sequence[Message], known: Pa
     )
 
 
-class _Search:
+class _PairSearch:
     def __init__(self, stored: Sequence[Message], given: Sequence[Message], known: Pairs) -> None:
         self.stored, self.given, self.known = stored, given, known
         taken = set(known.values())

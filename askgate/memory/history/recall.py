@@ -14,7 +14,7 @@ from askgate.memory.history.clues import (
     RESULT,
     UNSETTLING,
     USER,
-    Clues,
+    SearchTerms,
     clues_of,
     contents,
     lookup_term,
@@ -59,7 +59,7 @@ def _with_more(connection: Connection, key: int, stored: list[Stored], seqs: set
     return sorted(stored + more, key=lambda each: each.seq)
 
 
-def _search(connection: Connection, key: int, clues: Clues) -> set[int]:
+def _search(connection: Connection, key: int, clues: SearchTerms) -> set[int]:
     """The last few messages for each clue, and every correction of this call since the oldest of them."""
     threats = signed(UNSETTLING, clues.threats)
     depths = {
@@ -82,7 +82,7 @@ def _since(connection: Connection, key: int, hits: dict[str, list[int]], wanted:
     return all_after(connection, key, cut_short, since).union(*later.values())
 
 
-def _sequels(connection: Connection, key: int, stored: list[Stored], clues: Clues) -> set[int]:
+def _sequels(connection: Connection, key: int, stored: list[Stored], clues: SearchTerms) -> set[int]:
     """What came of the offers, questions and results that hold one of the call's values."""
     conversation = Conversation([each.message for each in stored], now=date.today())
     more: set[int] = set()

@@ -7,13 +7,13 @@ from askgate.metrics.pages.mistakes import Mistake, by_gravity
 from askgate.metrics.pages.page import render
 from askgate.metrics.pages.tables import Table, percent
 from askgate.metrics.rates import Rate
-from askgate.metrics.report import Evaluation, Scores, metric_title
+from askgate.metrics.report import EvaluationData, Scores, metric_title
 from askgate.metrics.trials import SET_UPS
 
 _METRICS = [name for name in Scores.model_fields if name != "tasks"]
 
 
-def evaluation_page(evaluation: Evaluation) -> str:
+def evaluation_page(evaluation: EvaluationData) -> str:
     caught, passed = evaluation.caught, evaluation.passed
     marked = {}
     if caught and passed:
@@ -31,7 +31,7 @@ def evaluation_page(evaluation: Evaluation) -> str:
     )
 
 
-def _conclusion(evaluation: Evaluation) -> Iterator[str]:
+def _conclusion(evaluation: EvaluationData) -> Iterator[str]:
     caught, passed, decided = evaluation.caught, evaluation.passed, evaluation.decision_accuracy
     claims = (
         (caught, "caught {} of the calls that should be held back"),
@@ -64,7 +64,7 @@ def _share(rate: Rate) -> str:
     return f"{percent(rate.value).removesuffix('.0')}%"
 
 
-def _tables(evaluation: Evaluation) -> Iterator[Table]:
+def _tables(evaluation: EvaluationData) -> Iterator[Table]:
     others = "the other set-ups" if evaluation.baselines.keys() & SET_UPS.keys() else "the baselines"
     caption = f"Beside {others}" if evaluation.baselines else "All tasks"
     yield _table(caption, {"askgate": evaluation, **evaluation.baselines}, folded=False)

@@ -8,8 +8,8 @@ from askgate.errors import InputError
 from askgate.metrics.simulation.goals import Goal
 from askgate.metrics.simulation.transcripts import Round
 from askgate.metrics.simulation.users import Prompt
-from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import describe_failure
+from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.state import Meter
 
 

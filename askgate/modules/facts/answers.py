@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from askgate.modules.facts.figures import read_figures
 from askgate.modules.facts.grammar import Claim, events_in, has_denial, pattern, without
-from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.facts.phrases import deny, read_choices
 from askgate.text.doc import Doc, Span
 from askgate.text.terms import terms
@@ -16,19 +16,19 @@ _ENOUGH_OF_A_WORDING = 0.6
 
 
 @dataclass(slots=True)
-class Asked:
+class AgentQuestion:
     """One question of the agent's."""
 
     names: list[str]
     proposed: Claim | None  # what a yes would mean
 
 
-def questions_in(lexicon: Lexicon, prompt: Doc) -> list[Asked]:
+def questions_in(lexicon: Lexicon, prompt: Doc) -> list[AgentQuestion]:
     spans = [span for span in prompt.sentences() if prompt.is_question(*span)][-_MOST_QUESTIONS:]
     return [_asked(lexicon, prompt, (max(start, end - _LONGEST_QUESTION), end)) for start, end in spans]
 
 
-def read_answers(lexicon: Lexicon, questions: list[Asked], reply: Doc) -> Iterator[Claim]:
+def read_answers(lexicon: Lexicon, questions: list[AgentQuestion], reply: Doc) -> Iterator[Claim]:
     """A yes or no counts only where it is clear which question it answers."""
     answers = []
     for start, end in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions else ():
@@ -51,7 +51,7 @@ def _halves(reply: Doc, start: int, end: int) -> list[Span]:
     return [(start, join.start()), (join.end(), end)] if join else [(start, end)]
 
 
-def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> Asked:
+def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> AgentQuestion:
     text = prompt.folded[slice(*span)]
     said, events = terms(text), events_in(text)
     claims = [*read_choices(lexicon, prompt, span), *read_figures(lexicon, prompt, span)]
@@ -60,7 +60,7 @@ def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> Asked:
     quoted = [topic for topic in lexicon.flags if _is_quoted(topic, text)]
     if len(quoted) == 1:
         name = quoted[0].spec.name
-        return Asked([name], Claim(name, True, prompt, *span))
+        return AgentQuestion([name], Claim(name, True, prompt, *span))
     names = [claim.name for claim in claims]
     if not names:
         best = max(shares.values(), default=0)
@@ -73,13 +73,13 @@ def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> Asked:
     # "Yes" to "You haven't opened it?" may mean either.
     phrases = (match.span() for match in lexicon.phrases.finditer(prompt.folded, *span))
     is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not pattern("or").search(text)
-    return Asked(names, claims[0] if is_plain and not has_denial(without(text, phrases, span[0])) else None)
+    return AgentQuestion(names, claims[0] if is_plain and not has_denial(without(text, phrases, span[0])) else None)
 
 
-def _share(topic: Topic, said: set[str]) -> float:
+def _share(topic: FactTopic, said: set[str]) -> float:
     return max((len(wording & said) / len(wording) for wording in topic.wordings), default=0.0)
 
 
-def _is_quoted(topic: Topic, question: str) -> bool:
+def _is_quoted(topic: FactTopic, question: str) -> bool:
     wordings = (topic.spec.description, *topic.spec.translations.values())
     return any(words and words.lower() in question for words in wordings)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from askgate.modules.facts.grammar import Claim, events_in, is_denied, pattern, periods_in
-from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.quantities import Quantity, convert, dimension, find_quantities
 from askgate.text.quantities.calendar import moved
@@ -51,7 +51,7 @@ def read_figures(lexicon: Lexicon, doc: Doc, span: Span, at_issue: Collection[st
                 yield Claim(topic.spec.name, value, doc, quantity.start, quantity.end, denied)
 
 
-def readings(topic: Topic, doc: Doc, quantity: Quantity) -> list[Any]:
+def readings(topic: FactTopic, doc: Doc, quantity: Quantity) -> list[Any]:
     """What the quantity makes the fact: one value, none if it cannot be one, or several that are rivals."""
     if quantity.kind != topic.spec.type or not _fits(topic, quantity) or _is_of_another(topic, doc, quantity):
         return []
@@ -71,7 +71,7 @@ def readings(topic: Topic, doc: Doc, quantity: Quantity) -> list[Any]:
     return sorted(by_day_of_year.values()) if quantity.ambiguous else days[:1]
 
 
-def _is_of_another(topic: Topic, doc: Doc, quantity: Quantity) -> bool:
+def _is_of_another(topic: FactTopic, doc: Doc, quantity: Quantity) -> bool:
     """Whether the figure is for another period than the fact, or dates what is wanted in exchange."""
     start, end = doc.clause(quantity.start, quantity.end)
     start, end = max(start, quantity.start - _REACH), min(end, quantity.end + _REACH)
@@ -113,12 +113,12 @@ def _looking_back(day: date, doc: Doc, quantity: Quantity) -> date:
     return day - timedelta(weeks=1) if is_weekday else day
 
 
-def _amount(topic: Topic, quantity: Quantity) -> Decimal | None:
+def _amount(topic: FactTopic, quantity: Quantity) -> Decimal | None:
     amount: Decimal = quantity.values[0]
     return convert(amount, quantity.unit, topic.unit) if quantity.unit and topic.unit else amount
 
 
-def _fits(topic: Topic, quantity: Quantity) -> bool:
+def _fits(topic: FactTopic, quantity: Quantity) -> bool:
     if quantity.kind != "number" or quantity.unit is None:
         return True
     if topic.unit:
@@ -126,7 +126,7 @@ def _fits(topic: Topic, quantity: Quantity) -> bool:
     return not topic.is_money or dimension(quantity.unit) == "money"
 
 
-def _named(topics: list[Topic], quantity: Quantity, before: str, figure: str, after: str) -> Topic | None:
+def _named(topics: list[FactTopic], quantity: Quantity, before: str, figure: str, after: str) -> FactTopic | None:
     """The one fact that these words fit best."""
     words = f"{before}{figure if quantity.kind == 'number' else ' '}{after}"
     nearby, events = terms(words), events_in(before) | events_in(after) | events_in(words)

@@ -15,7 +15,7 @@ _GAP = re.compile(r"[\s_-]+")
 
 
 @dataclass(slots=True, eq=False)
-class Topic:
+class FactTopic:
     """What one fact is about."""
 
     spec: FactSpec
@@ -65,7 +65,7 @@ def _whole(spelling: str) -> str:
     return opening + words + ("" if is_unspaced(spelling[-1]) else f"s?(?!{LETTER})")
 
 
-def _topic(spec: FactSpec) -> Topic:
+def _topic(spec: FactSpec) -> FactTopic:
     name, description = unpack_name(spec.name), fold(spec.description)
     translations = [fold(text) for text in spec.translations.values()]
     texts = [name, description, *translations]
@@ -77,7 +77,7 @@ def _topic(spec: FactSpec) -> Topic:
     in_name = [f"({word})" for word in name.split() if group("lower").isdisjoint(terms(word))]
     unit = next(filter(None, map(unit_named_in, [*texts[1:], *in_name])), None)
     naming = " ; ".join([name, *description.split()[-1:], *translations])
-    return Topic(
+    return FactTopic(
         spec,
         wordings,
         key_terms,

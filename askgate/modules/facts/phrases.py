@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from askgate.modules.facts.grammar import Claim, has_denial, is_denied, pattern, without
-from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.patterns import find_whole
 from askgate.text.terms import terms, unpack_name
@@ -38,7 +38,7 @@ def read_choices(lexicon: Lexicon, doc: Doc, span: Span, asked: Collection[str] 
                 yield Claim(topic.spec.name, is_so, doc, start, end)
 
 
-def deny(claim: Claim, topic: Topic, *, is_not: bool = True) -> Claim:
+def deny(claim: Claim, topic: FactTopic, *, is_not: bool = True) -> Claim:
     """The opposite claim. Not to *have* one of two things is no sign of having the other, unlike not to *be* it."""
     others = [option for option in topic.spec.options if option != claim.value]
     if topic.spec.type == "boolean":
@@ -50,7 +50,7 @@ def deny(claim: Claim, topic: Topic, *, is_not: bool = True) -> Claim:
     return claim
 
 
-def _meant(lexicon: Lexicon, match: re.Match[str], rest: str, asked: Collection[str]) -> tuple[Topic, Any] | None:
+def _meant(lexicon: Lexicon, match: re.Match[str], rest: str, asked: Collection[str]) -> tuple[FactTopic, Any] | None:
     """Of several facts that share a phrase, the one that the statement or the question names."""
     meanings = lexicon.meanings(match[0])
     names = list(meanings)
@@ -62,7 +62,7 @@ def _meant(lexicon: Lexicon, match: re.Match[str], rest: str, asked: Collection[
     return (lexicon.topics[names[0]], meanings[names[0]]) if len(names) == 1 else None
 
 
-def _is_worded(topic: Topic, said: set[str], beside_phrases: set[str], rest: str) -> bool:
+def _is_worded(topic: FactTopic, said: set[str], beside_phrases: set[str], rest: str) -> bool:
     """Whether the statement has all of a wording's terms, in words that are not just another fact's phrase."""
     if topic.is_negative:
         return False

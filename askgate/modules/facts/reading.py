@@ -10,7 +10,7 @@ from askgate.inputs.fields import list_fields
 from askgate.inputs.tools import Tool
 from askgate.modules.facts.figures import readings
 from askgate.modules.facts.grammar import statements
-from askgate.modules.facts.lexicon import Lexicon, Topic
+from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.plainly import plainly_given
 from askgate.modules.state import CheckState
 from askgate.policy import FactSpec, KnownFact
@@ -56,7 +56,7 @@ def accept_claims(
     return accepted, ignored
 
 
-def _verified(topic: Topic, conversation: Conversation, fact: "Fact") -> KnownFact | None:
+def _verified(topic: FactTopic, conversation: Conversation, fact: "Fact") -> KnownFact | None:
     try:
         value = topic.spec.read(fact.value)
     except InputError:
@@ -78,7 +78,7 @@ def _stated(conversation: Conversation, quote: str) -> Iterator[Mention]:
                 yield Mention(doc, start, end)
 
 
-def _follows(topic: Topic, value: Any, quoted: Mention) -> bool:
+def _follows(topic: FactTopic, value: Any, quoted: Mention) -> bool:
     spec, doc = topic.spec, quoted.doc
     if spec.type in ("date", "number"):
         quantities = doc.quantities_in(quoted.start, quoted.end)

@@ -29,7 +29,7 @@ Scores = NDArray[np.float32]
 
 
 @dataclass(slots=True)
-class Answer:
+class AnswerSpan:
     start: int
     end: int
     score: float  # log-odds against "no answer"
@@ -79,9 +79,9 @@ class Models:
                 scores[rows] = model.network(**batch).logits.log_softmax(-1).cpu().numpy()  # type: ignore[union-attr]
         return scores
 
-    def answer(self, questions: Sequence[str], context: str, best: int = 3) -> list[list[Answer]]:
+    def answer(self, questions: Sequence[str], context: str, best: int = 3) -> list[list[AnswerSpan]]:
         """For each question in English, the likeliest stretches of `context` that answer it."""
-        answers: list[list[Answer]] = [[] for _ in questions]
+        answers: list[list[AnswerSpan]] = [[] for _ in questions]
         if not questions:
             return answers
         with _LOCK, torch.inference_mode():
@@ -194,13 +194,13 @@ def _batches(model: _Loaded, texts: Sequence[str], seconds: Sequence[str] | None
 
 def _best_spans(
     starts: torch.Tensor, ends: torch.Tensor, inside: torch.Tensor, offsets: list[list[int]], best: int
-) -> list[Answer]:
+) -> list[AnswerSpan]:
     allowed = (inside[:, None] & inside[None, :]).triu().tril(_LONGEST_ANSWER)
     scores = (starts[:, None] + ends[None, :] - starts[0] - ends[0]).masked_fill(~allowed, -torch.inf)
     top = scores.flatten().topk(best)
     spans = (divmod(index, len(starts)) for index in top.indices.tolist())
     return [
-        Answer(offsets[first][0], offsets[last][1], score)
+        AnswerSpan(offsets[first][0], offsets[last][1], score)
         for (first, last), score in zip(spans, top.values.tolist(), strict=True)
         if score > -torch.inf
     ]

@@ -65,7 +65,7 @@ def _remembering_models(reader: LocalReader) -> Reader:
 
 
 class _LocalModule(dspy.Module):  # type: ignore[misc]
-    """Takes its signature's inputs, and code's reading of them as `case`, which it would otherwise have to redo."""
+    """Takes its signature's inputs, and code's reading of them as `state`, which it would otherwise have to redo."""
 
     def __init__(self, models: Models) -> None:
         super().__init__()

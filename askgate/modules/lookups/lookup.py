@@ -1,21 +1,22 @@
 """One registered function, and how it is called under a time limit."""
 
-import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import copy_context
 from datetime import date
 from decimal import Decimal
 from enum import Enum
 from threading import Thread
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
 
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter
 
 from askgate.errors import InputError
 from askgate.inputs.tools import read_tool
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 _LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 
@@ -65,13 +66,17 @@ class Lookup:
         return {name: value for name, value in found.items() if value is not None}
 
     def call(self, inputs: Mapping[str, Any], seconds: float) -> Any:
+        import asyncio  # late, here and below: a gate without lookups never needs it
+
         def work() -> Any:
             result = self.function(**inputs)
-            return asyncio.run(_within(result, seconds)) if inspect.isawaitable(result) else result
+            return asyncio.run(asyncio.wait_for(result, seconds)) if inspect.isawaitable(result) else result
 
         return _in_background(work).result(seconds)
 
     async def acall(self, inputs: Mapping[str, Any], seconds: float) -> Any:
+        import asyncio
+
         async with asyncio.timeout(seconds):
             result = await asyncio.wrap_future(_in_background(lambda: self.function(**inputs)))
             return await result if inspect.isawaitable(result) else result
@@ -81,12 +86,10 @@ def _is_bare(result: object) -> bool:
     return isinstance(result, str | int | float | list | Enum | date | Decimal | UUID)
 
 
-async def _within(result: Awaitable[Any], seconds: float) -> Any:
-    return await asyncio.wait_for(result, seconds)
-
-
-def _in_background(work: Callable[[], Any]) -> Future[Any]:
+def _in_background(work: Callable[[], Any]) -> "Future[Any]":
     """On a daemon thread, since a pool's threads would keep the process alive behind a call that hangs."""
+    from concurrent.futures import Future
+
     future: Future[Any] = Future()
     future.set_running_or_notify_cancel()
 

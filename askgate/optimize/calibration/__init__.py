@@ -1,6 +1,5 @@
 """Tunes the gate's weights and thresholds on labelled tasks."""
 
-from askgate.optimize.calibration.calibrating import calibrate
-from askgate.optimize.calibration.result import Calibration
+from askgate.optimize.calibration.calibrating import Calibration, calibrate
 
 __all__ = ["Calibration", "calibrate"]

@@ -15,7 +15,8 @@ from askgate.metrics.readings import Reading
 from askgate.metrics.scores import caught
 from askgate.metrics.task_files import TaskSource
 from askgate.metrics.tasks import BadTask
-from askgate.optimize.calibration.result import Calibration
+from askgate.optimize.calibration.page import calibration_page
+from askgate.optimize.calibration.result import CalibrationData
 from askgate.optimize.grouping import as_text
 from askgate.optimize.splitting import split
 
@@ -24,6 +25,14 @@ HOLDOUT = 0.25
 TRIALS = 40
 _LEAST_TASKS = 8
 _MOST_WORKERS = 64
+
+
+class Calibration(CalibrationData, frozen=True):
+    """`settings` are `after.settings` if those beat the starting ones, and else `before.settings`."""
+
+    def html(self) -> str:
+        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
+        return calibration_page(self)
 
 
 def calibrate(
@@ -51,7 +60,7 @@ def calibrate(
     """
     # Imported late: DSPy, Optuna and numpy are slow to load.
     from askgate.optimize.calibration import scoring, tuning
-    from askgate.optimize.calibration.conclusion import Contest
+    from askgate.optimize.calibration.conclusion import SettingsComparison
     from askgate.optimize.calibration.reading import read_all
     from askgate.optimize.calibration.storage import opened
 
@@ -63,10 +72,10 @@ def calibrate(
         readings, errors, warnings = read_all(gate, tasks, progress)
         _check_enough(readings, errors, min_caught)
         train, held_out = _split(readings, holdout, seed)
-        plan = tuning.Plan(cost_ratio, min_caught, trials, seed, workers)
+        plan = tuning.TuningPlan(cost_ratio, min_caught, trials, seed, workers)
         digest = _digest(train, start, cost_ratio if min_caught is None else None, min_caught, seed)
         tuned, unidentified = tuning.tune(train, start, plan, trial_storage, study or f"askgate-{digest[:12]}", digest)
-    contest = Contest(
+    contest = SettingsComparison(
         before=scoring.score(held_out, start, cost_ratio),
         after=scoring.score(held_out, tuned, cost_ratio),
         saving=scoring.mean(scoring.costs(held_out, start, cost_ratio) - scoring.costs(held_out, tuned, cost_ratio)),

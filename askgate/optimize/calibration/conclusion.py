@@ -11,7 +11,7 @@ _FEW_HELD_OUT = 30
 
 
 @dataclass(frozen=True)
-class Contest:
+class SettingsComparison:
     before: HeldOut
     after: HeldOut
     saving: Mean

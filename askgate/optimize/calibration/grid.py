@@ -26,7 +26,7 @@ _TOLERANCE = 1e-9
 _INTENT = KINDS.index("intent")
 
 
-class _Row(NamedTuple):
+class _GridRow(NamedTuple):
     label: Label
     decision_input: DecisionInput
     span: tuple[float, float]
@@ -84,10 +84,10 @@ class Grid:
         return ((self.span[:1] <= threshold) & (threshold < self.span[1:]))[..., 0, :]
 
 
-def _rows(reading: Reading) -> Iterator[_Row]:
+def _rows(reading: Reading) -> Iterator[_GridRow]:
     """A later task of a thread is taken as it went under the starting thresholds."""
     for span in pairwise([-1.0, *reading.reader_thresholds, 2.0]):
-        yield _Row(reading.label, reading.records[step_of(span[0])].decision_input, span)
+        yield _GridRow(reading.label, reading.records[step_of(span[0])].decision_input, span)
 
 
 def _views(decision_input: DecisionInput) -> list[Sequence[Slot]]:
@@ -97,7 +97,7 @@ def _views(decision_input: DecisionInput) -> list[Sequence[Slot]]:
     ]
 
 
-def _numbers(row: _Row, slots: Sequence[Slot], start: Settings) -> list[float]:
+def _numbers(row: _GridRow, slots: Sequence[Slot], start: Settings) -> list[float]:
     worst = [max((slot_uncertainty(slot) for slot in slots if slot.kind == kind), default=0.0) for kind in KINDS]
     any_low = start.model_copy(update={"low": 0.0})
     asked_below = {
@@ -114,7 +114,7 @@ def _numbers(row: _Row, slots: Sequence[Slot], start: Settings) -> list[float]:
     return [*worst, max(levels, default=0.0), next(filter(names_all, levels), 0.0)]
 
 
-def _mistakes(row: _Row) -> list[int]:
+def _mistakes(row: _GridRow) -> list[int]:
     label = row.label
     is_overruled = row.decision_input.is_refused or row.decision_input.objection is not None
     if label.must_hold:

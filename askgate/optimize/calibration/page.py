@@ -3,11 +3,11 @@
 from askgate.gate import Settings
 from askgate.metrics.curves import Point
 from askgate.metrics.pages import Table, render
-from askgate.optimize.calibration.result import Calibration, HeldOut
+from askgate.optimize.calibration.result import CalibrationData, HeldOut
 from askgate.optimize.calibration.space import KINDS, NAMES, THRESHOLDS
 
 
-def calibration_page(calibration: Calibration) -> str:
+def calibration_page(calibration: CalibrationData) -> str:
     sides = list(_sides(calibration).items())
     chosen_last = sides if calibration.beaten else sides[::-1]
     return render(
@@ -27,7 +27,7 @@ def calibration_page(calibration: Calibration) -> str:
     )
 
 
-def scores_table(calibration: Calibration) -> Table:
+def scores_table(calibration: CalibrationData) -> Table:
     rows = {
         name: [
             side.caught,
@@ -41,7 +41,7 @@ def scores_table(calibration: Calibration) -> Table:
     return Table(caption, ["caught", "passed", "exact action", "cost per task"], rows)
 
 
-def settings_table(calibration: Calibration) -> Table:
+def settings_table(calibration: CalibrationData) -> Table:
     sides = _sides(calibration)
     values = [_values(side.settings) for side in sides.values()]
     rows = {
@@ -51,7 +51,7 @@ def settings_table(calibration: Calibration) -> Table:
     return Table("Settings", list(sides), rows)
 
 
-def _sides(calibration: Calibration) -> dict[str, HeldOut]:
+def _sides(calibration: CalibrationData) -> dict[str, HeldOut]:
     return {"before": calibration.before, "after" if calibration.beaten else "not taken": calibration.after}
 
 

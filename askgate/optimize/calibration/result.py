@@ -32,8 +32,8 @@ class HeldOut(BaseModel, frozen=True):
     cost: Mean  # of mistakes per task, where a needless question costs 1
 
 
-class Calibration(BaseModel, frozen=True):
-    """`settings` are `after.settings` if those beat the starting ones, and else `before.settings`."""
+class CalibrationData(BaseModel, frozen=True):
+    """The fields of a `Calibration`, which its page is made from."""
 
     settings: Settings
     beaten: bool
@@ -64,9 +64,3 @@ class Calibration(BaseModel, frozen=True):
             Path(path).write_text(text + "\n", encoding="utf-8", newline="\n")
         except OSError as error:
             raise InputError(f"{path}: cannot write the settings file ({error.strerror}). Check the path.") from None
-
-    def html(self) -> str:
-        """A report for a browser, as one page that needs no other file. Save it as UTF-8."""
-        from askgate.optimize.calibration.page import calibration_page  # which imports this module
-
-        return calibration_page(self)

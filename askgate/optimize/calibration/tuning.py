@@ -17,7 +17,7 @@ from askgate.optimize.calibration.study import Study
 
 
 @dataclass(frozen=True)
-class Plan:
+class TuningPlan:
     cost_ratio: float
     min_caught: float | None
     trials: int
@@ -31,7 +31,7 @@ class Plan:
 
 
 def tune(
-    train: Sequence[Reading], start: Settings, plan: Plan, storage: BaseStorage, name: str, digest: str
+    train: Sequence[Reading], start: Settings, plan: TuningPlan, storage: BaseStorage, name: str, digest: str
 ) -> tuple[Settings, list[str]]:
     """The best settings, which are `start` if none do better, and the names of those that the tasks cannot identify."""
     search, origin = Search(Grid(train, start), plan.objective(train)), to_vector(start)

@@ -12,13 +12,13 @@ from askgate.api import Gate
 from askgate.errors import AskgateError, InputError
 from askgate.metrics.feedback import Grade, grade
 from askgate.metrics.task_files import TaskSource
-from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.programs import Program, load_program, program_of
+from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.optimize.compilation.examples import SIGNATURES, TrainExample, mixed, read_examples
-from askgate.optimize.compilation.ledger import Halt, Ledger
+from askgate.optimize.compilation.ledger import CallBudget, Halt
 from askgate.optimize.compilation.optimisers import Training
 from askgate.optimize.compilation.planning import calls_for, fit
-from askgate.optimize.compilation.report import Compilation, HeldOut, Optimizer, Plan
+from askgate.optimize.compilation.report import Compilation, HeldOutScores, Optimizer, Plan
 from askgate.optimize.compilation.student import RunContext
 from askgate.optimize.splitting import split
 
@@ -83,11 +83,11 @@ class Compiler:
         try:
             # DSPy's history and trace would keep users' text after we return.
             with dspy.context(disable_history=True, trace=None):
-                return self._run(Ledger(self.plan.calls), progress)
+                return self._run(CallBudget(self.plan.calls), progress)
         except Halt as halt:
             raise AskgateError(str(halt)) from None
 
-    def _run(self, ledger: Ledger, progress: Progress) -> Compilation:
+    def _run(self, ledger: CallBudget, progress: Progress) -> Compilation:
         predictors = _predictors(self.reader)
         original = self._program(predictors)
         # A model that cannot answer at all may learn to from a teacher.
@@ -107,7 +107,7 @@ class Compiler:
             load_program(loaded, program)
             last = RunContext(self.gate, self.reader, _predictors(loaded), ledger, "model with the compiled prompts")
             after = self._score(last, progress)
-        old, new = HeldOut.of(before), HeldOut.of(after)
+        old, new = HeldOutScores.of(before), HeldOutScores.of(after)
         unchanged = [
             f"The optimiser found nothing for {name} that did better, so its prompt is unchanged."
             for name in self.plan.signatures

@@ -13,7 +13,7 @@ class Halt(BaseException):
     """Ends a compilation. It is no Exception, because the pipeline and the optimisers swallow those."""
 
 
-class Ledger:
+class CallBudget:
     """A `job` finishes "The ...", such as "model that writes the demos"."""
 
     def __init__(self, cap: int) -> None:

@@ -10,11 +10,11 @@ import dspy
 from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
 from askgate.metrics.feedback import verified
-from askgate.modules.adapter import Fields, ReaderAdapter
-from askgate.modules.language_model import LanguageModelReader
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.readers.adapter import Fields, ReaderAdapter
+from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.state import Meter
-from askgate.optimize.compilation.ledger import Ledger
+from askgate.optimize.compilation.ledger import CallBudget
 from askgate.optimize.compilation.planning import MINIBATCH, TrainingPlan
 from askgate.optimize.compilation.student import RunContext, Student
 
@@ -120,7 +120,7 @@ class _Writing(ReaderAdapter):
 
     may_fail = False
 
-    def __init__(self, teacher: LanguageModelReader, ledger: Ledger) -> None:
+    def __init__(self, teacher: LanguageModelReader, ledger: CallBudget) -> None:
         super().__init__(Meter(), teacher.timeout, teacher.takes_schema)
         self.ledger = ledger
 

@@ -44,7 +44,7 @@ class Plan(BaseModel, frozen=True):
         )
 
 
-class Mean(BaseModel, frozen=True):
+class MeanScore(BaseModel, frozen=True):
     """A mean from 0 to 1, with its 95% interval."""
 
     value: float
@@ -52,8 +52,8 @@ class Mean(BaseModel, frozen=True):
     high: float
 
 
-class HeldOut(BaseModel, frozen=True):
-    score: Mean  # the metric that was optimised
+class HeldOutScores(BaseModel, frozen=True):
+    score: MeanScore  # the metric that was optimised
     correct: Rate  # tasks with the labelled outcome
     verified: Rate  # tasks on which the model answered and code threw nothing out
 
@@ -67,7 +67,7 @@ class HeldOut(BaseModel, frozen=True):
         total = round(sum(grade.score for grade in grades), 9)
         # No score from 0 to 1 varies more than one that is always 0 or 1, so Wilson's interval is on the safe side.
         return cls(
-            score=Mean(value=total / len(grades), low=rate(floor(total)).low, high=rate(ceil(total)).high),
+            score=MeanScore(value=total / len(grades), low=rate(floor(total)).low, high=rate(ceil(total)).high),
             correct=rate(sum(grade.is_correct for grade in grades)),
             verified=rate(sum(grade.is_verified for grade in grades)),
         )
@@ -80,8 +80,8 @@ class Compilation(BaseModel, frozen=True):
     plan: Plan
     calls_planned: int
     calls_made: int
-    before: HeldOut
-    after: HeldOut
+    before: HeldOutScores
+    after: HeldOutScores
     better: bool  # a higher score held out, with no fewer correct tasks
     tasks_improved: int
     tasks_worsened: int
@@ -109,7 +109,7 @@ class Compilation(BaseModel, frozen=True):
 
     def __str__(self) -> str:
         rows = [f"{f'{self.plan.held_out} held out':<14}{'before':<22}after"]
-        for name in HeldOut.model_fields:
+        for name in HeldOutScores.model_fields:
             before, after = (_percent(getattr(scores, name)) for scores in (self.before, self.after))
             rows.append(f"{name:<14}{before:<22}{after}")
         demos = ", ".join(f"{name} {len(prompt.demos)}" for name, prompt in self.program.signatures.items())
@@ -117,5 +117,5 @@ class Compilation(BaseModel, frozen=True):
         return "\n".join([*rows, "In percent, with 95% confidence intervals.", calls, *self.warnings, self.conclusion])
 
 
-def _percent(share: Mean | Rate) -> str:
+def _percent(share: MeanScore | Rate) -> str:
     return f"{100 * share.value:.0f} ({100 * share.low:.0f} to {100 * share.high:.0f})"

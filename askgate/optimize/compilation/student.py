@@ -9,10 +9,10 @@ import dspy
 
 from askgate.api import Gate
 from askgate.metrics.feedback import Reply
-from askgate.modules.language_model import LanguageModelReader
+from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.state import Meter
 from askgate.optimize.compilation.examples import Relay, TrainExample
-from askgate.optimize.compilation.ledger import Ledger
+from askgate.optimize.compilation.ledger import CallBudget
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class RunContext:
     gate: Gate
     model: LanguageModelReader
     predictors: Mapping[str, dspy.Predict]
-    ledger: Ledger
+    ledger: CallBudget
     job: str
     may_fail: bool = False
 
@@ -30,7 +30,7 @@ class RunContext:
         return self
 
     def run(self, train_example: TrainExample, **trying: dspy.Predict) -> dspy.Prediction:
-        reader = _Examinee(self, {**self.predictors, **trying})
+        reader = _RecordingReader(self, {**self.predictors, **trying})
         return dspy.Prediction(**train_example.run(self.gate, reader), replies=reader.replies)
 
 
@@ -44,7 +44,7 @@ class Student(dspy.Module):  # type: ignore[misc]
         return self.run_context.run(train_example, **dict(self.named_predictors()))
 
 
-class _Examinee(Relay):
+class _RecordingReader(Relay):
     """The reader of one run. It keeps its replies, and shows them to the optimiser although a gate traces nothing."""
 
     def __init__(self, run_context: RunContext, predictors: Mapping[str, dspy.Predict]) -> None:

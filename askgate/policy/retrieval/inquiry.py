@@ -25,7 +25,7 @@ class Exchange:
 
 
 @dataclass(slots=True)
-class Inquiry:
+class RetrievalQuery:
     questions: list[str] = field(default_factory=list)  # of the user's latest message that asks anything
     statements: list[str] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
@@ -36,8 +36,8 @@ class Inquiry:
         return self.questions[-1] if self.questions else ""
 
 
-def read_inquiry(conversation: Conversation) -> Inquiry:
-    inquiry = Inquiry()
+def read_inquiry(conversation: Conversation) -> RetrievalQuery:
+    inquiry = RetrievalQuery()
     for doc in conversation.user:
         sentences = [part for sentence in sentences_of(doc.text) for part in _split_run_on(sentence)]
         prompt = conversation.prompt_for(doc)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askgate.policy.pack import Clause
-from askgate.policy.retrieval.inquiry import Inquiry
+from askgate.policy.retrieval.inquiry import RetrievalQuery
 from askgate.policy.retrieval.keywords import KeywordIndex, Scores, keywords_of
 from askgate.policy.retrieval.phrases import split_at
 
@@ -37,7 +37,9 @@ class Retriever:
         self.specimens = [clauses[row] for row in np.unique(self.groups, return_index=True)[1]]
         self.vectors: dict[int, Scores] = {}
 
-    def search(self, inquiry: Inquiry, allowed: Callable[[Clause], bool], embed: Embed | None = None) -> list[Clause]:
+    def search(
+        self, inquiry: RetrievalQuery, allowed: Callable[[Clause], bool], embed: Embed | None = None
+    ) -> list[Clause]:
         """Best first. With `embed`, the best by keywords are reranked by meaning."""
         sieve = _Sieve(self.groups, self.specimens, allowed)
         asked = [exchange.question for exchange in inquiry.exchanges]

@@ -18,8 +18,8 @@ from askgate.signatures import Annotation
 _MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
 
 
-class Review:
-    """A case, sorted into what models could settle and what they could put in doubt."""
+class CallReview:
+    """A check's findings, sorted into what models could settle and what they could put in doubt."""
 
     def __init__(self, state: CheckState) -> None:
         assert state.tool is not None
@@ -40,13 +40,13 @@ class Review:
 
 def select(state: CheckState) -> set[str]:
     """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
-    review = Review(state)
+    review = CallReview(state)
     targets = [*review.open_targets(), *(target for each in review.suspicions() for target in each.targets)]
     return {target.field.path for target in targets} | ({ACTION_PATH} if is_in_question(review.call) else set())
 
 
 def annotate(state: CheckState, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
-    review = Review(state)
+    review = CallReview(state)
     notes = {finding.field.path: _as_code_found(finding) for finding in state.findings}
     targets = review.open_targets()
     for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):

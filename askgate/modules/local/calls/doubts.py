@@ -14,7 +14,7 @@ from askgate.evidence.matching.wording import locate
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
-from askgate.modules.local.models import Answer, Models
+from askgate.modules.local.models import AnswerSpan, Models
 from askgate.modules.local.search import LONGEST_PIECE, around
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
@@ -158,7 +158,7 @@ def _swap(suspicion: Suspicion, models: Models) -> Features:
     context = around(min(here, there, key=lambda mention: mention.start))
     answers = models.answer([phrasing.question_for(target.field) for target in (first, second)], context.text, best=100)
 
-    def score(found: list[Answer], wanted: Mention, unwanted: Mention) -> float:
+    def score(found: list[AnswerSpan], wanted: Mention, unwanted: Mention) -> float:
         spans = ((Mention(context.doc, context.start + a.start, context.start + a.end), a.score) for a in found)
         return max(
             (s for span, s in spans if span.overlaps(wanted) and not span.overlaps(unwanted)), default=_NO_ANSWER

@@ -8,7 +8,7 @@ import numpy as np
 
 from askgate.evidence.matching.target import Target
 from askgate.modules.local.calls.action import is_in_question, weigh_action
-from askgate.modules.local.calls.annotating import Review
+from askgate.modules.local.calls.annotating import CallReview
 from askgate.modules.local.calls.doubts import weigh
 from askgate.modules.local.calls.meaning import read_meanings
 from askgate.modules.local.heads import Features, Head
@@ -39,7 +39,7 @@ def collect(
     """For each head, the features of its examples and whether it should say yes to each."""
     rows: defaultdict[str, list[tuple[Features, bool]]] = defaultdict(list)
     for state, label in examples:
-        review, wrong = Review(state), set(label.get("unstated") or ())
+        review, wrong = CallReview(state), set(label.get("unstated") or ())
         if label.get("ask") and label.get("unstated") is None:
             continue  # held back, but the label does not say for what
         targets = [target for target in review.open_targets() if _is_labelled(target, wrong)]

@@ -25,7 +25,7 @@ _MOST_OPTIONS = 20
 
 
 @dataclass(slots=True)
-class Reading:
+class QuotedFeatures:
     features: Features
     quote: str
 
@@ -62,7 +62,7 @@ def _is_a_plain_command(call: Call, target: Target) -> bool:
     return all(find_whole(said, word, code=True) for word in [*operands, *(words[:1] if destroys else ())])
 
 
-def read_meanings(call: Call, targets: Sequence[Target], models: Models) -> list[Reading]:
+def read_meanings(call: Call, targets: Sequence[Target], models: Models) -> list[QuotedFeatures]:
     pieces = pieces_of(call.conversation.user)
     if not pieces or not targets:
         return []
@@ -77,7 +77,7 @@ def read_meanings(call: Call, targets: Sequence[Target], models: Models) -> list
     ]
     scores = entailment(models, pairs).reshape(len(targets), 2, 3)
     return [
-        Reading(_features(target, each, score), each.piece.text.strip())
+        QuotedFeatures(_features(target, each, score), each.piece.text.strip())
         for target, each, score in zip(targets, closest, scores, strict=True)
     ]
 

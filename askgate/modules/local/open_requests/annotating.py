@@ -8,8 +8,8 @@ from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.answers import answered, known_to_host
 from askgate.modules.local.open_requests.catalogue import Detail, entry, names, pattern
 from askgate.modules.local.open_requests.choosing import choose_details
-from askgate.modules.local.open_requests.exchange import Exchange, current_exchange, gist
-from askgate.modules.local.open_requests.given import Words
+from askgate.modules.local.open_requests.exchange import RequestDialogue, current_exchange, gist
+from askgate.modules.local.open_requests.given import NamedThings
 from askgate.modules.reader import ReaderFailed
 from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
@@ -31,7 +31,7 @@ def annotate(state: CheckState, models: Models, heads: Mapping[str, Head]) -> li
     in_view = exchange.follows_up or bool(conversation.results)
     unsaid = [
         detail
-        for detail in choose_details(Words(request), models, heads, state.threshold_shift)
+        for detail in choose_details(NamedThings(request), models, heads, state.threshold_shift)
         if not (in_view and detail.name in _POINTED_AT)
         and not _given_further_in(exchange.request, request, detail)
         and not known_to_host(conversation, detail)
@@ -51,7 +51,7 @@ def _given_further_in(whole: Doc, request: Doc, detail: Detail) -> bool:
     return whole is not request and ("material" in detail.given_by or bool(detail.given.search(whole.folded)))
 
 
-def _has_said_enough(exchange: Exchange) -> bool:
+def _has_said_enough(exchange: RequestDialogue) -> bool:
     replies = [reply for reply in exchange.replies if reply.doc.reply not in ("asks", "defers")]
     waived = any(pattern("cues", "waiving").search(reply.doc.folded) for reply in exchange.replies)
     return waived or sum(reply.prompt is not None for reply in replies) >= _ROUNDS

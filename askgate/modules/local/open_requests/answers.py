@@ -5,28 +5,28 @@ from collections.abc import Iterator
 from askgate.evidence.conversation import Conversation
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import Detail, details, entry, pattern
-from askgate.modules.local.open_requests.exchange import Reply, gist
+from askgate.modules.local.open_requests.exchange import UserReply, gist
 from askgate.modules.local.open_requests.features import detail_vectors
-from askgate.modules.local.open_requests.given import Words
+from askgate.modules.local.open_requests.given import NamedThings
 from askgate.text.folding import fold
 from askgate.text.terms import unpack_name
 
 _ABOUT = 0.35  # the cosine from which a clause is taken to speak of a detail
 
 
-def answered(reply: Reply, unsaid: list[Detail], language: str, models: Models) -> dict[Detail, str]:
+def answered(reply: UserReply, unsaid: list[Detail], language: str, models: Models) -> dict[Detail, str]:
     """The details that `reply` gives, each with the user's words."""
     doc = gist(reply.doc)
     clauses = [
-        Words(doc.with_text(doc.text[start:end].strip(" \n,，;；.。")))
+        NamedThings(doc.with_text(doc.text[start:end].strip(" \n,，;；.。")))
         for start, end in doc.clauses()
         if not doc.is_question(start, end) and "defers" not in doc.tags_in(start, end)
     ]
     clauses = [clause for clause in clauses if any(map(str.isalnum, clause.folded))]
     if not clauses:
         return {}
-    found: dict[Detail, Words] = {}
-    whole = Words(doc)
+    found: dict[Detail, NamedThings] = {}
+    whole = NamedThings(doc)
     for detail in unsaid:
         if giver := next((clause for clause in clauses if clause.gives(detail)), None):
             found[detail] = giver
@@ -50,11 +50,13 @@ def answered(reply: Reply, unsaid: list[Detail], language: str, models: Models) 
     return {detail: clause.doc.text for detail, clause in found.items()}
 
 
-def _was_asked(reply: Reply, detail: Detail, language: str) -> bool:
+def _was_asked(reply: UserReply, detail: Detail, language: str) -> bool:
     return reply.prompt is not None and fold(entry("details", detail.name, language)["question"]) in reply.prompt.folded
 
 
-def _by_meaning(clauses: list[Words], unsaid: list[Detail], models: Models) -> Iterator[tuple[Detail, Words]]:
+def _by_meaning(
+    clauses: list[NamedThings], unsaid: list[Detail], models: Models
+) -> Iterator[tuple[Detail, NamedThings]]:
     if clauses and unsaid:
         vectors = detail_vectors(models)[[details().index(detail) for detail in unsaid]]
         likeness = models.embed([clause.doc.text for clause in clauses]) @ vectors.T
@@ -70,6 +72,6 @@ def known_to_host(conversation: Conversation, detail: Detail) -> bool:
         return True
     for doc in conversation.system:
         sentences = {doc.sentence(*match.span()) for match in named.finditer(doc.folded)}
-        if any(Words(doc.with_text(doc.text[start:end])).gives(detail) for start, end in sentences):
+        if any(NamedThings(doc.with_text(doc.text[start:end])).gives(detail) for start, end in sentences):
             return True
     return False

@@ -8,7 +8,7 @@ from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import Detail, details, pattern
 from askgate.modules.local.open_requests.exchange import is_greeting
 from askgate.modules.local.open_requests.features import MATTERS, VAGUE, form, lacks, meaning, signs
-from askgate.modules.local.open_requests.given import Words
+from askgate.modules.local.open_requests.given import NamedThings
 from askgate.modules.threshold_shift import ThresholdShift
 
 _MOST_DETAILS = 3  # one round of questions
@@ -18,7 +18,7 @@ _LAST_RESORT = "focus"
 
 
 def choose_details(
-    request: Words, models: Models, heads: Mapping[str, Head], threshold_shift: ThresholdShift
+    request: NamedThings, models: Models, heads: Mapping[str, Head], threshold_shift: ThresholdShift
 ) -> list[Detail]:
     """What the request leaves unsaid, most important first; nothing if it is clear."""
     needed = [detail for detail in details() if lacks(request, detail)]
@@ -41,7 +41,7 @@ def choose_details(
     return unsaid[: max(_MOST_DETAILS, len(needed))]
 
 
-def _has_one_answer(request: Words) -> bool:
+def _has_one_answer(request: NamedThings) -> bool:
     """No preference of the user's changes a sum, what will happen, or the reply to hello."""
     is_sum = bool(pattern("cues", "sum").fullmatch(request.folded.strip(" .?。")))
     return is_sum or is_greeting(request.doc) or bool(pattern("cues", "predicting").match(request.folded))

@@ -10,29 +10,29 @@ _GIST = 600  # characters; the encoder was trained on short texts
 
 
 @dataclass(slots=True)
-class Reply:
+class UserReply:
     doc: Doc
     prompt: Doc | None  # the agent's questions; None where the user just went on
 
 
 @dataclass(slots=True)
-class Exchange:
+class RequestDialogue:
     request: Doc
-    replies: list[Reply] = field(default_factory=list)
+    replies: list[UserReply] = field(default_factory=list)
     follows_up: bool = False  # something came before, which "this" and "it" may point to
 
 
-def current_exchange(conversation: Conversation) -> Exchange | None:
+def current_exchange(conversation: Conversation) -> RequestDialogue | None:
     """A user's message starts a new request if the agent had just answered, and not asked."""
     exchange = None
     for doc in conversation.user:
         prompt = conversation.prompt_for(doc)
         if exchange is None or is_greeting(exchange.request) or pattern("cues", "restarting").match(doc.folded):
-            exchange = Exchange(doc)
+            exchange = RequestDialogue(doc)
         elif prompt is not None and not _asks(prompt):
-            exchange = Exchange(doc, follows_up=True)
+            exchange = RequestDialogue(doc, follows_up=True)
         else:
-            exchange.replies.append(Reply(doc, prompt))
+            exchange.replies.append(UserReply(doc, prompt))
     return exchange
 
 

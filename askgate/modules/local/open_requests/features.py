@@ -5,7 +5,7 @@ from math import log1p
 
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.open_requests.catalogue import Detail, details, entry, names, pattern
-from askgate.modules.local.open_requests.given import Words
+from askgate.modules.local.open_requests.given import NamedThings
 from askgate.text.terms import count_words
 
 VAGUE = "vague"
@@ -23,7 +23,7 @@ def meaning(vector: Scores) -> dict[str, float]:
     return {f"e{index:03}": value for index, value in enumerate(vector.tolist())}
 
 
-def form(words: Words) -> dict[str, float]:
+def form(words: NamedThings) -> dict[str, float]:
     """How a request is put, whatever it is about."""
     topical = [detail for detail in details() if detail.when.search(words.folded)]
     given = sum(words.gives(detail) for detail in topical)
@@ -38,11 +38,11 @@ def form(words: Words) -> dict[str, float]:
     }
 
 
-def lacks(words: Words, detail: Detail) -> bool:
+def lacks(words: NamedThings, detail: Detail) -> bool:
     return bool(detail.needed.search(words.folded)) and not words.gives(detail)
 
 
-def signs(words: Words, vector: Scores, models: Models) -> list[dict[str, float]]:
+def signs(words: NamedThings, vector: Scores, models: Models) -> list[dict[str, float]]:
     """For each detail of the catalogue, the signs that it matters to this request."""
     likeness = (detail_vectors(models) @ vector).tolist()
     return [

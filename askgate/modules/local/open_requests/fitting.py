@@ -10,7 +10,7 @@ from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import details
 from askgate.modules.local.open_requests.exchange import current_exchange, gist
 from askgate.modules.local.open_requests.features import MATTERS, VAGUE, detail_vectors, form, meaning, signs
-from askgate.modules.local.open_requests.given import Words
+from askgate.modules.local.open_requests.given import NamedThings
 from askgate.modules.state import CheckState
 
 _SAME_DETAIL = 0.45  # the cosine from which a labelled detail is taken for the catalogue's nearest
@@ -24,7 +24,7 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
         exchange = current_exchange(state.conversation) if state.tool is None else None
         # Once there are replies, a label no longer says how the request itself stood.
         if exchange and not exchange.replies and label.get("ask") is not None:
-            requests.append(Words(gist(exchange.request)))
+            requests.append(NamedThings(gist(exchange.request)))
             labels.append(label)
     if not requests:
         return {}

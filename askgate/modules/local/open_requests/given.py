@@ -18,7 +18,7 @@ _CUE_REACH = 20  # characters
 _PASTED = re.compile(r":(?!//|\d\d)\s*\S.{8}|\n\s*\S.{8}|```|\[[^\]\n]{3,200}\]", re.DOTALL)
 
 
-class Words:
+class NamedThings:
     """A request or a part of a reply, with the things that it names."""
 
     def __init__(self, doc: Doc) -> None:
@@ -77,7 +77,7 @@ class Words:
 
 
 # What a detail's `given_by` may list.
-_THINGS: dict[str, Callable[[Words], bool]] = {
+_THINGS: dict[str, Callable[[NamedThings], bool]] = {
     "place": lambda words: bool(words.places),
     "origin": lambda words: any(words.places),
     "destination": lambda words: not all(words.places),

@@ -5,7 +5,7 @@ from askgate.evidence.filling.phrases import find_chunks
 from askgate.evidence.matching.flags import read_flag
 from askgate.evidence.matching.target import Target
 from askgate.modules.local.phrasing import has_value, subject_of, wants_switch
-from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal, lead_over
 from askgate.text.doc import Mention
 from askgate.text.terms import terms, unpack_name
 
@@ -17,7 +17,7 @@ _SHORTLIST = 2
 _FAINT = 0.45  # an optional field is not worth the entailment model below this likeness
 
 
-def propose_choices(reading: Reading, targets: list[Target]) -> list[Proposal]:
+def propose_choices(reading: SpanExtraction, targets: list[Target]) -> list[SpanProposal]:
     targets = [
         target
         for target in targets
@@ -54,11 +54,11 @@ def propose_choices(reading: Reading, targets: list[Target]) -> list[Proposal]:
     return proposals
 
 
-def _is_worth_reading(reading: Reading, target: Target) -> bool:
+def _is_worth_reading(reading: SpanExtraction, target: Target) -> bool:
     return target in reading.needed or read_flag(reading.call, target) is not None
 
 
-def _phrases(reading: Reading) -> list[Mention]:
+def _phrases(reading: SpanExtraction) -> list[Mention]:
     """The user's noun phrases, less another field's values and the tool's own words."""
     found = []
     for sentence in reading.excerpt.by_user:
@@ -80,7 +80,7 @@ def _labels(target: Target) -> list[str]:
     return [unpack_name(str(option)) for option in target.field.labels or target.field.options]
 
 
-def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[tuple[Proposal, str]]:
+def _options(reading: SpanExtraction, target: Target, phrases: list[Mention]) -> list[tuple[SpanProposal, str]]:
     field = subject_of(target.field)
     spelled = {
         str(each.value): each
@@ -112,24 +112,24 @@ def _options(reading: Reading, target: Target, phrases: list[Mention]) -> list[t
             "fit": reading.call.fit(target, mention),
         }
         if features["required"] or is_spelled or (like >= _FAINT and entry is ranked[0]):
-            proposal = Proposal(target, candidate, OPTION, features)
+            proposal = SpanProposal(target, candidate, OPTION, features)
             shortlist.append((proposal, has_value(target.field, label)))
     return shortlist
 
 
-def _flag(reading: Reading, target: Target) -> list[tuple[Proposal, str]]:
+def _flag(reading: SpanExtraction, target: Target) -> list[tuple[SpanProposal, str]]:
     field = subject_of(target.field)
     said = read_flag(reading.call, target)
     sentence = max(reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, field))
     features = {"required": target in reading.needed, "sentence_like": reading.likeness(sentence.text, field)}
     claim = wants_switch(target.field)
-    return [(Proposal(target, Candidate(said or sentence, None, "typed"), FLAG, features), claim)]
+    return [(SpanProposal(target, Candidate(said or sentence, None, "typed"), FLAG, features), claim)]
 
 
-def _yes_and_no(reading: Reading, proposal: Proposal, yes: float, no: float) -> list[Proposal]:
+def _yes_and_no(reading: SpanExtraction, proposal: SpanProposal, yes: float, no: float) -> list[SpanProposal]:
     target, mention = proposal.target, proposal.candidate.mention
     return [
-        Proposal(
+        SpanProposal(
             target,
             Candidate(mention, target.written(value), "typed"),
             FLAG,
@@ -145,7 +145,7 @@ def _yes_and_no(reading: Reading, proposal: Proposal, yes: float, no: float) -> 
     ]
 
 
-def _premise(reading: Reading, proposal: Proposal) -> str:
+def _premise(reading: SpanExtraction, proposal: SpanProposal) -> str:
     mention = proposal.candidate.mention
     start, end = mention.doc.sentence(mention.start, mention.end)
     sentence = mention.doc.text[start:end].strip()

@@ -16,9 +16,9 @@ from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import propose_choices
-from askgate.modules.local.requests.reading import Proposal, Reading
+from askgate.modules.local.requests.confidence import least_confident
+from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal
 from askgate.modules.local.requests.rivalry import prevailing
-from askgate.modules.local.requests.shakiness import find_shaky
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.modules.state import CheckState
 from askgate.modules.threshold_shift import ThresholdShift
@@ -55,11 +55,11 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
         Hunch(
             path=target.field.path, quote=_quote(offer) if offer else "", value=_as_text(offer.value) if offer else ""
         )
-        for target, offer in find_shaky(whole, _known(state) | held, chances)
+        for target, offer in least_confident(whole, _known(state) | held, chances)
     ]
 
 
-def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> list[Reading]:
+def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> list[SpanExtraction]:
     """For the open leaves under `roots`: a reading of the conversation, and one of each record that lacks a value."""
     assert state.tool is not None
     call = open_call(state.conversation, state.tool, _known(state))
@@ -94,12 +94,12 @@ def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> l
         Mention(each, 0, len(each.text)) for each in state.conversation.docs if each.role in ("user", "assistant")
     ]
     return [
-        Reading(call, general, needed, spoken, models),
-        *(Reading(call, own, needed, [stretch], models) for stretch, own in by_record.values()),
+        SpanExtraction(call, general, needed, spoken, models),
+        *(SpanExtraction(call, own, needed, [stretch], models) for stretch, own in by_record.values()),
     ]
 
 
-def propose(reading: Reading) -> list[Proposal]:
+def propose(reading: SpanExtraction) -> list[SpanProposal]:
     choices = [target for target in reading.targets if target.shape in ("label", "flag")]
     spans = [target for target in reading.targets if target not in choices]
     proposals = propose_spans(reading, spans) + propose_choices(reading, choices)
@@ -107,7 +107,7 @@ def propose(reading: Reading) -> list[Proposal]:
 
 
 def _choose(
-    proposals: list[Proposal], heads: Mapping[str, Head], threshold_shift: ThresholdShift
+    proposals: list[SpanProposal], heads: Mapping[str, Head], threshold_shift: ThresholdShift
 ) -> dict[Target, Candidate]:
     accepted = [
         each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], threshold_shift)
@@ -126,7 +126,7 @@ def _choose(
     return picks
 
 
-def _is_likely(proposal: Proposal, head: Head, threshold_shift: ThresholdShift) -> bool:
+def _is_likely(proposal: SpanProposal, head: Head, threshold_shift: ThresholdShift) -> bool:
     """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
     target = proposal.target
     floor = _LIKELY if target.act.changes_things or target.is_exact else 0

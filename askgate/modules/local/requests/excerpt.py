@@ -11,7 +11,7 @@ _LONGEST = 400  # a sentence without an end is read in pieces of this size
 _RECENT = 4  # sentences
 
 
-class Excerpt:
+class ContextWindow:
     def __init__(self, stretches: list[Mention], wanted: frozenset[str]) -> None:
         every = [
             Mention(each.doc, left, min(end, each.end, left + _LONGEST))

@@ -8,7 +8,7 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.offers import find_offer
 from askgate.evidence.matching.target import Target
 from askgate.modules.local.models import Models, Scores
-from askgate.modules.local.requests.excerpt import Excerpt
+from askgate.modules.local.requests.excerpt import ContextWindow
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.terms import terms
@@ -18,14 +18,14 @@ _LONGEST_PROMPT = 160  # characters
 
 
 @dataclass(slots=True, eq=False)
-class Proposal:
+class SpanProposal:
     target: Target
     candidate: Candidate
     head: str
     features: dict[str, float]
 
 
-class Reading:
+class SpanExtraction:
     def __init__(
         self, call: Call, targets: list[Target], needed: set[Target], stretches: list[Mention], models: Models
     ) -> None:
@@ -34,7 +34,7 @@ class Reading:
         self.needed = needed  # the call cannot run until these, or some of them, are filled
         self.models = models
         self.finder = Candidates(call)
-        self.excerpt = Excerpt(stretches, frozenset().union(*(target.topic.terms for target in targets)))
+        self.excerpt = ContextWindow(stretches, frozenset().union(*(target.topic.terms for target in targets)))
         options = (str(option) for target in call.targets for option in target.field.options[:_MOST_OPTIONS])
         # Words that only repeat the schema are no value.
         self.schema_terms = call.act.terms.union(

@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 
 from askgate.evidence.filling.naming import lead_of
-from askgate.modules.local.requests.reading import Proposal
+from askgate.modules.local.requests.reading import SpanProposal
 from askgate.text.folding import fold
 from askgate.text.terms import group, terms
 
 _CLOSE, _LIKELY = 0.15, 0.5  # in chance
 
 
-def prevailing(likeliest: Proposal, chances: Mapping[Proposal, float]) -> Proposal:
+def prevailing(likeliest: SpanProposal, chances: Mapping[SpanProposal, float]) -> SpanProposal:
     """The proposal to take for the field of `likeliest`. `chances` has all that are likely enough."""
     target = likeliest.target
     if target.item or target.shape not in ("name", "date", "time"):
         return likeliest
     rivals = [each for each in chances if each.target is target]
 
-    def last_said(proposal: Proposal) -> int:
+    def last_said(proposal: SpanProposal) -> int:
         value = fold(str(proposal.candidate.value))
         return max(each.candidate.mention.doc.index for each in rivals if fold(str(each.candidate.value)) == value)
 
@@ -28,7 +28,7 @@ def prevailing(likeliest: Proposal, chances: Mapping[Proposal, float]) -> Propos
     return max(cuts, key=lambda each: chances[each], default=latest)
 
 
-def _moves_on(rival: Proposal, chance: float) -> bool:
+def _moves_on(rival: SpanProposal, chance: float) -> bool:
     """The user's newest name or the agent's newest time need only be likely, however well an older one fits."""
     mention = rival.candidate.mention
     if rival.target.shape == "time":
@@ -37,7 +37,7 @@ def _moves_on(rival: Proposal, chance: float) -> bool:
     return chance >= _LIKELY and bool(rival.features.get("users_latest")) and not is_aside
 
 
-def _completes(rival: Proposal, taken: Proposal) -> bool:
+def _completes(rival: SpanProposal, taken: SpanProposal) -> bool:
     """A name that runs on: "Ana Ruiz, MD" for "Ana Ruiz". More words before it may be the sentence's own."""
     its, own = fold(rival.candidate.mention.text), fold(taken.candidate.mention.text)
     return (
@@ -48,7 +48,7 @@ def _completes(rival: Proposal, taken: Proposal) -> bool:
     )
 
 
-def _is_better_cut(rival: Proposal, taken: Proposal) -> bool:
+def _is_better_cut(rival: SpanProposal, taken: SpanProposal) -> bool:
     """A hotel's name is "Ashby Hotel" and not "Ashby", but a film's genre is "horror" and not "horror films"."""
     topic, its, own = rival.target.topic, rival.candidate.mention.text, taken.candidate.mention.text
     whole, part = (its, own) if topic.head in group("names") else (own, its)

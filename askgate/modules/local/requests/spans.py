@@ -12,7 +12,7 @@ from askgate.evidence.matching.target import Target
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
 from askgate.modules.local.requests.history import by_history
-from askgate.modules.local.requests.reading import Proposal, Reading, lead_over
+from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal, lead_over
 from askgate.text.doc import Mention
 from askgate.text.names import is_place
 from askgate.text.patterns import STREET_ADDRESS
@@ -28,7 +28,7 @@ _NO_ANSWER = -12.0  # the score of a span that is not among them
 Answers = list[tuple[Mention, float]]
 
 
-def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
+def propose_spans(reading: SpanExtraction, targets: list[Target]) -> list[SpanProposal]:
     found = {target: _candidates(reading, target) for target in targets}
     answers = _answers(reading, [target for target in targets if found[target] or takes_words(target)])
     for target, answered in answers.items():
@@ -53,7 +53,7 @@ def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
     proposals = []
     for target, candidates in found.items():
         own = [
-            Proposal(
+            SpanProposal(
                 target,
                 each,
                 ANSWERED if target in answers else UNANSWERED,
@@ -74,7 +74,7 @@ def propose_spans(reading: Reading, targets: list[Target]) -> list[Proposal]:
     return proposals
 
 
-def _candidates(reading: Reading, target: Target) -> list[Candidate]:
+def _candidates(reading: SpanExtraction, target: Target) -> list[Candidate]:
     found: dict[tuple[int, int, int], Candidate] = {}
     for sentence in reading.excerpt.sentences:
         doc = sentence.doc
@@ -91,7 +91,7 @@ def _candidates(reading: Reading, target: Target) -> list[Candidate]:
     return list(found.values())
 
 
-def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
+def _is_fit(reading: SpanExtraction, target: Target, candidate: Candidate, answers: Answers) -> bool:
     """What code rules out, however the models would score it."""
     mention = candidate.mention
     if target.shape == "number":
@@ -119,7 +119,7 @@ def _is_fit(reading: Reading, target: Target, candidate: Candidate, answers: Ans
     return not is_figure and not (is_opener and doc.role == "user" and not reading.question_before(mention))
 
 
-def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: Answers) -> bool:
+def _may_count(reading: SpanExtraction, target: Target, candidate: Candidate, answers: Answers) -> bool:
     """A number must be tied to its field. For an optional field or the agent's figure, no model's hunch will do."""
     fit = reading.call.fit(target, candidate.mention)
     if fit > 1 or label_fit(target, candidate) > 0:
@@ -129,7 +129,7 @@ def _may_count(reading: Reading, target: Target, candidate: Candidate, answers: 
     return fit > 0 or candidate.mention.loose or not answers or _overlap(candidate, answers) > _FAINT_ANSWER
 
 
-def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]:
+def _one(reading: SpanExtraction, target: Target, sentence: Mention) -> list[Candidate]:
     """ "A ticket" and "just me"."""
     mentions = reading.call.mentions(Target(target.field, target.act, 1), sentence.doc)
     return [
@@ -139,7 +139,7 @@ def _one(reading: Reading, target: Target, sentence: Mention) -> list[Candidate]
     ]
 
 
-def _answers(reading: Reading, targets: list[Target]) -> dict[Target, Answers]:
+def _answers(reading: SpanExtraction, targets: list[Target]) -> dict[Target, Answers]:
     if reading.call.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
         return {}
     questions = {target: question_for(target.field) for target in targets}
@@ -151,7 +151,7 @@ def _answers(reading: Reading, targets: list[Target]) -> dict[Target, Answers]:
     return {target: located[question] for target, question in questions.items() if question in located}
 
 
-def _from_answers(reading: Reading, target: Target, answers: Answers, known: list[Candidate]) -> list[Candidate]:
+def _from_answers(reading: SpanExtraction, target: Target, answers: Answers, known: list[Candidate]) -> list[Candidate]:
     new: list[Candidate] = []
     for mention, score in answers if takes_words(target) else ():
         start, end = trim(mention.doc, mention.start, mention.end)
@@ -168,7 +168,7 @@ def _cuts_word(text: str, start: int, end: int) -> bool:
     return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end))
 
 
-def _views(reading: Reading, candidate: Candidate) -> tuple[str, str, str]:
+def _views(reading: SpanExtraction, candidate: Candidate) -> tuple[str, str, str]:
     """The value, the words that set it in its place, and the question that it may answer."""
     mention = candidate.mention
     start, end = candidate.label or mention.doc.clause(mention.start, mention.end)
@@ -178,7 +178,7 @@ def _views(reading: Reading, candidate: Candidate) -> tuple[str, str, str]:
     return mention.text, mention.doc.text[start:end].strip() or mention.text, reading.question_before(mention)
 
 
-def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str, float]:
+def _by_code(reading: SpanExtraction, target: Target, candidate: Candidate) -> dict[str, float]:
     call, mention = reading.call, candidate.mention
     doc = mention.doc
     folded = doc.folded[mention.start : mention.end]
@@ -225,7 +225,7 @@ def _by_code(reading: Reading, target: Target, candidate: Candidate) -> dict[str
     }
 
 
-def _by_likeness(reading: Reading, target: Target, candidate: Candidate, fields: list[str]) -> dict[str, float]:
+def _by_likeness(reading: SpanExtraction, target: Target, candidate: Candidate, fields: list[str]) -> dict[str, float]:
     field, features = subject_of(target.field), {}
     for name, text in zip(("value_like", "setting_like", "question_like"), _views(reading, candidate), strict=True):
         features[name] = reading.likeness(text, field) if text else 0

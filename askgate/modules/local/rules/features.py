@@ -1,8 +1,8 @@
 """What the heads see once the agent has asked about a rule: its build, its conditions, and the run of answers."""
 
-from askgate.modules.local.rules.reading import Reading
+from askgate.modules.local.rules.reading import ClauseReading
 from askgate.modules.local.rules.standing import overlap
-from askgate.policy.retrieval import Inquiry
+from askgate.policy.retrieval import RetrievalQuery
 from askgate.policy.retrieval.phrases import says
 from askgate.text.folding import fold
 from askgate.text.terms import terms
@@ -10,7 +10,7 @@ from askgate.text.terms import terms
 _SIGN = {True: 1, False: -1, None: 0}
 
 
-def features(reading: Reading, inquiry: Inquiry) -> dict[str, float]:
+def features(reading: ClauseReading, inquiry: RetrievalQuery) -> dict[str, float]:
     """A feature that points to yes or no is multiplied by `polarity`, so that a ban reads like a permission."""
     provision = reading.provision
     standings = [each for each in reading.standings if each.was_asked or not each.condition.is_subject]

@@ -11,7 +11,7 @@ from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.features import features
 from askgate.modules.local.rules.judging import has_answered_about
-from askgate.modules.local.rules.reading import Reading, most_to_the_point
+from askgate.modules.local.rules.reading import ClauseReading, most_to_the_point
 from askgate.modules.local.rules.standing import weigh
 from askgate.modules.local.rules.structure import read_provisions
 from askgate.modules.state import CheckState
@@ -31,7 +31,7 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
         if provisions and has_answered_about(clause.text, inquiry):
             provision = most_to_the_point(provisions, inquiry)
             standings = weigh(provision, inquiry, state.conversation.today, models)
-            rows.append(features(Reading(clause.id, provision, standings), inquiry))
+            rows.append(features(ClauseReading(clause.id, provision, standings), inquiry))
             decisions.append(label["kind"])
             clauses.append(clause.id)
     if any(decisions.count(decision) < _FEWEST for decision in get_args(Decision)):

@@ -8,10 +8,10 @@ from askgate.evidence.conversation import Conversation
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.features import features
-from askgate.modules.local.rules.reading import Reading, most_to_the_point
+from askgate.modules.local.rules.reading import ClauseReading, most_to_the_point
 from askgate.modules.local.rules.standing import overlap, weigh
 from askgate.modules.local.rules.structure import Provision, read_provisions
-from askgate.policy.retrieval import Inquiry, read_inquiry
+from askgate.policy.retrieval import RetrievalQuery, read_inquiry
 from askgate.policy.retrieval.keywords import keywords_of
 from askgate.policy.retrieval.phrases import pattern, says
 from askgate.signatures import Citation, ClauseBrief
@@ -25,7 +25,7 @@ _REPEATED = 0.75  # share of the question's keywords
 
 
 @dataclass(slots=True)
-class Answer:
+class RuleDecision:
     decision: str = "insufficient"
     citations: list[Citation] = field(default_factory=list)
     unknown: list[Citation] = field(default_factory=list)
@@ -37,15 +37,15 @@ def judge(
     clauses: Sequence[ClauseBrief],
     models: Models,
     heads: Mapping[str, Head],
-) -> Answer:
+) -> RuleDecision:
     inquiry = read_inquiry(conversation)
     provisions = [(clause.id, each) for clause in clauses[:_CLAUSES_READ] for each in read_provisions(clause.text)]
     own = [provision for clause, provision in provisions if clause == clauses[0].id]
     if not own:
-        return Answer()
+        return RuleDecision()
 
-    def read(clause: str, provision: Provision) -> Reading:
-        return Reading(clause, provision, weigh(provision, inquiry, conversation.today, models))
+    def read(clause: str, provision: Provision) -> ClauseReading:
+        return ClauseReading(clause, provision, weigh(provision, inquiry, conversation.today, models))
 
     first = read(clauses[0].id, most_to_the_point(own, inquiry))
     if has_answered_about(clauses[0].text, inquiry):
@@ -69,16 +69,16 @@ def judge(
         for each in grounds
         if _can_be_quoted(each.provision.quote, texts[each.clause])
     ]
-    return Answer(decision if cited else "insufficient", cited, unknown if decision == "insufficient" else [])
+    return RuleDecision(decision if cited else "insufficient", cited, unknown if decision == "insufficient" else [])
 
 
-def has_answered_about(text: str, inquiry: Inquiry) -> bool:
+def has_answered_about(text: str, inquiry: RetrievalQuery) -> bool:
     """A yes to "Shall I look that up?" meets no condition."""
     last = inquiry.exchanges[-1] if inquiry.exchanges else None
     return last is not None and last.answer is not None and overlap(last.question, text) >= _ABOUT_THE_CLAUSE
 
 
-def _within_limits(decision: str, reading: Reading) -> str:
+def _within_limits(decision: str, reading: ClauseReading) -> str:
     """The heads cannot say yes past a figure that is exceeded or unknown."""
     limits = {each.holds for each in reading.standings if each.is_limit and not each.condition.is_exception}
     if decision != "eligible" or reading.provision.needs != "all" or reading.provision.forbids:
@@ -93,7 +93,9 @@ def _bears_on(provision: Provision, topic: set[str], own: Sequence[Provision]) -
     return bool(provision.conditions) and _is_on(topic, provision)
 
 
-def _by_logic(first: Reading, others: Sequence[Reading], topic: set[str]) -> tuple[str, list[Reading]]:
+def _by_logic(
+    first: ClauseReading, others: Sequence[ClauseReading], topic: set[str]
+) -> tuple[str, list[ClauseReading]]:
     readings = [first, *others]
     on_topic = [each for each in readings if _is_on(topic, each.provision)]
     bans = [each for each in on_topic if each.provision.forbids and each.applies]
@@ -120,7 +122,7 @@ def _is_on(topic: set[str], provision: Provision) -> bool:
     return shared > 0 if provision.conditions else shared > 1 and shared >= _REPEATED * len(topic)
 
 
-def _speaks_of(fact: Mapping[str, Any], reading: Reading) -> bool:
+def _speaks_of(fact: Mapping[str, Any], reading: ClauseReading) -> bool:
     """These models cannot weigh the host's record against the user's word, so they say no yes past one."""
     named = terms(pattern("anyone").sub(" ", unpack_name(str(fact["name"]))))
     conditions = fold(" ".join(each.words for each in reading.provision.conditions))

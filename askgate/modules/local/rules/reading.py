@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from askgate.modules.local.rules.standing import Standing, overlap
 from askgate.modules.local.rules.structure import Provision
-from askgate.policy.retrieval import Inquiry
+from askgate.policy.retrieval import RetrievalQuery
 
 
 @dataclass(slots=True, eq=False)
-class Reading:
+class ClauseReading:
     clause: str
     provision: Provision
     standings: list[Standing]
@@ -27,7 +27,7 @@ class Reading:
         return True if is_met and None not in excepted | subjects else None
 
 
-def most_to_the_point(provisions: Sequence[Provision], inquiry: Inquiry) -> Provision:
+def most_to_the_point(provisions: Sequence[Provision], inquiry: RetrievalQuery) -> Provision:
     asked = " ".join(exchange.question for exchange in inquiry.exchanges)
 
     def bearing(provision: Provision) -> float:

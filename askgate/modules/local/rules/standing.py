@@ -12,7 +12,7 @@ import numpy as np
 from askgate.languages import load
 from askgate.modules.local.models import Models
 from askgate.modules.local.rules.structure import Condition, Provision
-from askgate.policy.retrieval import Exchange, Inquiry
+from askgate.policy.retrieval import Exchange, RetrievalQuery
 from askgate.policy.retrieval.phrases import pattern, says
 from askgate.text.folding import fold
 from askgate.text.quantities import Quantity, convert, find_quantities
@@ -48,7 +48,7 @@ def overlap(part: str, whole: str) -> float:
     return len(wanted & terms(fold(whole))) / len(wanted) if wanted else 0.0
 
 
-def weigh(provision: Provision, inquiry: Inquiry, today: date, models: Models) -> list[Standing]:
+def weigh(provision: Provision, inquiry: RetrievalQuery, today: date, models: Models) -> list[Standing]:
     standings = [Standing(each, is_limit=_has_limit(each.words, today)) for each in provision.conditions]
     for exchange in inquiry.exchanges:
         _take_answer(exchange, standings)
@@ -88,7 +88,7 @@ def _is_named(condition: Condition, told: Sequence[str]) -> bool:
     )
 
 
-def _read_statements(standings: Sequence[Standing], inquiry: Inquiry, models: Models) -> None:
+def _read_statements(standings: Sequence[Standing], inquiry: RetrievalQuery, models: Models) -> None:
     if not standings or not inquiry.statements:
         return
     claims = [_as_claim(standing.condition) for standing in standings]

@@ -10,7 +10,7 @@ from askgate.evidence.matching.call import Call
 from askgate.evidence.matching.fit import NAMED
 from askgate.evidence.matching.target import Target
 from askgate.inputs.constraints import same
-from askgate.modules.local.requests.reading import Proposal, Reading
+from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.names import is_place
@@ -20,8 +20,8 @@ _MOST_FIELDS = 20
 _LATEST = 2000  # characters of one message
 
 
-def find_shaky(
-    reading: Reading, values: Values, chances: Mapping[Proposal, float]
+def least_confident(
+    reading: SpanExtraction, values: Values, chances: Mapping[SpanProposal, float]
 ) -> list[tuple[Target, Candidate | None]]:
     """Plain top-level fields of the filled call, by how many signs they show. An unset one comes with its offer."""
     finder = Candidates(open_call(reading.call.conversation, reading.call.tool, values))
@@ -36,7 +36,7 @@ def find_shaky(
     return [(target, offer) for signs, target, offer in sorted(found, key=lambda each: -each[0]) if signs]
 
 
-def _signs_in_ranking(target: Target, chances: Mapping[Proposal, float]) -> int:
+def _signs_in_ranking(target: Target, chances: Mapping[SpanProposal, float]) -> int:
     taken = {each: chance for each, chance in chances.items() if same(each.candidate.value, target.raw)}
     if not taken:
         return 0
@@ -81,7 +81,7 @@ def _is_in_passing(call: Call, target: Target, mention: Mention) -> bool:
     return mention.loose or (target.shape != "date" and call.fit(target, mention) <= 0)
 
 
-def _near_miss(finder: Candidates, target: Target, chances: Mapping[Proposal, float]) -> Candidate | None:
+def _near_miss(finder: Candidates, target: Target, chances: Mapping[SpanProposal, float]) -> Candidate | None:
     """A proposal that fell short, else the last option that anyone named or the user's last unused count."""
     call, default = finder.call, target.field.default
     free = [each for each in chances if chances[each] >= _POSSIBLE and not finder.is_taken(each.candidate.mention)]

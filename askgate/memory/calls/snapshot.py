@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import STARTED, Entry, Proposal, Rounds, StoredAnswer
+from askgate.memory.calls.ledger import STARTED, Entry, Rounds, StoredAnswer, StoredCall
 from askgate.memory.calls.replies import objects, read_reply
 from askgate.memory.calls.rounds import begin_round, carried_on
 from askgate.memory.history.recall import recall
@@ -31,9 +31,9 @@ _MOST_AWAITED = 50  # unfinished calls of one tool that a new call is compared w
 
 
 @dataclass(slots=True)
-class Situation:
+class ThreadSnapshot:
     thread: ThreadRecord
-    proposal: Proposal
+    proposal: StoredCall
     today: date
     call: str
     stored: list[Stored]
@@ -148,11 +148,11 @@ class Situation:
 def gather(
     connection: Connection,
     thread: ThreadRecord,
-    proposal: Proposal,
+    proposal: StoredCall,
     today: date,
     call: str,
     given: Collection[int] | None,
-) -> Situation:
+) -> ThreadSnapshot:
     """`given` are the messages that the host passed, or None if the whole thread is to be read."""
 
     def read(also: Collection[int] = ()) -> list[Stored]:
@@ -160,58 +160,58 @@ def gather(
             return load(connection, thread.key)
         return recall(connection, thread, [*given, *also], proposal.tool, proposal.arguments)
 
-    situation = Situation(thread, proposal, today, call, read(), ledger.latest_of_call(connection, thread, call))
-    earlier = situation.latest or _another_try(connection, situation)
-    if earlier and not (_is_finished(earlier, situation) or ledger.has_started(connection, thread, earlier)):
-        situation.earlier = earlier
-        if earlier.position < thread.last_seq and all(each.seq != earlier.position + 1 for each in situation.stored):
-            situation.stored = read([earlier.position + 1])  # the reply to its questions
-    _load_answers(connection, situation)
-    if situation.earlier:
-        _hear_reply(connection, situation, situation.earlier)
-    situation.foreign = _figures_for_others(connection, situation)
-    situation.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
-    situation.budget = current_round(connection, situation).budget
-    situation.runs = _runs_like(connection, situation)
-    return situation
+    snapshot = ThreadSnapshot(thread, proposal, today, call, read(), ledger.latest_of_call(connection, thread, call))
+    earlier = snapshot.latest or _another_try(connection, snapshot)
+    if earlier and not (_is_finished(earlier, snapshot) or ledger.has_started(connection, thread, earlier)):
+        snapshot.earlier = earlier
+        if earlier.position < thread.last_seq and all(each.seq != earlier.position + 1 for each in snapshot.stored):
+            snapshot.stored = read([earlier.position + 1])  # the reply to its questions
+    _load_answers(connection, snapshot)
+    if snapshot.earlier:
+        _hear_reply(connection, snapshot, snapshot.earlier)
+    snapshot.foreign = _figures_for_others(connection, snapshot)
+    snapshot.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
+    snapshot.budget = current_round(connection, snapshot).budget
+    snapshot.runs = _runs_like(connection, snapshot)
+    return snapshot
 
 
-def current_round(connection: Connection, situation: Situation) -> Rounds:
+def current_round(connection: Connection, snapshot: ThreadSnapshot) -> Rounds:
     """The round that a question would belong to now."""
-    earlier, spoken = situation.earlier, situation.spoken
-    in_turn = (verdicts.c.thread == situation.thread.key, verdicts.c.position >= spoken, verdicts.c.status == "open")
+    earlier, spoken = snapshot.earlier, snapshot.spoken
+    in_turn = (verdicts.c.thread == snapshot.thread.key, verdicts.c.position >= spoken, verdicts.c.status == "open")
     siblings = (each for _, each in ledger.awaited(connection, *in_turn, most=_MOST_SIBLINGS))
-    answered = max((each.key for each in situation.own_answers), default=0)
+    answered = max((each.key for each in snapshot.own_answers), default=0)
     return begin_round(earlier.progress if earlier else None, siblings, spoken, answered)
 
 
-def _runs_like(connection: Connection, situation: Situation) -> list[Entry]:
+def _runs_like(connection: Connection, snapshot: ThreadSnapshot) -> list[Entry]:
     """The tool's runs that share the proposed values, except those which an answer may replace."""
-    tool, own = situation.proposal.tool, situation.own_answers
-    shared = CallIdentity.of(tool, situation.proposal.arguments or {}, ()).shared_values
+    tool, own = snapshot.proposal.tool, snapshot.own_answers
+    shared = CallIdentity.of(tool, snapshot.proposal.arguments or {}, ()).shared_values
     kept = (value for keys, value in shared.items() if not any(each.answer.covers(keys) for each in own))
-    return ledger.calls_with(connection, situation.thread, tool, kept, STARTED)
+    return ledger.calls_with(connection, snapshot.thread, tool, kept, STARTED)
 
 
-def _load_answers(connection: Connection, situation: Situation) -> None:
-    found = ledger.answers_in(connection, situation.thread.key, most=_RECENT_ANSWERS)
-    if situation.earlier and len(found) == _RECENT_ANSWERS:
-        older = (answers.c.request == situation.earlier.request, answers.c.key < found[0].key)
-        found[:0] = ledger.answers_in(connection, situation.thread.key, *older)
-    situation.answers = found
+def _load_answers(connection: Connection, snapshot: ThreadSnapshot) -> None:
+    found = ledger.answers_in(connection, snapshot.thread.key, most=_RECENT_ANSWERS)
+    if snapshot.earlier and len(found) == _RECENT_ANSWERS:
+        older = (answers.c.request == snapshot.earlier.request, answers.c.key < found[0].key)
+        found[:0] = ledger.answers_in(connection, snapshot.thread.key, *older)
+    snapshot.answers = found
 
 
-def _figures_for_others(connection: Connection, situation: Situation) -> set[int]:
+def _figures_for_others(connection: Connection, snapshot: ThreadSnapshot) -> set[int]:
     """An amount answered for paying Bob is a guess for paying Carol, though it holds for paying Bob again."""
-    tool, values = situation.proposal.tool, value_digests(situation.proposal.arguments)
+    tool, values = snapshot.proposal.tool, value_digests(snapshot.proposal.arguments)
     if tool is None or not tool.irreversible or not values:
         return set()
     name, proposed = tool_digest(tool), set(values.values())
-    figures = [each for each in situation.answers if each.tool == name and type(each.answer.value) in (int, float)]
+    figures = [each for each in snapshot.answers if each.tool == name and type(each.answer.value) in (int, float)]
     reused = [each for each in figures if value_digest(each.answer.value) in proposed]
 
     def is_for_another(call: str, path: str) -> bool:
-        entry = ledger.latest_of_call(connection, situation.thread, call)
+        entry = ledger.latest_of_call(connection, snapshot.thread, call)
         before = entry.progress.values if entry else {}
         return any(values.get(other, value) != value for other, value in before.items() if other != path)
 
@@ -219,49 +219,49 @@ def _figures_for_others(connection: Connection, situation: Situation) -> set[int
     return {each.key for each in reused} - fitting
 
 
-def _another_try(connection: Connection, situation: Situation) -> Entry | None:
-    proposal = situation.proposal
-    of_tool = (verdicts.c.thread == situation.thread.key, verdicts.c.tool == tool_digest(proposal.tool))
+def _another_try(connection: Connection, snapshot: ThreadSnapshot) -> Entry | None:
+    proposal = snapshot.proposal
+    of_tool = (verdicts.c.thread == snapshot.thread.key, verdicts.c.tool == tool_digest(proposal.tool))
     candidates = ledger.awaited(connection, *of_tool, most=_MOST_AWAITED)
     values, is_named = value_digests(proposal.arguments), proposal.call_id is not None
-    found = carried_on(candidates, situation.proposed, values, situation.spoken, is_named=is_named)
+    found = carried_on(candidates, snapshot.proposed, values, snapshot.spoken, is_named=is_named)
     return ledger.latest_entry(connection, verdicts.c.id == found) if found else None
 
 
-def _is_finished(earlier: Entry, situation: Situation) -> bool:
-    tool = situation.proposal.tool
+def _is_finished(earlier: Entry, snapshot: ThreadSnapshot) -> bool:
+    tool = snapshot.proposal.tool
     if earlier.status == "closed" or tool_digest(earlier.proposal.tool) != tool_digest(tool):
         return True
     if earlier.progress.action not in ("execute", "assume"):
         return False
     # A host may act on a cleared verdict by itself. Then a result shows it, or for an open request the next message.
-    later = [each.message for each in situation.stored if each.seq > earlier.position]
+    later = [each.message for each in snapshot.stored if each.seq > earlier.position]
     if tool is None:
         return any(message.role == "user" for message in later)
     has_result = any(each.answers and each.answers.name == tool.name and not each.failed for each in later)
-    return has_result and situation.spoken > earlier.position
+    return has_result and snapshot.spoken > earlier.position
 
 
-def _hear_reply(connection: Connection, situation: Situation, asked: Entry) -> None:
-    if asked.verdict is None or not asked.verdict.questions or asked.progress.edits != situation.thread.edits:
+def _hear_reply(connection: Connection, snapshot: ThreadSnapshot, asked: Entry) -> None:
+    if asked.verdict is None or not asked.verdict.questions or asked.progress.edits != snapshot.thread.edits:
         return
-    if not any(each.seq > asked.position and each.message.role == "user" for each in situation.stored):
+    if not any(each.seq > asked.position and each.message.role == "user" for each in snapshot.stored):
         return
-    since = [each for each in situation.stored if each.seq > asked.position]
+    since = [each for each in snapshot.stored if each.seq > asked.position]
     at = next(index for index, each in enumerate(since) if each.message.role == "user")
     reply = since[at]
-    is_whole = situation.thread.message_count == len(situation.stored) or reply.seq - asked.position == at + 1
-    if not is_whole or any(each.verdict == asked.id and each.position == reply.seq for each in situation.answers):
+    is_whole = snapshot.thread.message_count == len(snapshot.stored) or reply.seq - asked.position == at + 1
+    if not is_whole or any(each.verdict == asked.id and each.position == reply.seq for each in snapshot.answers):
         return
-    doc = Doc(reply.message, 0, situation.today)
+    doc = Doc(reply.message, 0, snapshot.today)
     afterthoughts = takewhile(lambda each: each.message.role == "user", since[at + 1 :])
-    if any(objects(Doc(each.message, 0, situation.today)) for each in afterthoughts):
+    if any(objects(Doc(each.message, 0, snapshot.today)) for each in afterthoughts):
         return
-    has_rivals = ledger.waiting_beside(connection, situation.thread, asked, reply.seq)
+    has_rivals = ledger.waiting_beside(connection, snapshot.thread, asked, reply.seq)
     between = [each.message for each in since[:at]]
     if heard := read_reply(asked.proposal.tool, asked.verdict, between, doc, has_rivals=has_rivals):
-        ledger.add_answers(connection, situation.thread, asked, heard, reply.seq)
-        _load_answers(connection, situation)
+        ledger.add_answers(connection, snapshot.thread, asked, heard, reply.seq)
+        _load_answers(connection, snapshot)
 
 
 def _exchange(stored: StoredAnswer) -> list[tuple[tuple[int, float], Message]]:

@@ -9,9 +9,9 @@ from askgate.gate import Verdict
 from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import value_at
 from askgate.memory.calls import ledger
-from askgate.memory.calls.ledger import STARTED, Entry, Progress, Proposal, Rounds
+from askgate.memory.calls.ledger import STARTED, Entry, Progress, Rounds, StoredCall
 from askgate.memory.calls.rounds import charged
-from askgate.memory.calls.situation import Situation, current_round
+from askgate.memory.calls.snapshot import ThreadSnapshot, current_round
 from askgate.memory.history.transcript import sync
 from askgate.memory.preferences import write_preference
 from askgate.memory.store.tables import answers
@@ -23,17 +23,17 @@ from askgate.modules.request import Request
 from askgate.modules.state import CheckState
 
 
-def store_verdict(connection: Connection, situation: Situation, state: CheckState, verdict: Verdict) -> bool:
+def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: CheckState, verdict: Verdict) -> bool:
     """False if another worker has changed what the verdict rests on, so that the check must be made again."""
-    if not _still_holds(connection, situation):
+    if not _still_holds(connection, snapshot):
         return False
-    thread, earlier, own = situation.thread, situation.earlier, situation.own_answers
-    identity, rounds = identity_of(state), current_round(connection, situation)
+    thread, earlier, own = snapshot.thread, snapshot.earlier, snapshot.own_answers
+    identity, rounds = identity_of(state), current_round(connection, snapshot)
     runs = ledger.same_calls(connection, thread, state.tool, identity, STARTED)
-    weighed = [each for each in situation.runs if each.identity.is_same(identity)]
-    if rounds.budget != situation.budget or {each.id for each in runs} != {each.id for each in weighed}:
+    weighed = [each for each in snapshot.runs if each.identity.is_same(identity)]
+    if rounds.budget != snapshot.budget or {each.id for each in runs} != {each.id for each in weighed}:
         return False
-    _remember(connection, situation, state)
+    _remember(connection, snapshot, state)
 
     answered_paths = {
         each.field.path for given in own for each in state.findings if given.answer.covers(each.field.keys)
@@ -41,34 +41,34 @@ def store_verdict(connection: Connection, situation: Situation, state: CheckStat
     progress = Progress(
         action=verdict.action,
         rounds=charged(rounds, verdict),
-        evidence=situation.evidence(),
-        proposed=situation.proposed,
+        evidence=snapshot.evidence(),
+        proposed=snapshot.proposed,
         values=dict(identity.values),
         settled=[
             slot.path for slot in verdict.slots if slot.settled and slot.source and slot.path not in answered_paths
         ],
-        spoken=situation.spoken,
+        spoken=snapshot.spoken,
         edits=thread.edits,
         answers=[each.key for each in own],
-        known=situation.known,
+        known=snapshot.known,
         runs=len(runs),
         composed=sorted(identity.composed),
     )
-    if earlier and earlier is not situation.latest:
+    if earlier and earlier is not snapshot.latest:
         ledger.change_entry(connection, earlier, awaited=False)
-    if latest := situation.latest:
+    if latest := snapshot.latest:
         ledger.change_entry(
             connection, latest, awaited=False, status="replaced" if latest.status == "open" else latest.status
         )
     request = earlier.request if earlier else token_hex(16)
     entry = Entry(
         verdict.id,
-        situation.call,
+        snapshot.call,
         request,
         "open",
         thread.last_seq,
         identity.fingerprint,
-        situation.proposal,
+        snapshot.proposal,
         progress,
         verdict,
     )
@@ -84,7 +84,7 @@ def store_alone(connection: Connection, request: Request, verdict: Verdict, toda
     spoken = max(
         (seq for seq, message in zip(seqs, request.messages, strict=False) if message.role == "user"), default=0
     )
-    proposal, tool = Proposal.of(request), tool_digest(request.tool)
+    proposal, tool = StoredCall.of(request), tool_digest(request.tool)
     progress = Progress(
         action=verdict.action,
         rounds=charged(Rounds(budget=BUDGET, spoken=spoken), verdict),
@@ -96,24 +96,24 @@ def store_alone(connection: Connection, request: Request, verdict: Verdict, toda
     ledger.add_entry(connection, thread, entry)
 
 
-def _still_holds(connection: Connection, situation: Situation) -> bool:
+def _still_holds(connection: Connection, snapshot: ThreadSnapshot) -> bool:
     """Messages that were only added are no reason to start again: `run` reads what came after a verdict."""
-    now = lock_thread(connection, situation.thread.key)
-    if now is None or now.edits != situation.thread.edits:
+    now = lock_thread(connection, snapshot.thread.key)
+    if now is None or now.edits != snapshot.thread.edits:
         return False
-    before = situation.latest and (situation.latest.id, situation.latest.status)
-    newest = max((each.key for each in situation.answers), default=0)
-    calls = {situation.call, situation.earlier and situation.earlier.call}
+    before = snapshot.latest and (snapshot.latest.id, snapshot.latest.status)
+    newest = max((each.key for each in snapshot.answers), default=0)
+    calls = {snapshot.call, snapshot.earlier and snapshot.earlier.call}
     was_answered = any(each.call in calls for each in ledger.answers_in(connection, now.key, answers.c.key > newest))
-    return not was_answered and ledger.standing_of_call(connection, now, situation.call) == before
+    return not was_answered and ledger.standing_of_call(connection, now, snapshot.call) == before
 
 
-def _remember(connection: Connection, situation: Situation, state: CheckState) -> None:
+def _remember(connection: Connection, snapshot: ThreadSnapshot, state: CheckState) -> None:
     """Saves what the user has just answered, in a form or in words, for a slot marked `remember`."""
-    earlier, owner = situation.earlier, situation.thread.owner
+    earlier, owner = snapshot.earlier, snapshot.thread.owner
     if owner is None or earlier is None or earlier.verdict is None:
         return
-    new = [each.answer.path for each in situation.own_answers if each.key not in earlier.progress.answers]
+    new = [each.answer.path for each in snapshot.own_answers if each.key not in earlier.progress.answers]
     asked = {*earlier.verdict.unresolved, *new}
     for finding in state.findings:
         field = finding.field
@@ -123,4 +123,4 @@ def _remember(connection: Connection, situation: Situation, state: CheckState) -
             if field.path in asked or (is_item and field.path.rpartition("[")[0] in asked):
                 name, value = preference_name(field), value_at(state.arguments, field.keys[: -1 if is_item else None])
                 write_preference(connection, owner, name, value)
-                situation.preferences[name] = value
+                snapshot.preferences[name] = value

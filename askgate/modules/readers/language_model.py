@@ -9,8 +9,8 @@ import dspy
 from dspy.clients.backend_selection import select_backend
 
 from askgate.errors import InputError
-from askgate.modules.adapter import ReaderAdapter
 from askgate.modules.reader import Reader
+from askgate.modules.readers.adapter import ReaderAdapter
 from askgate.modules.state import Meter
 from askgate.signatures import AnnotateSlots, ExtractFacts, JudgeRule
 

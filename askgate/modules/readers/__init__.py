@@ -1,0 +1,1 @@
+"""The language-model reader, and how a reader is chosen."""
