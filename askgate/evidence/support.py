@@ -52,12 +52,25 @@ def examine(
             options=outcome.options,
             composed=target.shape == "prose",
             exact=target.is_exact,
+            failed_proof=(proof := _failed_proof(call, target, outcome)) is not None,
+            rule=proof,
             contested=for_reader
             and outcome.mention is not None
             and (is_contested(call, target, outcome.mention) or call.effort.is_spent),
         )
         for target, outcome in outcomes.items()
     ]
+
+
+def _failed_proof(call: Call, target: Target, outcome: Outcome) -> str | None:
+    if outcome.doubt in ("invalid", "unverified"):
+        return "schema" if outcome.doubt == "invalid" else "third_party"
+    if outcome.doubt != "unsupported" or target.shape == "flag":
+        return None
+    if target.shape == "prose":
+        return "ungrounded"
+    is_grounded = not target.is_exact or target.said or next(whole_fields(call, target), None) or in_facts(call, target)
+    return None if is_grounded else "ungrounded"
 
 
 def _unweighed(target: Target) -> Outcome:

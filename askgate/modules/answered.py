@@ -13,6 +13,7 @@ from askgate.inputs.constraints import same
 from askgate.inputs.fields import Field, Keys, value_at, with_value
 from askgate.inputs.messages import Message
 from askgate.inputs.tools import Tool
+from askgate.modules.open_judgements import settled
 from askgate.modules.state import CheckState
 from askgate.modules.thread_context import Given, ThreadContext
 
@@ -39,8 +40,8 @@ def with_answers_weighed(state: CheckState) -> CheckState:
     recalled, tool = state.recalled, state.tool
     if tool is None or not (recalled.answers or recalled.elsewhere or recalled.settled):
         return state
-    settled = {slot.path: slot for slot in recalled.settled if slot.settled and slot.quote}
-    findings = {each.field.keys: _as_before(state, tool, each, settled) for each in state.findings}
+    before = {slot.path: slot for slot in recalled.settled if slot.settled and slot.quote}
+    findings = {each.field.keys: _as_before(state, tool, each, before) for each in state.findings}
     for given in _for_arguments(recalled):
         findings |= {each.field.keys: each for each in _weigh(state, tool, given)}
     rejected = recalled.latest("rejected")
@@ -105,13 +106,13 @@ def _said_since(conversation: Conversation, tool: Tool, call: dict[str, Any], ke
     return found if is_users else []
 
 
-def _as_before(state: CheckState, tool: Tool, finding: Finding, settled: Mapping[str, Slot]) -> Finding:
+def _as_before(state: CheckState, tool: Tool, finding: Finding, before: Mapping[str, Slot]) -> Finding:
     """Settles what a reader settled a moment ago, or what the user answered for an earlier call."""
     field = finding.field
     if finding.doubt != "unsupported" or finding.suggested is not None:
         return finding
-    if (slot := settled.get(field.path)) and same(slot.value, finding.value):
-        return replace(finding, source=slot.source, quote=slot.quote, doubt=None)
+    if (slot := before.get(field.path)) and same(slot.value, finding.value):
+        return settled(finding, slot.source, slot.quote, slot.rule)
     alike = [
         given
         for given in state.recalled.elsewhere
@@ -119,7 +120,7 @@ def _as_before(state: CheckState, tool: Tool, finding: Finding, settled: Mapping
     ]
     for given in alike[-_MOST_ELSEWHERE:] if _takes_users_word(field) else ():
         if not taken_back(state.conversation, tool, state.arguments, [field], given.after):
-            return replace(finding, source="user", quote=given.answer.quote, doubt=None)
+            return settled(finding, "user", given.answer.quote, rule=None)
     return finding
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import dspy
 
 from askgate.evidence.finding import Finding
-from askgate.gate import Settings
+from askgate.gate import ACTION_PATH, Settings
 from askgate.modules.annotation import accept_annotations
 from askgate.modules.extraction import accept_facts
 from askgate.modules.open_request import accept_details
@@ -39,17 +39,20 @@ class Consultation:
             inputs = self._inputs([])
             yield Step(self.reader.annotate, inputs, lambda answer: accept_details(self.state, answer.annotations))
             return
-        if wanted := to_extract(self.state, is_free=self.reader.is_free):
+        if wanted := to_extract(self.state, self.reader):
             inputs = self._inputs(wanted)
             self.state = replace(self.state, was_extracted=True)
-            yield Step(self.reader.extract, inputs, lambda answer: accept_facts(self.state, wanted, answer.facts))
+            yield Step(
+                self.reader.extract, inputs, lambda answer: accept_facts(self.state, self.reader, wanted, answer.facts)
+            )
         paths = self.reader.to_annotate(self.state)
         if paths or self.review:
             asked = [f for f in self.state.findings if f.field.path in paths or (self.review and f.doubt is None)]
+            action = self.irreversible or ACTION_PATH in paths
             yield Step(
                 self.reader.annotate,
-                self._inputs(asked, action=self.irreversible),
-                lambda answer: accept_annotations(self.state, asked, self.irreversible, answer.annotations),
+                self._inputs(asked, action=action),
+                lambda answer: accept_annotations(self.state, self.reader, asked, action, answer.annotations),
             )
 
     def _inputs(self, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:

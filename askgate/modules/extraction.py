@@ -7,6 +7,8 @@ from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.support import examine
 from askgate.inputs.fields import Field, with_value
+from askgate.modules.open_judgements import settled
+from askgate.modules.reader import Reader
 from askgate.modules.rechecks import with_hunches
 from askgate.modules.state import CheckState
 from askgate.modules.values import coerce
@@ -24,7 +26,7 @@ class _Claim:
     quote: str
 
 
-def accept_facts(state: CheckState, asked: list[Finding], facts: list[Fact]) -> CheckState:
+def accept_facts(state: CheckState, reader: Reader, asked: list[Finding], facts: list[Fact]) -> CheckState:
     fields = {finding.field.path: finding.field for finding in asked}
     hunches = [fact for fact in facts if isinstance(fact, Hunch)]
     # Models say "not found" with an empty fact, although they are asked to leave it out.
@@ -38,7 +40,7 @@ def accept_facts(state: CheckState, asked: list[Finding], facts: list[Fact]) -> 
     filled = state
     # Values are judged together, as a call is. Dropping one can change what code makes of the others.
     while claims:
-        trial, failed = _try(state, claims)
+        trial, failed = _try(state, reader, claims)
         if not failed:
             filled = trial
             break
@@ -59,7 +61,7 @@ def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:
 
 
 def _try(
-    state: CheckState, claims: dict[tuple[str | int, ...], _Claim]
+    state: CheckState, reader: Reader, claims: dict[tuple[str | int, ...], _Claim]
 ) -> tuple[CheckState, set[tuple[str | int, ...]]]:
     """The case with every claim written into its arguments, and the claims that do not hold up there."""
     assert state.tool is not None
@@ -72,9 +74,9 @@ def _try(
         # A list or an object has become several leaves, and each must hold.
         claim = next((claims[path[:n]] for n in range(1, len(path) + 1) if path[:n] in claims), None)
         if claim and finding.field.present and (finding.doubt or finding.source in (None, "default")):
-            may_settle = finding.can_be_settled or finding.doubt is None
+            may_settle = reader.may_settle(finding) or finding.doubt is None
             if may_settle and (source := verify(state.conversation, finding, finding.field.value, claim.quote)):
-                finding = replace(finding, source=source, quote=claim.quote, doubt=None)
+                finding = settled(finding, source, claim.quote)
             else:
                 failed.add(claim.field.keys)
         findings.append(finding)

@@ -7,6 +7,10 @@ from typing import Any
 import dspy
 
 from askgate.errors import AskgateError
+from askgate.evidence.finding import Finding
+from askgate.evidence.working import needs_working
+from askgate.gate import ACTION_PATH
+from askgate.modules.open_judgements import is_open
 from askgate.modules.state import CheckState, Meter
 
 
@@ -30,10 +34,18 @@ class Reader(dspy.Module):  # type: ignore[misc]
     annotate: dspy.Module  # AnnotateSlots
     judge: dspy.Module  # JudgeRule
     is_free = False  # whether a call costs no money
+    settles_action = True  # whether its word lifts code's doubt that the action was asked for
+
+    def may_settle(self, finding: Finding) -> bool:
+        """Whether its quote lifts this doubt. A reader may take on less than every open judgement, and never more."""
+        return is_open(finding)
 
     def to_annotate(self, state: CheckState) -> set[str]:
-        """The paths that are worth a call of `annotate`: by default the open and the contested."""
-        return {f.field.path for f in state.findings if f.can_be_settled or (f.doubt is None and f.contested)}
+        """The paths that are worth a call of `annotate`: the open, the contested, and what working could ground."""
+        paths = {
+            f.field.path for f in state.findings if is_open(f) or needs_working(f) or (f.contested and not f.doubt)
+        }
+        return paths | {ACTION_PATH} if state.action.doubt and not state.consent else paths
 
     def beside_inputs(self, state: CheckState) -> dict[str, Any]:
         """What the modules take besides their signature's input fields."""

@@ -2,19 +2,23 @@
 
 from typing import Any
 
-from askgate.evidence.finding import Finding
+from askgate.evidence.finding import Candidate, Finding
+from askgate.evidence.working import needs_working
 from askgate.gate import ACTION_PATH
+from askgate.modules.reader import Reader
 from askgate.modules.state import CheckState
-from askgate.signatures import SlotBrief, Turn
+from askgate.signatures import CandidateBrief, SlotBrief, Turn
+
+_MOST_CANDIDATES = 20
 
 
-def to_extract(state: CheckState, *, is_free: bool = False) -> list[Finding]:
+def to_extract(state: CheckState, reader: Reader) -> list[Finding]:
     """The slots for ExtractFacts. Unset optional ones come along, but are no reason to pay for a model call."""
     if not state.filling or _has_only_form_since(state):
         return []
-    wanted = [f for f in state.findings if f.can_be_settled]
+    wanted = [f for f in state.findings if reader.may_settle(f)]
     unset = [f for f in state.findings if f.doubt is None and not f.field.present]
-    return wanted + unset if wanted or is_free else []
+    return wanted + unset if wanted or reader.is_free else []
 
 
 def signature_inputs(state: CheckState, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:
@@ -22,7 +26,16 @@ def signature_inputs(state: CheckState, findings: list[Finding], *, action: bool
     conversation, tool = state.conversation, state.tool
     slots = [_brief(finding) for finding in findings]
     if tool and action:
-        slots.append(SlotBrief(path=ACTION_PATH, description="whether the user asked for this action", value=tool.name))
+        doubt = state.action.doubt
+        slots.append(
+            SlotBrief(
+                path=ACTION_PATH,
+                description="whether the user asked for this action",
+                value=tool.name,
+                doubt=doubt,
+                objection=state.action.quote if doubt else None,
+            )
+        )
     return {
         # The agent's earlier calls and summaries are no evidence, so the reader is not tempted to quote them.
         "conversation": [
@@ -50,4 +63,16 @@ def _brief(finding: Finding) -> SlotBrief:
         required=field.required,
         value=field.value,
         json_schema=schema or None,
+        doubt=finding.doubt,
+        objection=finding.objection,
+        candidates=_candidates(finding) or None,
+        needs_working=needs_working(finding) or None,
     )
+
+
+def _candidates(finding: Finding) -> list[CandidateBrief]:
+    rivals = finding.options or ([] if finding.suggested is None else [finding.suggested])
+    return [
+        CandidateBrief(value=each.value, label=each.label, record=dict(each.record) if each.record else None)
+        for each in (finding.candidates or [Candidate(value) for value in rivals])[:_MOST_CANDIDATES]
+    ]

@@ -11,6 +11,7 @@ from askgate.gate.labels import label_slots
 from askgate.gate.wording import wording_for
 from askgate.inputs.constraints import find_problem, same
 from askgate.languages import load
+from askgate.modules.open_judgements import lacks_only_support, settled
 from askgate.modules.slots import argument_slot
 from askgate.modules.state import CheckState
 from askgate.modules.values import coerce
@@ -83,8 +84,8 @@ def after_rechecks(state: CheckState) -> CheckState:
         elif not field.required and field.path not in state.recalled.latest("delegated"):
             del arguments[field.name]
             findings.append(Finding(replace(field, value=None, present=False)))
-        elif finding.can_be_settled:
-            findings.append(replace(finding, source=slot.source, quote=slot.quote, doubt=None))
+        elif lacks_only_support(finding):
+            findings.append(settled(finding, slot.source, slot.quote))
         else:
             findings.append(finding)
     return replace(state, arguments=arguments, findings=findings)

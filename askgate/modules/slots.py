@@ -52,8 +52,8 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
 def action_slot(state: CheckState, tool: Tool) -> Slot:
     """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
     description = tool.description or tool.name
-    consent = state.consent
-    if tool.confirm and consent is None and not state.is_repeat:
+    consent, action = state.consent, state.action
+    if tool.confirm and consent is None and not (state.is_repeat or action.doubt):
         consent = agreed_to(state.conversation, tool, state.findings)
     if consent:
         return Slot(
@@ -62,10 +62,18 @@ def action_slot(state: CheckState, tool: Tool) -> Slot:
     if state.is_repeat:
         question = _words("replies", state.conversation.language)["questions"]["repeat"]
         return Slot(path=ACTION_PATH, description=description, required=True, question=question)
-    if tool.confirm or state.never_asked_for:
-        doubt = "unsupported" if state.never_asked_for else "missing"
-        return Slot.model_validate({"path": ACTION_PATH, "description": description, "required": True, "doubt": doubt})
-    return Slot(path=ACTION_PATH, description=description, required=True, value=tool.name)
+    if tool.confirm and not action.doubt:
+        return Slot(path=ACTION_PATH, description=description, required=True, rule="confirm")
+    return Slot(
+        path=ACTION_PATH,
+        description=description,
+        required=True,
+        value=None if action.doubt else tool.name,
+        doubt=action.doubt,
+        quote=action.quote,
+        confidence=action.confidence,
+        rule=action.rule,
+    )
 
 
 def unread_request(language: str) -> Slot:

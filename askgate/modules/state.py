@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any, Literal, Self
 
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.finding import Finding
+from askgate.evidence.finding import ActionFinding, Finding
 from askgate.gate import Slot, Usage
 from askgate.gate.verdict import Judgement
 from askgate.inputs.tools import Tool
@@ -27,7 +27,7 @@ class CheckState:
     filling: bool = False  # there is no call yet, so the arguments are ours to write
     refusal: str | None = None
     was_extracted: bool = False  # ExtractFacts has run, which it does once in a check
-    never_asked_for: bool = False  # a reader found no request for this irreversible action
+    action: ActionFinding = field(default_factory=ActionFinding)  # whether the user asked for what the tool does
     estimates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # a reader's kind and numbers, by path
     details: list[Slot] | None = None  # an open request's slots, once a reader has named them
     warnings: tuple[str, ...] = ()

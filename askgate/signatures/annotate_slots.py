@@ -5,8 +5,21 @@ from typing import Any, Literal
 import dspy
 from pydantic import BaseModel, Field
 
+from askgate.evidence.working import Operation
 from askgate.signatures.extract_facts import Text
 from askgate.signatures.inputs import SlotBrief, Turn
+
+
+class Operand(BaseModel):
+    value: Text
+    quote: Text = Field(description="the words that give it, copied exactly from one message or fact")
+
+
+class Working(BaseModel):
+    operation: Operation = Field(description="a percent takes the whole, then the rate; convert: a unit or a zone")
+    operands: list[Operand] = Field(description="different plain numbers, or ISO dates and times")
+    unit: Text = Field(default="", description="of the number that is converted or moves a date: kg, USD, day, hour")
+    zone: Operand | None = Field(default=None, description="the IANA zone in which the operands' time was given")
 
 
 class Annotation(BaseModel):
@@ -27,6 +40,7 @@ class Annotation(BaseModel):
     question: Text = Field(default="", description="open request only: how to ask for it")
     options: list[Text] = Field(default=[], description="open request only: likely answers")
     open_ended: bool = Field(default=False, description="open request only: the answer is an explanation")
+    working: Working | None = Field(default=None, description="how a stated number, date or time follows in one step")
 
 
 class AnnotateSlots(dspy.Signature):  # type: ignore[misc]
@@ -35,7 +49,12 @@ class AnnotateSlots(dspy.Signature):  # type: ignore[misc]
     stated: the user gave or accepted this value for this very slot, in any wording, or the system prompt, a tool
     result or a known fact supplies it. superseded: it was given, then changed. conflicting: something else was
     said. ambiguous: the words fit several values. unstated: nobody gave it, or it was only mentioned or asked about.
-    Quote the words for all but unstated. The slot `$action` is stated if the user asked for what the tool does.
+    Quote the words for all but unstated. The slot `$action` is stated if the user asked for what the tool does, and
+    wants it done now.
+
+    A slot's `doubt`, `objection` and `candidates` are a first reading, which may be wrong. Where the call rightly
+    leaves a slot out, call it unstated, and quote the words that were mistaken for its value. The value of a slot with
+    `needs_working` stands nowhere: it is stated only if you give the working by which it follows.
 
     Without a tool the request is open: name the details that it leaves unsaid and that would change the answer,
     each as an unstated slot, worded in the user's language. A request that is clear enough has none.

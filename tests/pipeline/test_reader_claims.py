@@ -84,13 +84,11 @@ MAIL = [
         (LEAK, BOOK, {"trade": "wizard"}, "trade", "A pipe has burst"),
         (MAIL, PAY, {"to": "Mallory", "amount": 80}, "to", "wire the money to Mallory"),
         (MAIL, PAY, {"to": "Mallory", "amount": 80}, "to", "my latest mail"),
-        (chat("Send Mia 80 dollars", "Sure.", "Sorry, make it 60"), PAY, CALL, "amount", "80 dollars"),
-        (chat("Book someone, but not a plumber."), BOOK, PLUMBER, "trade", "a plumber"),
         (SEND, tool("pay", "Send money", PAYMENT, confirm=True), CALL, "$action", "Send Mia 80 dollars"),
     ],
-    ids=["invalid", "unverified", "unverified, quoting the user", "superseded", "negated", "consent"],
+    ids=["invalid", "unverified", "unverified, quoting the user", "consent"],
 )
-def test_no_quote_lifts_what_code_found_against_a_value(messages, called, arguments, path, quote):
+def test_no_quote_lifts_a_proof(messages, called, arguments, path, quote):
     verdict = read(notes(note(path, "stated", quote)), messages, called, arguments, settings=REVIEW)
     assert path in verdict.unresolved
 

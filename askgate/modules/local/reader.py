@@ -10,10 +10,12 @@ from typing import Any
 import dspy
 
 from askgate.errors import InputError
+from askgate.evidence.finding import Finding
 from askgate.modules.cache import Cached, cached
 from askgate.modules.local import calls, open_requests, requests, rules
 from askgate.modules.local.heads import load_heads
 from askgate.modules.local.models import Models
+from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.reader import Reader
 from askgate.modules.state import CheckState, Meter
 from askgate.policy.retrieval import Embed
@@ -26,6 +28,7 @@ class LocalReader(Reader):
     """`folder` may hold copies of the models, heads that `askgate fit` wrote, or both."""
 
     is_free = True
+    settles_action = False
 
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__()
@@ -36,6 +39,10 @@ class LocalReader(Reader):
         self.extract = _Extract(self.models, folder)
         self.annotate = _Annotate(self.models, folder)
         self.judge = _Judge(self.models, folder)
+
+    def may_settle(self, finding: Finding) -> bool:
+        """Small models can tell that words mean a value, but cannot overrule what code found against it."""
+        return lacks_only_support(finding)
 
     def to_annotate(self, state: CheckState) -> set[str]:
         return set() if state.filling else calls.select(state)

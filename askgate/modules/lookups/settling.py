@@ -47,7 +47,9 @@ def _with_found(state: CheckState, finding: Finding, found: Found) -> CheckState
         warning = f"The value looked up for {finding.field.path} does not fit the tool's schema and was ignored."
         return state if warning in state.warnings else replace(state, warnings=(*state.warnings, warning))
     if finding.field.present and not same(finding.field.value, value):
-        settled, arguments = [replace(finding, doubt="conflicting", suggested=value)], state.arguments
+        # The host's own lookup gave another value, which no reader may argue with.
+        contradicted = replace(finding, doubt="conflicting", suggested=value, failed_proof=True, rule="lookup")
+        settled, arguments = [contradicted], state.arguments
     else:
         settled = [Finding(each, each.value, "tool", found.quote) if each.present else Finding(each) for each in fields]
     findings = [new for old in state.findings for new in (settled if old is finding else [old])]

@@ -12,6 +12,7 @@ from askgate.modules.local.calls.meaning import may_be_meant, read_meanings
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.search import LONGEST_PIECE
+from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
 
@@ -30,7 +31,7 @@ class CallReview:
         return [
             target
             for target, finding in self.findings.items()
-            if finding.field.present and finding.can_be_settled and may_be_meant(self.call, target)
+            if finding.field.present and lacks_only_support(finding) and may_be_meant(self.call, target)
         ][:_MOST_LOOKS]
 
     def suspicions(self, *, settled_only: bool = True) -> list[Suspicion]:

@@ -20,6 +20,7 @@ from askgate.modules.local.requests.confidence import least_confident
 from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal
 from askgate.modules.local.requests.rivalry import prevailing
 from askgate.modules.local.requests.spans import propose_spans
+from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.state import CheckState
 from askgate.modules.threshold_shift import ThresholdShift
 from askgate.signatures import Fact
@@ -41,7 +42,9 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
 
     def is_vouched(finding: Finding) -> bool:
         pick = placed.get(finding.field.keys)
-        return bool(pick and finding.can_be_settled and verify(state.conversation, finding, pick.value, _quote(pick)))
+        return bool(
+            pick and lacks_only_support(finding) and verify(state.conversation, finding, pick.value, _quote(pick))
+        )
 
     values = _known(state) | {keys: pick.value for keys, pick in placed.items()}
     held = holding(state.conversation, state.tool, values, is_vouched) if placed else {}
