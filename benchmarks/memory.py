@@ -1,14 +1,16 @@
 """Measures checks on long threads: their cost beside a short thread's, their rate, and what recall changes.
 
-Usage: python benchmarks/memory.py [--postgres URL] [--tasks FILE]   (needs the `postgres` extra)
+Usage: python benchmarks/memory.py [--postgres URL] [--tasks FILE | --large-results]   (needs the `postgres` extra)
 """
 
 import argparse
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import product
 from multiprocessing import Manager
 from pathlib import Path
@@ -31,6 +33,17 @@ from real import postgres_server  # noqa: E402
 SHORT, LONG = 20, 2_000
 NOW = "2027-03-09"
 USER = "benchmark"
+LARGE_RESULTS = 300
+CANCEL = {
+    "name": "cancel_order",
+    "description": "Cancel an order.",
+    "parameters": {"type": "object", "properties": {"order_id": {"type": "string"}}, "required": ["order_id"]},
+}
+ORDER_CASES = {  # the user's words, and the identifier that the agent proposes
+    "right": ("Cancel order {named}.", "named"),
+    "wrong: another order's": ("Cancel order {named}.", "other"),
+    "wrong: from nowhere": ("Cancel order {named}.", "unknown"),
+}
 
 
 class Talk:
@@ -79,6 +92,56 @@ def compare_lengths(stores: dict[str, str | None], rounds: int) -> None:
         print(f"{name:12}{kind:10}{times}  {dict(Counter(actions))}", flush=True)
 
 
+def order_history(count: int) -> list[dict[str, Any]]:
+    """So many lookups, each with a JSON result of 10 to 15 KB."""
+    random, history = Random(0), []
+    things = ("garden hose", "desk lamp", "wool sweater", "bicycle bell", "coffee grinder", "tennis racket", "kettle")
+    for page in range(count):
+        orders = [
+            {
+                "order_id": f"W{page:03}{row:03}7",
+                "item": f"{random.choice(('blue', 'red', 'small', 'large'))} {random.choice(things)}",
+                "total": random.randrange(500, 90_000) / 100,
+                "placed": f"2027-02-{random.randrange(1, 29):02}",
+                "status": random.choice(("pending", "shipped", "delivered")),
+            }
+            for row in range(random.randrange(92, 130))
+        ]
+        function = {"name": "list_orders", "arguments": json.dumps({"page": page})}
+        history += [
+            {"role": "user", "content": f"Show me page {page} of my orders."},
+            {"role": "assistant", "content": None, "tool_calls": [{"id": f"c{page}", "function": function}]},
+            {"role": "tool", "tool_call_id": f"c{page}", "content": json.dumps({"orders": orders})},
+            {"role": "assistant", "content": f"Here is page {page}."},
+        ]
+    return [message | {"id": f"m{number}"} for number, message in enumerate(history)]
+
+
+def time_large_results(stores: dict[str, str | None], rounds: int) -> None:
+    """Each check adds one message to a thread of LARGE_RESULTS results, and names an order from among them."""
+    history = order_history(LARGE_RESULTS)
+    print(f"\nms after {LARGE_RESULTS} large results (median and worst)")
+    for name, store in stores.items():
+        with closing(Gate(store=store)) as gate:
+            check, start = partial(gate.check, thread=uuid4().hex, now=NOW), perf_counter()
+            check(history, CANCEL, {"order_id": "W0000007"})
+            print(f"{name:12}{'storing and indexing them':32}{1000 * (perf_counter() - start):8.0f}")
+            for case, (words, proposed) in ORDER_CASES.items():
+                times, actions = [], set()
+                for page in Random(case).sample(range(LARGE_RESULTS - 1), rounds):
+                    ids = {"named": f"W{page:03}0427", "other": f"W{page + 1:03}0117", "unknown": f"W{page:03}9997"}
+                    said = {"role": "user", "content": words.format(**ids), "id": uuid4().hex}
+                    start = perf_counter()
+                    actions.add(check([said], CANCEL, {"order_id": ids[proposed]}).action)
+                    times.append(1000 * (perf_counter() - start))
+                print(f"{name:12}{case:32}{median(times):8.0f}{max(times):6.0f}  {', '.join(sorted(actions))}")
+            whole = partial(gate.check, tool=CANCEL, arguments={"order_id": "W0000007"}, thread=uuid4().hex, now=NOW)
+            whole(history)
+            start = perf_counter()
+            action = whole([*history, {"role": "user", "content": "Cancel order W0000007.", "id": "last"}]).action
+            print(f"{name:12}{'right, given the whole history':32}{1000 * (perf_counter() - start):8.0f}{'':8}{action}")
+
+
 def checks_a_second(store: str, start: Barrier, seconds: float) -> float:
     """Of one process, on a long thread of its own."""
     with closing(Gate(store=store)) as gate:
@@ -121,12 +184,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="timed checks in each case (default: 5)")
     parser.add_argument("--seconds", type=float, default=3, help="for each rate (default: 3)")
     parser.add_argument("--tasks", metavar="FILE", help="only compare verdicts with the whole thread's, on these calls")
+    parser.add_argument("--large-results", action="store_true", help="only time checks after many large results")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth of the tasks (default: 1)")
     options = parser.parse_args()
     if min(options.rounds, options.seconds, options.every) <= 0:
         parser.error("--rounds, --seconds and --every must be above 0")
     if options.tasks:
         measure_agreement(options.tasks, options.every)
+        return
+    if options.large_results:
+        with TemporaryDirectory() as folder:
+            time_large_results({"default": None, "SQLite": f"sqlite:///{folder}/store.db"}, options.rounds)
         return
     with ExitStack() as stack:
         url = options.postgres or stack.enter_context(stack.enter_context(postgres_server.serving()).database())

@@ -5,19 +5,18 @@ Usage: python benchmarks/speed.py TASKS...   (needs the `bench` extra)
 
 import argparse
 import difflib
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from time import perf_counter, process_time
+from time import process_time
 from typing import Any
 from unittest.mock import patch
 
 from large_inputs import time_large_inputs
 from saidso import DEFAULT_THRESHOLDS, CallContext, Policy, Transcript
 from saidso._matching import fuzz, matcher
+from start_up import time_start_up
 
 from askgate import Gate
 from askgate.errors import InputError
@@ -26,7 +25,6 @@ from askgate.inputs.tools import read_arguments, read_tool
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask, Task
 
-HEAVY_IMPORTS = ("litellm", "optuna", "torch")
 SCALING_SAMPLE = 100
 
 
@@ -125,26 +123,6 @@ def scale(askgate: Checker, calls: list[Call], rounds: int) -> None:
         previous = mean
 
 
-def fresh_interpreter(code: str, rounds: int) -> tuple[float, str]:
-    """The best wall time of `code` in a new process, and what it printed."""
-    runs = []
-    for _ in range(rounds):
-        start = perf_counter()
-        output = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
-        runs.append((1000 * (perf_counter() - start), output.strip()))
-    return min(runs)
-
-
-def start_up(rounds: int) -> None:
-    heavy = f"import sys; print(*sorted(set({HEAVY_IMPORTS}) & set(sys.modules)))"
-    first_check = "askgate.Gate().check('Pay 5', {'name': 'pay', 'parameters': {'type': 'object'}}, {'amount': 5})"
-    bare, _ = fresh_interpreter(heavy, rounds)
-    print()
-    for name, code in (("import askgate", "pass"), ("with a first check", first_check)):
-        taken, loaded = fresh_interpreter(f"import askgate; {code}; {heavy}", rounds)
-        print(f"{name}: {taken - bare:.0f} ms; of {', '.join(HEAVY_IMPORTS)} it loads {loaded or 'none'}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time askgate's code-only check against saidso.")
     parser.add_argument("tasks", nargs="+", help="task files; those tasks that propose a call are timed")
@@ -162,7 +140,7 @@ def main() -> None:
     except InputError as error:
         parser.error(str(error))
     time_large_inputs(Gate(reader="none"))
-    start_up(options.rounds)
+    time_start_up(options.rounds)
 
 
 if __name__ == "__main__":

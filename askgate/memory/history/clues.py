@@ -94,6 +94,10 @@ def signed(sign: str, clues: Iterable[str]) -> set[str]:
     return {f"{sign} {clue}"[:_LONGEST_TERM] for clue in clues}
 
 
+def is_word(clue: str) -> bool:
+    return not clue.startswith(("=", "#"))
+
+
 def lookup_term(call: ToolCall) -> str:
     """Shared by the results of one lookup that was repeated."""
     return f"lookup {digest(call.name, call.arguments)}"

@@ -60,6 +60,12 @@ def all_after(connection: Connection, thread_key: int, wanted: Collection[str], 
     return set(connection.scalars(_AFTER, {"thread": thread_key, "terms": list(wanted), "seq": seq}))
 
 
+def having_any(connection: Connection, thread_key: int, wanted: Collection[str], seqs: Collection[int]) -> set[int]:
+    """Those of the messages that have one of the terms."""
+    query = select(terms.c.seq).where(terms.c.thread == thread_key, terms.c.term.in_(wanted), terms.c.seq.in_(seqs))
+    return set(connection.scalars(query)) if seqs else set()
+
+
 def replies_after(connection: Connection, thread_key: int, seq: int, most: int) -> set[int]:
     return set(connection.scalars(_REPLIES, {"thread": thread_key, "seq": seq, "most": most}))
 

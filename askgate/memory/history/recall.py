@@ -17,6 +17,7 @@ from askgate.memory.history.clues import (
     SearchTerms,
     clues_of,
     contents,
+    is_word,
     lookup_term,
     signed,
 )
@@ -24,6 +25,7 @@ from askgate.memory.history.index import (
     LATEST,
     READ_WHOLE,
     all_after,
+    having_any,
     latest,
     replies_after,
     request_before,
@@ -88,7 +90,12 @@ def _sequels(connection: Connection, key: int, stored: list[Stored], clues: Sear
     more: set[int] = set()
     rivals: set[str] = set()
     said: set[str] = set()
+    # A result may be large, so the index says which are worth analysing.
+    results = {each.seq for each in stored if each.message.role == "tool"}
+    beside_the_point = results - having_any(connection, key, {*signed(RESULT, clues.values), ALWAYS}, results)
     for each, doc in zip(stored, conversation.docs, strict=True):
+        if each.seq in beside_the_point:
+            continue
         content = contents(doc) if doc.role in ("user", "assistant", "tool") else set()
         held = content & clues.values
         if doc.role == "user":
@@ -98,7 +105,8 @@ def _sequels(connection: Connection, key: int, stored: list[Stored], clues: Sear
         if held and doc.role == "tool":
             more |= request_before(connection, key, each.seq)
             # Other records like it, the user's choice among them, and the same lookup made again.
-            rivals |= signed(RESULT, content - held) | signed(USER, content - held)
+            # Likeness is in words: a figure that two results share is mostly chance.
+            rivals |= signed(RESULT, filter(is_word, content - held)) | signed(USER, content - held)
             rivals |= {lookup_term(each.message.answers)} if each.message.answers else set()
         elif held and _awaits_an_answer(doc, is_echo=held <= said):
             # With its real replies in between, a later "yes" is too far away to be taken for the answer.
