@@ -14,9 +14,9 @@ from askgate.errors import (
     UnknownVerdict,
 )
 from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
+from askgate.gate.verdict import Judgement
 from askgate.inputs.hints import hints
 from askgate.modules.lookups.lookup import Lookup
-from askgate.policy import Judgement
 
 if TYPE_CHECKING:
     from askgate.metrics import Evaluation, evaluate

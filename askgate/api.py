@@ -14,18 +14,16 @@ from askgate.errors import InputError
 from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
 from askgate.gate.verdict import Judgement
+from askgate.inputs.audience import Access, Scope
 from askgate.inputs.names import read_name, read_optional_name
 from askgate.memory.memory import Memory
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
 from askgate.modules.pipeline import Stages
-from askgate.modules.programs import ProgramSource, load_program
 from askgate.modules.readers.choosing import choose_reader
 from askgate.modules.request import Request, read_request
 from askgate.modules.state import Clauses
 from askgate.modules.thread_context import NOTHING_RECALLED, Answer
-from askgate.policy import Pack, load_pack
-from askgate.policy.filtering import Access, Scope
 from askgate.telemetry import traced
 
 if TYPE_CHECKING:
@@ -34,6 +32,8 @@ if TYPE_CHECKING:
     from askgate.memory.thread import Thread
     from askgate.modules.dspy_pipeline import Pipeline
     from askgate.modules.policy_evaluation import Policy
+    from askgate.modules.programs import ProgramSource
+    from askgate.policy import Pack
 
 
 class Gate:
@@ -58,8 +58,8 @@ class Gate:
         reader: "str | dspy.BaseLM" = "none",
         *,
         settings: Settings | Mapping[str, Any] | str | PathLike[str] | None = None,
-        program: ProgramSource | None = None,
-        policy: Pack | Mapping[str, Any] | str | PathLike[str] | None = None,
+        program: "ProgramSource | None" = None,
+        policy: "Pack | Mapping[str, Any] | str | PathLike[str] | None" = None,
         store: str | PathLike[str] | None = None,
         lookups: Iterable[Lookup] = (),
         trusted_tools: Collection[str] = (),
@@ -70,12 +70,14 @@ class Gate:
             choose_reader(reader, timeout),
             read_settings(settings),
             _read_names(trusted_tools),
-            None if policy is None else _prepared(load_pack(policy)),
+            None if policy is None else _read_policy(policy),
             read_lookups(lookups),
         )
         if self._stages.reader is not None:
             self._stages = self.pipeline
         if program is not None:
+            from askgate.modules.programs import load_program
+
             load_program(self._stages.reader, program)
         self._memory = Memory(store)
         self._traced = partial(traced, with_text=trace_text)
@@ -98,7 +100,7 @@ class Gate:
         return self._stages.settings
 
     @property
-    def policy(self) -> Pack | None:
+    def policy(self) -> "Pack | None":
         return self._stages.policy.pack if self._stages.policy else None
 
     def check(
@@ -310,10 +312,11 @@ class Gate:
         return context
 
 
-def _prepared(pack: Pack) -> "Policy":
+def _read_policy(policy: "Pack | Mapping[str, Any] | str | PathLike[str]") -> "Policy":
     from askgate.modules.policy_evaluation import Policy
+    from askgate.policy import load_pack
 
-    return Policy(pack)
+    return Policy(load_pack(policy))
 
 
 def _read_names(tools: object) -> list[str]:

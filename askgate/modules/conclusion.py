@@ -1,9 +1,8 @@
 """The pipeline's last step: a case becomes slots, and the gate gives its verdict."""
 
 from secrets import token_hex
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from askgate.evidence.filling.offered import past_questions
 from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
 from askgate.inputs.fields import with_value
 from askgate.modules.decision_input import DecisionInput
@@ -11,10 +10,12 @@ from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.rechecks import rechecks_of
 from askgate.modules.slots import action_slot, argument_slot, unread_request, with_replies
 from askgate.modules.state import CheckState
-from askgate.policy import Pack
+
+if TYPE_CHECKING:
+    from askgate.policy import Pack
 
 
-def conclude(state: CheckState, settings: Settings, pack: Pack | None, usage: Usage, budget: int) -> Verdict:
+def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: Usage, budget: int) -> Verdict:
     decision_input, tool = decision_input_of(state, pack, budget), state.tool
     verdict = build_verdict(
         decision_input.weighed(settings),
@@ -35,7 +36,7 @@ def conclude(state: CheckState, settings: Settings, pack: Pack | None, usage: Us
     return verdict.model_copy(update={"judgement": state.judgement.model_copy(update={"handoff": verdict.handoff})})
 
 
-def decision_input_of(state: CheckState, pack: Pack | None, budget: int) -> DecisionInput:
+def decision_input_of(state: CheckState, pack: "Pack | None", budget: int) -> DecisionInput:
     slots, objection, estimated = _slots(state), None, None
     if state.judgement is not None and pack is not None:
         slots = with_open_facts(slots, state.judgement, pack, state.conversation.language)
@@ -52,7 +53,11 @@ def decision_input_of(state: CheckState, pack: Pack | None, budget: int) -> Deci
 def _slots(state: CheckState) -> list[Slot]:
     if state.tool is None:
         return [unread_request(state.conversation.language)] if state.details is None else state.details
-    findings = past_questions(state.conversation, state.tool, state.findings) if state.filling else state.findings
+    findings = state.findings
+    if state.filling:
+        from askgate.evidence.filling.offered import past_questions  # late: most checks come with a call
+
+        findings = past_questions(state.conversation, state.tool, findings)
     return [*(argument_slot(finding, state.tool) for finding in findings), action_slot(state, state.tool)]
 
 

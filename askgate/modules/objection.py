@@ -1,6 +1,7 @@
 """What a judgement means for a call, and for the person who takes over."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pydantic_core import to_jsonable_python
 
@@ -8,15 +9,18 @@ from askgate.gate import Handoff, Objection, Slot
 from askgate.gate.card import write_handoff
 from askgate.gate.labels import label_slots
 from askgate.gate.questions import ask_for_fact
+from askgate.gate.verdict import Judgement, KnownFact
 from askgate.gate.wording import wording_for
 from askgate.languages import detect_language
 from askgate.modules.state import CheckState
-from askgate.policy import FactSpec, Judgement, KnownFact, Pack
+
+if TYPE_CHECKING:  # a gate without a policy does not load the package
+    from askgate.policy import FactSpec, Pack
 
 _RANK_STEP = 0.001
 
 
-def object_to(judgement: Judgement, pack: Pack, language: str) -> Objection | None:
+def object_to(judgement: Judgement, pack: "Pack", language: str) -> Objection | None:
     if judgement.decision == "eligible":
         return None
     if judgement.decision == "ineligible":
@@ -26,7 +30,7 @@ def object_to(judgement: Judgement, pack: Pack, language: str) -> Objection | No
     return Objection("handoff" if needs_person else "ask", judgement.reason, known, judgement.evidence)
 
 
-def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, language: str) -> list[Slot]:
+def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: "Pack", language: str) -> list[Slot]:
     """The call's slots, and a blocking one for each missing fact. One that is an argument already is made to block."""
     by_path = {slot.path: slot for slot in slots}
     for rank, name in enumerate(judgement.missing_fields):
@@ -44,7 +48,7 @@ def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: Pack, lan
     return list(by_path.values())
 
 
-def handoff_for(judgement: Judgement, pack: Pack, state: CheckState) -> Handoff | None:
+def handoff_for(judgement: Judgement, pack: "Pack", state: CheckState) -> Handoff | None:
     """The record for a question that was judged by itself."""
     conversation = state.conversation
     objection = object_to(judgement, pack, conversation.language)
@@ -56,7 +60,7 @@ def handoff_for(judgement: Judgement, pack: Pack, state: CheckState) -> Handoff 
     return write_handoff(blocking, blocking, label_slots(blocking, wording), goal, wording, objection)
 
 
-def _open_slot(name: str, judgement: Judgement, pack: Pack, language: str) -> Slot:
+def _open_slot(name: str, judgement: Judgement, pack: "Pack", language: str) -> Slot:
     wording, spec = wording_for(language), pack.facts.get(name)
     if spec is None:  # a prose clause's condition, as the clause words it
         question = wording.questions["condition"].format(condition=wording.show_whole(name))
@@ -75,12 +79,12 @@ def _open_slot(name: str, judgement: Judgement, pack: Pack, language: str) -> Sl
     )
 
 
-def _option_name(spec: FactSpec, value: object, language: str) -> str:
+def _option_name(spec: "FactSpec", value: object, language: str) -> str:
     """The pack's first phrase for it in the user's language, which is also one that an answer is read by."""
     return next((phrase for phrase in spec.options[value] if detect_language(phrase) == language), str(value))
 
 
-def _known_slot(fact: KnownFact, pack: Pack, language: str) -> Slot:
+def _known_slot(fact: KnownFact, pack: "Pack", language: str) -> Slot:
     source = ("user" if fact.claim else "fact") if fact.source == "argument" else fact.source
     description = pack.facts[fact.name].describe(language)
     value = to_jsonable_python(fact.value)

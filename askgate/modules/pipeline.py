@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, get_args
 from askgate.errors import InputError
 from askgate.evidence.consent import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.filling import fill
 from askgate.evidence.support import examine
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
@@ -110,6 +109,8 @@ class Stages:
             )
         filling = call is None
         if call is None:
+            from askgate.evidence.filling import fill  # late: most checks come with a call
+
             call = fill(conversation, described) if recalled.filled is None else dict(recalled.filled)
         if recalled.answers:
             call = with_answers_written(conversation, described, call, recalled)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from askgate.errors import InputError
+from askgate.inputs.audience import Access, Scope
 from askgate.modules.facts.arguments import against_facts, argument_facts
 from askgate.modules.facts.claims import read_claims
 from askgate.modules.facts.lexicon import Lexicon
@@ -17,7 +18,6 @@ from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.request import Request
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.policy import Judgement, KnownFact, Pack, in_force, judge_rules, version_date
-from askgate.policy.filtering import Access, Scope
 
 
 class Policy:

@@ -5,10 +5,10 @@ from datetime import date
 from typing import Any
 
 from askgate.evidence.conversation import read_day, read_facts
+from askgate.inputs.audience import Access, Scope
 from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.names import read_optional_name
 from askgate.inputs.tools import Tool, read_call
-from askgate.policy.filtering import Access, Scope
 
 
 @dataclass(slots=True)

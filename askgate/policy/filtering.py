@@ -1,19 +1,16 @@
 """Which clauses count for a caller on a date. The others reach no model and no output."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from enum import Enum
-from typing import Any
 
 from askgate.errors import InputError
 from askgate.gate.verdict import KnownFact
+from askgate.inputs.audience import Access, Scope
 from askgate.policy.conditions import is_within
 from askgate.policy.knowledge import weigh_facts
 from askgate.policy.pack import Clause, Pack
 from askgate.policy.values import brief, read_string
-
-Scope = Mapping[str, Any] | None
-Access = str | Collection[str] | None
 
 
 def version_date(pack: Pack, facts: Sequence[KnownFact], today: date) -> date | None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from askgate.gate.verdict import Judgement, KnownFact
+from askgate.inputs.audience import Access, Scope
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.policy.deciding import apply_rules
 from askgate.policy.diagram import TooTangled, Work
-from askgate.policy.filtering import Access, Scope, in_force, is_dated, visible_to
+from askgate.policy.filtering import in_force, is_dated, visible_to
 from askgate.policy.grounds import find_grounds
 from askgate.policy.knowledge import weigh_facts
 from askgate.policy.pack import Pack

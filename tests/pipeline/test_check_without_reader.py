@@ -144,7 +144,7 @@ def test_neither_importing_nor_a_code_only_check_loads_a_heavy_library():
 import sys, askgate
 assert not {{"dspy", "litellm", "optuna", "torch"}} & set(sys.modules)
 askgate.Gate().check({SEND}, {PAY}, {CALL})
-heavy = {{"asyncio", "dspy", "litellm", "numpy", "optuna", "sqlalchemy", "torch", "askgate.metrics"}}
+heavy = {{"asyncio", "dspy", "litellm", "numpy", "optuna", "sqlalchemy", "torch", "askgate.metrics", "askgate.policy"}}
 assert not heavy & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
