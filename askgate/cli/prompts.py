@@ -13,7 +13,8 @@ def ask_each(verdict: Verdict, *, stderr: bool) -> Iterator[tuple[str, Any]]:
     """A path and its answer for each question, None for a blank line. It stops early at the end of input."""
     for question in verdict.questions:
         choices = numbered_choices(question)
-        menu = (plain(f"  {number}. {choice}") for number, choice in choices.items())
+        labels = question.labels or question.options
+        menu = (plain(f"  {number}. {label}") for number, label in zip(choices, labels, strict=False))
         show(plain(question.text, "bold"), *menu, stderr=stderr)
         if not (line := _read_line(stderr)):
             return
@@ -23,7 +24,11 @@ def ask_each(verdict: Verdict, *, stderr: bool) -> Iterator[tuple[str, Any]]:
 
 def numbered_choices(question: Question) -> dict[str, str]:
     """None where "2" could be the value itself, as among amounts or seats, and none for consent, which takes a word."""
-    are_words = all(isinstance(option, str) and not any(map(str.isnumeric, option)) for option in question.options)
+    labels = question.labels or question.options
+    are_words = all(
+        isinstance(option, str) and (not any(map(str.isnumeric, option)) or (label != option and len(option) > 2))
+        for option, label in zip(question.options, labels, strict=True)
+    )
     if question.slot == ACTION_PATH or len(question.options) < 2 or not are_words:
         return {}
     return {str(number): option for number, option in enumerate(question.options, 1)}

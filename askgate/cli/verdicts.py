@@ -52,5 +52,6 @@ def _card_line(line: str) -> RenderableType:
 
 def _describe_doubt(slot: Slot) -> str:
     value = "" if slot.value is None else f" = {as_json(slot.value)}"
+    value += f" ({slot.label})" if slot.label else ""
     suggestion = "" if slot.suggested is None else f"; the evidence says {as_json(slot.suggested)}"
     return f"{slot.path}{value} is {slot.doubt or 'unclear'}{suggestion}"

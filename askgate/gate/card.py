@@ -1,6 +1,7 @@
 """The card that shows a user where a call stands, and the record for a person who takes over."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from askgate.gate.labels import Label, label_slots
 from askgate.gate.questions import why_open
@@ -61,7 +62,7 @@ def _read(slot: Slot, label: Label, wording: Wording) -> CardLine:
     if slot.quote:
         quote = wording.quote(slot.quote)
         origin = wording.card["quoted"].format(origin=origin, quote=quote) if origin else quote
-    text = wording.words["entry"].format(name=label.title, value=wording.show(slot.value))
+    text = wording.words["entry"].format(name=label.title, value=_value(slot, slot.value, wording))
     return _line(slot, text + wording.words["aside"].format(origin) if origin else text)
 
 
@@ -73,7 +74,7 @@ def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
         origin = str(slot.source)
     else:
         origin = "default" if slot.default_stands_in else "unverified" if slot.doubt == "unverified" else "guess"
-    shown = wording.show(value)
+    shown = _value(slot, value, wording)
     return _line(slot, wording.card["guessed"].format(label=label.title, value=shown, origin=wording.sources[origin]))
 
 
@@ -82,7 +83,12 @@ def _unsure(slot: Slot, label: Label, wording: Wording) -> CardLine:
     title, why = _title(slot, label, wording), why_open(slot, wording)
     if value is None:
         return _line(slot, wording.card["unsure"].format(label=title, why=why))
-    return _line(slot, wording.card["unsure_value"].format(label=title, value=wording.show(value), why=why))
+    return _line(slot, wording.card["unsure_value"].format(label=title, value=_value(slot, value, wording), why=why))
+
+
+def _value(slot: Slot, value: Any, wording: Wording) -> str:
+    shown = wording.show(value)
+    return shown if slot.label is None else wording.with_label(slot.label, value, shown)
 
 
 def _title(slot: Slot, label: Label, wording: Wording) -> str:
@@ -90,4 +96,5 @@ def _title(slot: Slot, label: Label, wording: Wording) -> str:
 
 
 def _line(slot: Slot, text: str) -> CardLine:
-    return CardLine(slot=slot.path, text=text, value=slot.effective_value, source=slot.source, quote=slot.quote)
+    value = slot.effective_value if slot.value is None else slot.value
+    return CardLine(slot=slot.path, text=text, value=value, source=slot.source, quote=slot.quote)

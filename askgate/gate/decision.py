@@ -2,22 +2,26 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from askgate.errors import InputError
 from askgate.gate.card import write_card, write_handoff
 from askgate.gate.labels import gist_of, label_slots
+from askgate.gate.notes import write_note
 from askgate.gate.paths import assemble_arguments
+from askgate.gate.prompt import can_be_confirmed, list_questions, show_call
 from askgate.gate.questions import ask_about, ask_consent
 from askgate.gate.rules import BUDGET, gain, next_round, rule
 from askgate.gate.settings import Settings
-from askgate.gate.slots import ACTION_PATH, Slot, read_slots
+from askgate.gate.slots import ACTION_PATH, NO_CONTEXT, Slot, SlotContext, read_slots
 from askgate.gate.verdict import Action, Objection, Usage, Verdict
 from askgate.gate.wording import Wording, humanise, wording_for
 from askgate.languages import detect_language
 
 _DEFAULT_SETTINGS = Settings()
 _NO_USAGE = Usage()
+_humanised = lru_cache(maxsize=1024)(humanise)  # tools' names
 
 
 def decide(
@@ -66,6 +70,7 @@ def build_verdict(
     objection: Objection | None = None,
     budget: int = BUDGET,
     id: str,
+    contexts: Mapping[str, SlotContext] | None = None,
 ) -> Verdict:
     """The verdict on a call. `plan` is the tool's description or name; `refusal` is the user's words to stop."""
     wording = wording_for(language)
@@ -77,28 +82,36 @@ def build_verdict(
     if objection and objection.action != "ask":
         plan = wording.plans["with_reason"].format(plan=plan, reason=objection.reason)
     card = write_card(slots, ruling.blocking, labels, plan, wording)
-    asked, round_cost = next_round(ruling.blocking) if action == "ask" else ([], 0)
+    handoff = write_handoff(slots, ruling.blocking, labels, goal, wording, objection) if action == "handoff" else None
+    contexts, questions, round_cost, prompt = contexts or {}, [], 0, ""
+    if action == "ask":
+        asked, round_cost = next_round(ruling.blocking)
+        questions = [
+            ask_consent(slot, goal, arguments, slots, gain(slot, settings), wording)
+            if slot.path == ACTION_PATH
+            else ask_about(slot, labels[slot.path], contexts.get(slot.path, NO_CONTEXT), gain(slot, settings), wording)
+            for slot in asked
+        ]
+        if objection is None and can_be_confirmed(ruling.blocking, contexts):
+            prompt = show_call(slots, ruling.blocking, labels, contexts, goal, wording)
+        else:
+            prompt = list_questions(questions)
     return Verdict(
         id=id,
         action=action,
         unresolved=[slot.path for slot in ruling.blocking],
-        questions=[
-            ask_consent(slot, goal, arguments, gain(slot, settings), wording)
-            if slot.path == ACTION_PATH
-            else ask_about(slot, labels[slot.path], gain(slot, settings), wording)
-            for slot in asked
-        ],
+        questions=questions,
         slots=list(slots),
         arguments=dict(arguments),
         uncertainty=ruling.uncertainty,
         red_line=ruling.red_line,
         card=card,
         round_cost=round_cost,
-        handoff=write_handoff(slots, ruling.blocking, labels, goal, wording, objection)
-        if action == "handoff"
-        else None,
+        handoff=handoff,
         warnings=list(warnings),
         usage=usage,
+        prompt=prompt,
+        note="" if action in ("execute", "assume") else write_note(action, ruling.blocking, contexts, plan, handoff),
     )
 
 
@@ -122,7 +135,7 @@ def _language_of(slots: Sequence[Slot], plan: str) -> str:
 
 def _goal(plan: str) -> str:
     gist = gist_of(plan)
-    return gist if " " in gist else humanise(gist)
+    return gist if " " in gist else _humanised(gist)
 
 
 def _plan(action: Action, goal: str, refusal: str | None, wording: Wording) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple, Self
 
 from askgate.gate.paths import split_path
 from askgate.gate.slots import Slot
@@ -16,29 +16,33 @@ _LONGEST_GIST = 120
 _LONGEST_ITEM_NAME = 40
 
 
-@dataclass(slots=True)
-class Label:
+class Label(NamedTuple):
     gist: str
     place: str  # " (item 2 of passengers)", or nothing
+    title: str  # both, as the head of a line
 
-    @property
-    def title(self) -> str:
-        """As the head of a line."""
-        keeps_case = self.gist[1:2].isupper()  # iPhone, eBay
-        return (self.gist if keeps_case else self.gist[:1].upper() + self.gist[1:]) + self.place
+    @classmethod
+    def of(cls, gist: str, place: str) -> Self:
+        keeps_case = gist[1:2].isupper()  # iPhone, eBay
+        return cls(gist, place, (gist if keeps_case else gist[:1].upper() + gist[1:]) + place)
 
 
 def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, Label]:
     """A label for each path, no two alike where the paths can tell them apart."""
-    item_names = _name_items(slots)
-    labels = {slot.path: _label(slot, item_names, wording) for slot in slots}
-    texts = [label.gist + label.place for label in labels.values()]
-    if len(set(texts)) < len(texts):
-        uses = Counter(texts)
-        for text, (path, label) in zip(texts, labels.items(), strict=True):
-            if uses[text] > 1:
+    labels: dict[str, Label] = {}
+    item_names = None
+    for slot in slots:
+        label = _plain_label(slot.path[:_LONGEST_DESCRIPTION], slot.description[:_LONGEST_DESCRIPTION])
+        if label is None:
+            item_names = _name_items(slots) if item_names is None else item_names
+            label = _nested_label(slot, item_names, wording)
+        labels[slot.path] = label
+    if len(set(labels.values())) < len(labels):
+        uses = Counter(labels.values())
+        for path, label in labels.items():
+            if uses[label] > 1:
                 names = " ".join(key for key in split_path(path) if isinstance(key, str))
-                label.place += wording.words["aside"].format(humanise(names))
+                labels[path] = Label.of(label.gist, label.place + wording.words["aside"].format(humanise(names)))
     return labels
 
 
@@ -70,11 +74,15 @@ def _trimmers() -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile("|".join(rule[name] for rule in rules)) for name in ("lead_in", "note", "end"))
 
 
-def _label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
+@lru_cache(maxsize=4096)
+def _plain_label(path: str, description: str) -> Label | None:
+    """None for a path within a list or an object."""
+    return Label.of(_gist(description) or humanise(path), "") if len(split_path(path)) == 1 else None
+
+
+def _nested_label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
     gist = gist_of(slot.description)
     keys = split_path(slot.path)
-    if len(keys) == 1:
-        return Label(gist or humanise(slot.path), "")
     names: list[str] = []
     places = []
     for depth, key in enumerate(keys):
@@ -86,11 +94,11 @@ def _label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
         places.append(wording.words[phrase].format(number=key + 1, list=humanise(" ".join(names))))
         names = []
     name = item_names.get(slot.path.rpartition("].")[0])
-    if name and name != slot.value:
+    if name and name not in (slot.value, slot.label):
         places.append(wording.quote(name))
     own_names = names or [key for key in keys if isinstance(key, str)][-1:]
     place = wording.words["aside"].format(wording.words["comma"].join(places)) if places else ""
-    return Label(gist or humanise(" ".join(own_names)), place)
+    return Label.of(gist or humanise(" ".join(own_names)), place)
 
 
 def _name_items(slots: Sequence[Slot]) -> dict[str, str]:
@@ -99,6 +107,6 @@ def _name_items(slots: Sequence[Slot]) -> dict[str, str]:
     for slot in slots:
         if "]." in slot.path and slot.settled and isinstance(slot.value, str) and len(slot.value) <= _LONGEST_ITEM_NAME:
             item, _, key = slot.path.rpartition("].")
-            candidate = (bool(slot.options) or "name" not in key.lower(), key, slot.value)
+            candidate = (bool(slot.options) or "name" not in key.lower(), key, slot.label or slot.value)
             best[item] = min(best.get(item, candidate), candidate)
     return {item: value for item, (_, _, value) in best.items()}

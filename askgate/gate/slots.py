@@ -1,7 +1,8 @@
 """A slot: one piece of information that an action needs, and how sure we are of it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
 
@@ -72,12 +73,24 @@ class Slot(HostInput):
             return False
         if self.value is None and self.source == "user":
             return False
-        return all(other is None or _same(other, self.default) for other in (self.value, self.suggested))
+        return all(other is None or is_same(other, self.default) for other in (self.value, self.suggested))
 
     @property
     def effective_value(self) -> Any:
         """The value that the action would run with."""
         return self.default if self.value is None and self.default_stands_in else self.value
+
+
+@dataclass(frozen=True, slots=True)
+class SlotContext:
+    """What a check knows of a doubted slot that bears on the wording alone, and never on the ruling."""
+
+    labels: Sequence[tuple[Any, str]] = ()  # what people call its options and rivals
+    objection: str | None = None  # the words that speak against its value
+    is_ruled_out: bool = False  # by the user's no or the host's `sources`, so the value is not offered for a yes
+
+
+NO_CONTEXT = SlotContext()
 
 
 def read_slots(slots: Iterable[Slot | Mapping[str, Any]]) -> list[Slot]:
@@ -105,5 +118,5 @@ def _read_slot(item: object, index: int) -> Slot:
         raise InputError(f"slots[{index}]: {error}") from None
 
 
-def _same(one: Any, other: Any) -> bool:
+def is_same(one: Any, other: Any) -> bool:
     return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)

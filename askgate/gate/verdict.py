@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from askgate.gate.slots import Slot
 from askgate.languages import DEFAULT_LANGUAGE, load
@@ -26,6 +26,8 @@ class Question(_Record):
     options: list[Any]
     why: str
     gain: float
+    labels: list[str] = Field(default_factory=list)
+    """What people call each of `options`, in the same order."""
 
     def __str__(self) -> str:
         return self.text
@@ -142,6 +144,10 @@ class Verdict(_Record):
     handoff: Handoff | None = None
     warnings: list[str]
     usage: Usage
+    prompt: str = ""
+    """The whole round as one message to the user. Where it shows the call, a plain yes confirms all of it."""
+    note: str = ""
+    """What to give the agent in place of the result of a call that is not cleared."""
 
     @property
     def cleared(self) -> bool:

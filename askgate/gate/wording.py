@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from askgate.errors import InputError
+from askgate.gate.spoken import spoken
 from askgate.languages import load
 
 _LONGEST_TEXT = 200
@@ -21,6 +22,8 @@ class Wording:
         self.words: dict[str, str] = phrases["words"]
         self.questions: dict[str, str] = phrases["questions"]
         self.why: dict[str, str] = phrases["why"]
+        self.action: dict[str, str] = phrases["action"]
+        self.prompt: dict[str, str] = phrases["prompt"]
         self.card: dict[str, str] = phrases["card"]
         self.sources: dict[str, str] = phrases["sources"]
         self.plans: dict[str, str] = phrases["plans"]
@@ -28,12 +31,25 @@ class Wording:
         self.grammar = {name: re.compile(pattern) for name, pattern in phrases["grammar"].items()}
 
     def quote(self, text: str) -> str:
-        return f"“{printable(shorten(text))}”"
+        is_fit = len(text) <= _LONGEST_TEXT and text.isprintable()
+        return f"“{text if is_fit else printable(shorten(text))}”"
+
+    def with_label(self, label: str | None, value: Any, shown: str) -> str:
+        """A value under its label. Two records may share a name, so the value stays, unless the label says it all."""
+        if label is None:
+            return shown
+        return label if label == self.spoken(value) else self.quote(label) + self.words["aside"].format(shown)
+
+    def spoken(self, value: Any) -> str | None:
+        return spoken(value, self.language)
 
     def show(self, value: Any) -> str:
         return self.quote(value) if isinstance(value, str) else shorten(self.show_whole(value))
 
-    def show_whole(self, value: Any, depth: int = 0) -> str:
+    def show_whole(self, value: Any, labels: Mapping[Any, str] | None = None, depth: int = 0) -> str:
+        """`labels` are what people call the strings and whole numbers in it."""
+        if labels and type(value) in (str, int) and value in labels:
+            return self.with_label(labels[value], value, self.show_whole(value))
         if isinstance(value, str):
             return f"“{printable(value)}”"
         if isinstance(value, bool):
@@ -46,9 +62,11 @@ class Wording:
             return "…"
         if isinstance(value, Mapping):
             entry = self.words["entry"].format
-            parts = [entry(name=humanise(str(k)), value=self.show_whole(v, depth + 1)) for k, v in value.items()]
+            parts = [
+                entry(name=humanise(str(k)), value=self.show_whole(v, labels, depth + 1)) for k, v in value.items()
+            ]
         elif isinstance(value, list | tuple):
-            parts = [self.show_whole(item, depth + 1) for item in value]
+            parts = [self.show_whole(item, labels, depth + 1) for item in value]
         else:
             return printable(str(value))
         joined = self.words["comma"].join(parts)
@@ -61,6 +79,8 @@ class Wording:
 
 def wording_for(language: str) -> Wording:
     known = load("wording")
+    if isinstance(language, str) and language in known:
+        return _wording(language)
     code = language if isinstance(language, str) else ""
     code = code.lower().replace("_", "-").partition("-")[0]
     if code not in known:

@@ -76,7 +76,8 @@ def read_messages(messages: object) -> list[Message]:
 
 
 def without_note(message: Message) -> Message:
-    if message.role != "tool" or NOTE_MARK not in message.text:
+    """A host with no adapter may pass a note on in any role. Outside a result, it is a whole message."""
+    if not (NOTE_MARK in message.text if message.role == "tool" else message.text.startswith(NOTE_MARK)):
         return message
     return replace(message, text=message.text.partition(NOTE_MARK)[0].rstrip())
 

@@ -174,13 +174,13 @@ class Guard:
                 "note": notes.beside_result(verdict, answers, assumed, arguments),
                 "assumptions": assumed,
             }
-        is_agents_turn = bool(answers) and answers[-1].kind == "reply" and not answers[-1].path
-        if verdict.action != "ask" or is_agents_turn:
-            return {"next": "tell", "note": notes.held(verdict, answers)}
-        wrong = [slot for slot in verdict.slots if slot.path in verdict.unresolved and slot.suggested is not None]
-        if wrong and not notes.was_corrected(said, tool.name):
-            return {"next": "tell", "note": "\n".join(filter(None, (notes.correction(wrong), notes.said(answers))))}
-        return {"next": "wait", "note": notes.held(verdict, [])}
+        last = next((each for each in reversed(answers) if each.kind != "rejected"), None)
+        if verdict.action == "ask" and last and last.kind == "reply" and not last.path:
+            return {"next": "tell", "note": notes.unanswered(verdict, answers)}
+        # Once the user has been asked about this very call, its next round is theirs too.
+        if verdict.action != "ask" or (not answers and notes.agent_goes_first(said, tool, arguments, verdict)):
+            return {"next": "tell", "note": notes.told(verdict, answers)}
+        return {"next": "wait", "note": notes.unanswered(verdict, [])}
 
     def _observe(self, said: list[Message], call: Call, context: Mapping[str, Any]) -> Steps[None]:
         try:

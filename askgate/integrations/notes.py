@@ -1,52 +1,68 @@
-"""What the agent's model is told about a call. Values and users' words stand in it as JSON, so they stay data."""
+"""What an adapter adds to a verdict's note, and whether the agent has been given that note before."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from askgate.gate import Slot, Verdict
+from askgate.gate import Verdict
+from askgate.gate.notes import IN_DOUBT, MOST_DOUBTS, as_json, doubt_line, write_note
+from askgate.inputs.fields import list_fields
 from askgate.inputs.messages import NOTE_MARK, Message
+from askgate.inputs.tools import Tool
 from askgate.modules.thread_context import Answer
 
-_CORRECT = "Not run: the call does not match the conversation."
+_RELEASED_NOTE = "Not run: the call does not match the conversation."  # still in hosts' histories
+_REPLY = "Reply to the user, or work out from their words what they mean and make the call again."
 
 
-def correction(slots: Sequence[Slot]) -> str:
-    wanted = {slot.path: slot.suggested for slot in slots}
-    return f"{_CORRECT} The evidence supports {_json(wanted)}. Correct the call and make it again."
-
-
-def was_corrected(messages: Sequence[Message], tool: str) -> bool:
-    """Whether the agent has had its one chance with this tool since the user last spoke."""
+def agent_goes_first(messages: Sequence[Message], tool: Tool, arguments: dict[str, Any], verdict: Verdict) -> bool:
+    """Whether there is a doubt that the agent could lift, and has not been told of since the user last spoke."""
+    slots = {slot.path: slot for slot in verdict.slots}
+    doubted = [slots[path] for path in verdict.unresolved[:MOST_DOUBTS]]
+    findable = {slot.path for slot in doubted if slot.kind == "epistemic"}
+    if findable:  # and not a policy's fact, or what the host itself calls epistemic
+        findable &= {field.path for field in list_fields(tool, arguments) if field.hints.kind is None}
+    untold = {doubt_line(slot.path) for slot in doubted if slot.suggested is not None or slot.path in findable}
     for message in reversed(messages):
-        if message.role == "user":
+        if message.role == "user" or not untold:
             break
-        if message.answers and message.answers.name == tool and NOTE_MARK + _CORRECT in message.text:
-            return True
-    return False
+        if not (message.answers and message.answers.name == tool.name):
+            continue
+        if NOTE_MARK + _RELEASED_NOTE in message.text:
+            return False
+        if note := message.text.partition(NOTE_MARK + IN_DOUBT)[2]:
+            if message.answers.arguments == arguments:
+                return False
+            # Some frameworks keep a result as JSON.
+            untold = {line for line in untold if line not in note and json.dumps(line)[1:-1] not in note}
+    return bool(untold)
 
 
-def held(verdict: Verdict, answers: Sequence[Answer]) -> str:
-    """For a refusal, a handoff, or questions that the user's reply left open."""
-    if verdict.action == "refuse":
-        return _lines("Not run: refused. Do not try it again; tell the user why.", _json(verdict.card.plan))
-    if verdict.handoff:
-        handoff = verdict.handoff
-        record = {"reason": handoff.reason, "open": [line.text for line in handoff.open], "checks": handoff.checks}
-        return _lines(
-            "Not run: a person must take over. Do not try it again; tell the user.", _json(record), said(answers)
-        )
+def told(verdict: Verdict, answers: Sequence[Answer]) -> str:
+    """The verdict's own note, less its mark, with the user's answers."""
+    slots = {slot.path: slot for slot in verdict.slots}
+    # A verdict that an earlier release stored has none.
+    note = verdict.note or write_note(
+        verdict.action, [slots[path] for path in verdict.unresolved], {}, verdict.card.plan, verdict.handoff
+    )
+    return _lines(note.removeprefix(NOTE_MARK), said(answers))
+
+
+def unanswered(verdict: Verdict, answers: Sequence[Answer]) -> str:
+    """For questions that the user's reply left open."""
     if answers and answers[-1].quote:
-        return _lines("Not run yet.", said(answers), "Reply to the user, or make the call again with what they said.")
+        return _lines("Not run yet.", said(answers), _REPLY)
     questions = [question.text for question in verdict.questions]
-    return _lines("Not run: the user has not answered, and silence is not consent.", f"Still open: {_json(questions)}")
+    return _lines(
+        "Not run: the user has not answered, and silence is not consent.", f"Still open: {as_json(questions)}"
+    )
 
 
 def beside_result(verdict: Verdict, answers: Sequence[Answer], assumptions: Sequence[str], proposed: Any) -> str:
     return _lines(
         said(answers),
-        f"The call ran with {_json(verdict.arguments)}." if verdict.arguments != proposed else "",
-        f"Tell the user, with the result, what was assumed: {_json(assumptions)}" if assumptions else "",
+        f"The call ran with {as_json(verdict.arguments)}." if verdict.arguments != proposed else "",
+        f"Tell the user, with the result, what was assumed: {as_json(assumptions)}" if assumptions else "",
     )
 
 
@@ -56,12 +72,8 @@ def said(answers: Sequence[Answer]) -> str:
         for answer in answers
         if answer.quote
     }
-    return f"The user was asked, and answered: {_json(replies)}" if replies else ""
+    return f"The user was asked, and answered: {as_json(replies)}" if replies else ""
 
 
 def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -8,7 +8,7 @@ from askgate.inputs.fields import with_value
 from askgate.modules.decision_input import DecisionInput
 from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.rechecks import rechecks_of
-from askgate.modules.slots import action_slot, argument_slot, unread_request, with_replies
+from askgate.modules.slots import action_slot, argument_slot, fails_proof, slot_context, unread_request, with_replies
 from askgate.modules.state import CheckState
 
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: Usage, budget: int) -> Verdict:
     decision_input, tool = decision_input_of(state, pack, budget), state.tool
+    # Words that gave no value are for the agent, which a host with no adapter reaches only through the note.
+    last = state.recalled.answers[-1].answer if state.recalled.answers else None
+    reply = last.quote if last and last.kind == "reply" else None
     verdict = build_verdict(
         decision_input.weighed(settings),
         id=token_hex(16),
@@ -30,7 +33,10 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
         usage=usage,
         objection=decision_input.objection,
         budget=budget,
+        contexts={each.field.path: slot_context(each, reply) for each in state.findings if each.doubt},
     )
+    if verdict.red_line and not (tool and tool.irreversible):
+        verdict = verdict.model_copy(update={"red_line": False})
     if state.judgement is None or pack is None:
         return verdict
     return verdict.model_copy(update={"judgement": state.judgement.model_copy(update={"handoff": verdict.handoff})})
@@ -43,11 +49,19 @@ def decision_input_of(state: CheckState, pack: "Pack | None", budget: int) -> De
         objection = object_to(state.judgement, pack, state.conversation.language)
     if state.estimates:
         estimated = with_replies([slot.model_copy(update=state.estimates.get(slot.path)) for slot in slots], state)
-    irreversible = state.tool is not None and state.tool.irreversible
+    # A failed proof is ruled on as at the red line, which no setting and no spent budget relaxes.
+    irreversible = state.tool is not None and (state.tool.irreversible or _has_failed_proof(state))
     is_refused = state.refusal is not None
     return DecisionInput(
         with_replies(slots, state), irreversible, estimated, is_refused, objection, budget, rechecks_of(state)
     )
+
+
+def _has_failed_proof(state: CheckState) -> bool:
+    """The user may lift one with "up to you", though not what `sources` rules out."""
+    failed = [each.field for each in state.findings if fails_proof(each)]
+    delegated = state.recalled.latest("delegated") if failed else {}
+    return any(field.path not in delegated or field.hints.sources is not None for field in failed)
 
 
 def _slots(state: CheckState) -> list[Slot]:
@@ -58,7 +72,8 @@ def _slots(state: CheckState) -> list[Slot]:
         from askgate.evidence.filling.offered import past_questions  # late: most checks come with a call
 
         findings = past_questions(state.conversation, state.tool, findings)
-    return [*(argument_slot(finding, state.tool) for finding in findings), action_slot(state, state.tool)]
+    tool, language = state.tool, state.conversation.language
+    return [*[argument_slot(finding, tool, language) for finding in findings], action_slot(state, tool)]
 
 
 def as_it_would_run(state: CheckState) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def rechecks_of(state: CheckState) -> list[Slot]:
     slots = []
     for finding in sorted(shaky, key=lambda each: each.rank):
         assert state.tool is not None
-        slot = argument_slot(finding, state.tool)
+        slot = argument_slot(finding, state.tool, state.conversation.language)
         if slot.value is None:
             doubt = {"doubt": "missing", "suggested": finding.offer}
         elif slot.source != "user" or not slot.quote:

@@ -5,6 +5,8 @@ from typing import Any
 from askgate.evidence.consent import agreed_to
 from askgate.evidence.finding import Finding
 from askgate.gate import ACTION_PATH, Slot
+from askgate.gate.slots import SlotContext, is_same
+from askgate.gate.spoken import spoken
 from askgate.inputs.fields import Field
 from askgate.inputs.tools import Tool
 from askgate.languages import DEFAULT_LANGUAGE, load
@@ -12,6 +14,8 @@ from askgate.modules.state import CheckState
 
 REQUEST_PATH = "$request"
 DEFAULT_TRUST = 0.9
+REJECTED = "rejected"  # the rule of a value to which the user said no
+_CLEAREST_IN_DOUBT = 0.999999
 
 
 def severity_of(field: Field, tool: Tool) -> float:
@@ -23,11 +27,23 @@ def severity_of(field: Field, tool: Tool) -> float:
     return 0.7 if tool.irreversible and is_set else 0.3
 
 
-def argument_slot(finding: Finding, tool: Tool) -> Slot:
+def fails_proof(finding: Finding) -> bool:
+    return finding.failed_proof and finding.doubt is not None
+
+
+def argument_slot(finding: Finding, tool: Tool, language: str = DEFAULT_LANGUAGE) -> Slot:
     field, doubt = finding.field, finding.doubt
     if doubt is None and finding.source in ("default", "preference") and (field.present or field.required):
         # Nobody said it, so it is a guess that trust makes up for. An optional argument left out is merely unset.
         doubt = "unsupported" if field.present else "missing"
+    kind = field.hints.kind or ("epistemic" if finding.findable and finding.doubt else "intent")
+    severity, clarity, trust = severity_of(field, tool), 1.0, 0.0 if field.default is None else DEFAULT_TRUST
+    if fails_proof(finding):
+        # Neither the host's hints nor a default may excuse it.
+        kind, severity, clarity, trust = "intent" if kind == "aleatoric" else kind, 1.0, 0.0, 0.0
+    elif doubt:
+        clarity = _clarity(finding)
+    value = field.default if finding.value is None and finding.source == "default" else finding.value
     return Slot(
         path=field.path,
         description=field.description,
@@ -37,16 +53,45 @@ def argument_slot(finding: Finding, tool: Tool) -> Slot:
         quote=finding.quote,
         doubt=doubt,
         suggested=finding.suggested,
-        kind=field.hints.kind or "intent",
+        kind=kind,
         required=field.required,
-        severity=severity_of(field, tool),
-        clarity=1 / max(len(finding.options), 2) if doubt == "ambiguous" else float(doubt is None),
+        severity=severity,
+        clarity=clarity,
         default=field.default,
-        trust=0.0 if field.default is None else DEFAULT_TRUST,
+        trust=trust,
         question=field.hints.question,
         confidence=finding.confidence,
         rule=finding.rule,
+        label=None if value is None else _label(finding, value, language),
     )
+
+
+def slot_context(finding: Finding, reply: str | None) -> SlotContext:
+    """What the questions and the note about a doubted finding need, besides its slot."""
+    sources = finding.field.hints.sources
+    is_ruled_out = finding.rule == REJECTED or (sources is not None and "user" not in sources)
+    return SlotContext(_labels(finding), reply or finding.objection, is_ruled_out)
+
+
+def _clarity(doubted: Finding) -> float:
+    if doubted.doubt == "ambiguous":
+        most = 1 / max(len(doubted.options), 2)
+        return most if doubted.confidence is None else min(doubted.confidence, most)
+    return min(doubted.confidence or 0.0, _CLEAREST_IN_DOUBT) if doubted.doubt else 0.0
+
+
+def _label(finding: Finding, value: Any, language: str) -> str | None:
+    if finding.candidates or finding.field.labels:
+        for each, label in _labels(finding):
+            if is_same(each, value):
+                return label
+    return spoken(value, language)
+
+
+def _labels(finding: Finding) -> list[tuple[Any, str]]:
+    field = finding.field
+    named = [(each.value, each.label) for each in finding.candidates if each.label]
+    return [*named, *zip(field.options, field.labels, strict=False)]
 
 
 def action_slot(state: CheckState, tool: Tool) -> Slot:

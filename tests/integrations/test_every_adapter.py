@@ -71,6 +71,19 @@ def test_a_reply_in_words_reaches_the_model_and_supports_its_next_call(agent, st
     assert (stage.runs, "to Bob instead" in stage.seen[0]) == ([("pay", "Bob", 60)], True)
 
 
+def test_words_in_a_form_go_to_the_model_and_never_become_the_value(agent, stage):
+    driver = agent([("close_account", {"account": "A-17"})], [("close_account", {"account": "talk to a human"})])
+    driver.say("Close my old account")
+    pause = driver.resume({"account": "talk to a human"})
+    assert (stage.runs, "talk to a human" in stage.seen[0], pause.questions[0].id) == ([], True, "account")
+
+
+def test_a_yes_to_the_prompt_confirms_the_values_and_gives_consent(agent, stage):
+    driver = agent([("close_account", {"account": "A-17"})])
+    assert "Account: “A-17”" in str(driver.say("Close my old account"))
+    assert (driver.resume("yes"), stage.runs) == (None, [("close_account", "A-17")])
+
+
 def test_consent_is_asked_after_the_value_and_a_no_refuses(agent, stage):
     driver = agent([("close_account", {"account": "A-17"})])
     driver.say("Close my old account")
@@ -81,7 +94,7 @@ def test_consent_is_asked_after_the_value_and_a_no_refuses(agent, stage):
 
 def test_the_agent_corrects_its_call_before_the_user_is_bothered(agent, stage):
     assert agent([pay("Mia", 80)], [pay("Mia", 60)]).say("Send Mia $80. Sorry, make it 60.") is None
-    assert (stage.runs, "Correct the call" in stage.seen[0]) == ([("pay", "Mia", 60)], True)
+    assert (stage.runs, "sent again, goes to the user" in stage.seen[0]) == ([("pay", "Mia", 60)], True)
 
 
 def test_it_gets_only_one_chance(agent, stage):

@@ -2,8 +2,11 @@ import json
 
 import pytest
 
-from askgate import Gate, InputError
+from askgate import Gate, InputError, Slot, decide
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_tool
 from askgate.integrations import Call, Guard, Pause
+from askgate.integrations.notes import agent_goes_first
 
 SAID = [{"role": "user", "content": "Send Mia some money"}]
 
@@ -73,9 +76,64 @@ def test_the_gates_own_notes_are_no_evidence():
 def test_the_agent_gets_one_chance_to_correct_its_call():
     guard, pauses = Guard(), []
     outcome, messages = turn(guard, ["Send Mia $80. Sorry, make it 60."], "1", pauses.append, to="Mia", amount=80)
-    assert ('supports {"amount": 60}' in outcome.note, pauses) == (True, [])
+    assert ("- amount: 80" in outcome.note, pauses) == (True, [])
     turn(guard, messages, "2", pauses.append, to="Mia", amount=80)
     assert len(pauses) == 1
+
+
+def told(id, note, **arguments):
+    return [proposing(id, **arguments)[0], {"role": "tool", "tool_call_id": id, "content": note}]
+
+
+CORRECTED = ["Send Mia $80. Sorry, make it 60."]
+
+
+def test_a_note_of_the_release_still_counts_as_that_chance():
+    note = '[askgate] Not run: the call does not match the conversation. The evidence supports {"amount": 60}.'
+    said = [*CORRECTED, *told("1", note, to="Mia", amount=80)]
+    assert Guard().review(said, [Call("2", pay, {"to": "Mia", "amount": 80})], thread="t").pause
+
+
+@pytest.mark.parametrize(("path", "next"), [("amount", "wait"), ("to", "tell")])
+def test_the_chance_is_for_each_doubt(path, next):
+    note = decide([Slot(path=path, value="x", doubt="conflicting")]).note
+    said = [*CORRECTED, *told("1", note, to="Bob", amount=70)]
+    review = Guard().review(said, [Call("2", pay, {"to": "Mia", "amount": 80})], thread="t")
+    assert review.decisions["2"].next == next
+
+
+def test_the_agent_is_first_to_look_up_an_argument_that_is_epistemic():
+    verdict = decide([Slot(path="to", value="Mia", doubt="unsupported", kind="epistemic")])
+    call, tool = {"to": "Mia", "amount": 5}, read_tool(pay)
+    assert agent_goes_first(read_messages(SAID), tool, call, verdict)
+    assert not agent_goes_first(read_messages([*SAID, *told("1", verdict.note, to="M")]), tool, call, verdict)
+
+
+def test_a_note_never_sends_the_agent_to_another_file():
+    def write_file(path: str, content: str):
+        """Write a file."""
+
+    said, call = ["I edited config.yaml. Write hello to the readme."], {"path": "README.md", "content": "hello"}
+    guard, pauses = Guard(), []
+    for id in "12":
+        review = guard.review(said, [Call(id, write_file, call)], thread="t", ask=lambda p: pauses.append(p) or "yes")
+        outcome = guard.run(review.decisions[id], lambda path, content: path)
+        assert "config.yaml" not in outcome.note
+        if outcome.ran:
+            break
+        proposed = {"type": "function_call", "call_id": id, "name": "write_file", "arguments": call}
+        said += [proposed, {"type": "function_call_output", "call_id": id, "output": str(outcome)}]
+    assert outcome.result == "README.md"
+
+
+def test_a_pause_shows_the_prompt_and_one_stored_without_it_still_opens():
+    guard, calls = Guard(), [Call("1", pay, {"to": "Mia", "amount": 50})]
+    pause = guard.review(SAID, calls, thread="t").pause
+    assert str(pause) == guard.gate.thread("t").verdicts[-1].prompt != pause.questions[0].text
+    stored = pause.model_dump(exclude={"prompt": True, "questions": {0: {"labels"}}})
+    assert str(Pause.model_validate(stored)) == pause.questions[0].text
+    guard.answer(stored, {"$action": True})
+    assert guard.review(SAID, calls, thread="t").decisions["1"].next == "run"
 
 
 def test_a_pause_tells_two_calls_apart_and_survives_json():

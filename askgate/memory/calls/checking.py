@@ -138,10 +138,16 @@ class ThreadChecker:
         if asked.verdict is None:
             raise InputError("This verdict was erased with a deleted message. Check the call again, and answer that.")
         pack = self.stages.policy.pack if self.stages.policy else None
-        given = Form(asked.proposal.tool, asked.verdict, pack, today).read(form)
+        given = Form(
+            asked.proposal.tool,
+            asked.verdict,
+            pack,
+            today,
+            lambda: [each.message for each in load(connection, thread.key)],
+        ).read(form)
         recorded = [each.answer for each in ledger.answers_in(connection, thread.key, answers.c.verdict == asked.id)]
-        last = {answer.path: answer for answer in recorded}
-        return [answer for answer in given if last.get(answer.path) != answer]
+        last = {answer.path or answer.question: answer for answer in recorded}
+        return [answer for answer in given if last.get(answer.path or answer.question) != answer]
 
     def _write(self, work: Callable[[Connection], T]) -> Steps[T]:
         def in_transaction() -> T:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -10,24 +10,26 @@ from typing import Any
 from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.filling import fill
-from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.topic import read_act
 from askgate.gate import ACTION_PATH, Slot, Verdict
+from askgate.gate.prompt import shows_call
 from askgate.gate.wording import shorten, wording_for
-from askgate.inputs.constraints import find_problem
+from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, Keys, list_fields
 from askgate.inputs.messages import Message
 from askgate.inputs.plain import Copier
 from askgate.inputs.tools import Tool
 from askgate.memory.calls.replies import (
+    confirm_all,
     confirmation,
     is_plain_no,
     is_plain_yes,
     places,
     read_reply,
     rejection,
+    rules_out,
     says_nothing,
 )
+from askgate.modules.reply_values import TextType, counts_nothing, option_named, text_type, value_in, without_lead_in
 from askgate.modules.thread_context import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
@@ -37,6 +39,12 @@ from askgate.text.terms import count_words
 
 _LONGEST_BARE_VALUE = 3  # words
 _LONGEST_LISTED_ITEM = 3  # words
+_MOMENTS = ("date", "date-time", "time")
+_LAST = {
+    "reply": 1,
+    "rejected": 2,
+    "stop": 3,
+}  # a no outlasts the words around it, and a stop counts only as the last word
 _SWITCHES = {"y": True, "true": True, "n": False, "false": False}
 
 
@@ -45,12 +53,21 @@ class Words:
     """A reply in words that is not among the host's messages, as to a framework's pause. Blank: the user gave none."""
 
     text: str
+    is_shared: bool = False  # it replies to several calls at once
 
 
 class Form:
     """The questions of one verdict. Any of its slots may be answered, asked or not."""
 
-    def __init__(self, tool: Tool | None, asked: Verdict, pack: Pack | None, today: date) -> None:
+    def __init__(
+        self,
+        tool: Tool | None,
+        asked: Verdict,
+        pack: Pack | None,
+        today: date,
+        evidence: Callable[[], Iterable[Message]] = tuple,
+    ) -> None:
+        self.evidence = evidence
         self.tool = tool
         self.asked = asked
         self.facts = pack.facts if pack and asked.judgement else {}
@@ -62,7 +79,7 @@ class Form:
 
     def read(self, given: object) -> list[Answer]:
         if isinstance(given, Words):
-            return self._hear(given.text.strip())
+            return self._hear(given)
         if not isinstance(given, Mapping):
             raise InputError(
                 f'answers is a {type(given).__name__}. Map each slot to its answer: {{"date": "2027-03-09"}}.'
@@ -73,73 +90,118 @@ class Form:
         ]:
             wanted = ", ".join(self.asked.unresolved or self.slots)
             raise InputError(f"answers: {strange[0]!r:.60} is no slot of this verdict. Answer any of: {wanted:.300}.")
-        answers = [self._answer(path, value) for path, value in values.items() if value is not None]
-        # A stop counts only as the last word.
-        return sorted(filter(None, answers), key=lambda answer: answer.kind == "stop")
+        answers = [each for path, value in values.items() if value is not None for each in self._answers(path, value)]
+        # A yes to the whole call confirms its values, unless the same form says more of any of them.
+        is_alone = all(value in (None, "") for path, value in values.items() if path != ACTION_PATH)
+        if shows_call(self.asked) and [each.kind for each in answers] == ["consent"] and is_alone:
+            return confirm_all(self.tool, self.asked, answers[0].quote) or answers
+        return sorted(answers, key=lambda answer: _LAST.get(answer.kind, 0))
 
-    def _hear(self, words: str) -> list[Answer]:
-        """Code reads a plain yes, a stop or a lone figure. Anything else is evidence for the agent's next try."""
-        if not words:
+    def _hear(self, given: Words) -> list[Answer]:
+        """Code reads a yes, a no, a stop or a lone value. Anything else is evidence for the agent's next try."""
+        if not (words := given.text.strip()):
             return [Answer(path="", kind="reply")]
         Copier("reply").copy(words)
-        reply = Doc(Message("user", words), 0, self.today)
-        if heard := [each for each in read_reply(self.tool, self.asked, [], reply, has_rivals=False) if each.path]:
-            return heard
+        reply = self._doc(words)
         path = next(iter(self.questions), "")
-        field = self.fields.get(path)
+        if len(self.questions) == 1 and (chosen := self._chosen(path, reply)) and not given.is_shared:
+            return [self._value(path, chosen[0], shorten(words))]
+        heard = read_reply(self.tool, self.asked, [], reply, has_rivals=False, saw_prompt=True)
+        heard = [each for each in heard if each.path]
+        if heard and (is_plain_no(reply) or all(each.kind != "rejected" for each in heard)):
+            return heard
+        field, rest = self.fields.get(path), without_lead_in(reply)
         is_closed = path in self.facts or (field and (field.type != "string" or field.options or field.format))
-        if len(self.questions) == 1 and is_closed and count_words(reply.folded) <= _LONGEST_BARE_VALUE:
-            answer = self._answer(path, words)
+        # One word may as well be small talk as a name, or be meant for another of the turn's calls.
+        is_open = not given.is_shared and self._type(field) == "identifier"
+        if len(self.questions) == 1 and (is_closed or is_open) and count_words(rest.folded) <= _LONGEST_BARE_VALUE:
+            answer = next(iter(self._answers(path, words)), None)
             if answer and answer.kind == "value" and not (field and find_problem(answer.value, field.schema)):
                 return [answer]
-        return [
-            Answer(path="", kind="reply", value=words, quote=shorten(words), question=" ".join(self.questions.values()))
-        ]
+        return [_for_the_agent(words, " ".join(self.questions.values())), *heard]
 
-    def _answer(self, path: str, value: Any) -> Answer | None:
+    def _answers(self, path: str, value: Any) -> list[Answer]:
         slot = self.slots.get(path) or Slot(path=path)
         shown = value.strip() if isinstance(value, str) else wording_for(self.asked.card.language).show_whole(value)
-        reply, quote = Doc(Message("user", shown), 0, self.today), shorten(shown)
+        reply, quote = self._doc(shown), shorten(shown)
         if path == ACTION_PATH:
             agrees = yes_or_no(reply) if isinstance(value, str) else value
             if agrees is False or only_says("stops", reply):
-                return Answer(path=path, kind="stop", quote=quote)
-            return confirmation(self.tool, self.asked, slot, quote) if agrees is True else None
+                return [Answer(path=path, kind="stop", quote=quote)]
+            return _some(confirmation(self.tool, self.asked, slot, quote) if agrees is True else None)
+        if not isinstance(value, str) or value in slot.options:
+            return [self._value(path, value, quote)]
+        if chosen := self._chosen(path, reply):
+            return [self._value(path, chosen[0], quote)]
+        if only_says("stops", reply):
+            return [Answer(path=ACTION_PATH, kind="stop", quote=quote)]
+        if only_says("delegates", reply):
+            return [Answer(path=path, kind="delegated", quote=quote)]
         field = self.fields.get(path)
-        if isinstance(value, str) and value not in slot.options:
-            if only_says("stops", reply):
-                return Answer(path=ACTION_PATH, kind="stop", quote=quote)
-            if only_says("delegates", reply):
-                return Answer(path=path, kind="delegated", quote=quote)
-            if not shown or (says_nothing(reply) and not self._is_composed(field)):
-                return None
-            is_code = shown.isupper() and len(shown) <= 2 and field and field.type == "string"  # "NO" is Norway
-            agrees = None if is_code else yes_or_no(reply)
-            if agrees is not None and (slot.options == [True, False] or (field and field.type == "boolean")):
-                value = agrees
-            elif (
-                agrees is not None
-                and field
-                and coerce(shown, field) not in field.options
-                and (slot.value or not self._is_composed(field))
-            ):
-                return confirmation(self.tool, self.asked, slot, quote) if agrees else rejection(slot, quote)
-            elif field:
-                value = self._typed(field, value)
+        is_composed = self._type(field) == "composed"  # a message body may well be "OK", or end in a question mark
+        question = self.questions.get(path, slot.description or path)
+        if not shown or (says_nothing(reply) and not is_composed):
+            return [_for_the_agent(shown, question)] if field and reply.folded.endswith("?") else []
+        is_code = shown.isupper() and len(shown) <= 2 and field and field.type == "string"  # "NO" is Norway
+        agrees = None if is_code else yes_or_no(reply)
+        if agrees is not None and (slot.options == [True, False] or (field and field.type == "boolean")):
+            return [self._value(path, agrees, quote)]
+        if field is None:
+            return [self._value(path, value, quote)]
+        if agrees is not None and coerce(shown, field) not in field.options and (slot.value or not is_composed):
+            return _some(confirmation(self.tool, self.asked, slot, quote) if agrees else rejection(slot, quote))
+        ruled_out = _some(rejection(slot, quote) if rules_out(reply, slot) else None)
+        typed = None if is_composed and ruled_out else self._read_value(field, value if is_composed else shown)
+        return [_for_the_agent(shown, question), *ruled_out] if typed is None else [self._value(path, typed, quote)]
+
+    def _value(self, path: str, value: Any, quote: str) -> Answer:
         if path in self.places or (path in self.facts and self._is_fact(path, value)):
             return Answer(path=path, value=value, quote=quote, keys=self.places.get(path, ()))
         # No code knows this slot, or can read this value as it stands, so both are put into the conversation.
-        question = self.questions.get(path, slot.description or path)
+        question = self.questions.get(path) or (self.slots[path].description if path in self.slots else "") or path
         return Answer(
             path=path, kind="reply" if path in self.facts else "value", value=value, quote=quote, question=question
         )
 
-    def _is_composed(self, field: Field | None) -> bool:
-        """A message body may well be "OK", or end in a question mark."""
-        if field is None or self.tool is None:
-            return False
-        act = read_act(self.tool.name, self.tool.description, self.tool.irreversible)
-        return Target(field, act, None).shape == "prose"
+    def _chosen(self, path: str, reply: Doc) -> list[Any]:
+        """The one option whose label the reply names, if there is just one."""
+        field, slot = self.fields.get(path), self.slots.get(path)
+        if path == ACTION_PATH or (field and field.type == "array"):
+            return []
+        labelled = [*zip(field.options, field.labels, strict=False)] if field else []
+        for question in self.asked.questions:
+            labelled += zip(question.options, question.labels, strict=False) if question.slot == path else ()
+        if slot and slot.label and slot.value is not None:
+            labelled.append((slot.value, slot.label))
+        named = option_named(reply, [(value, label) for value, label in labelled if not isinstance(value, bool)])
+        return named[:1] if all(same(each, named[0]) for each in named) else []
+
+    def _read_value(self, field: Field, text: str) -> Any:
+        """The value that the text gives for the field, or None if it is only words."""
+        wanted, reply = self._type(field), self._doc(text)
+        if field.type == "array" and text[:1] != "[" and not field.options:
+            typed = self._typed(field, without_lead_in(reply).text)
+            if not isinstance(typed, list):
+                return None
+            items = [
+                value_in(self._doc(each), wanted, self.evidence) if isinstance(each, str) else each for each in typed
+            ]
+            return None if None in items else items
+        if field.type in ("string", None) and not field.options and field.format not in _MOMENTS:
+            given = value_in(reply, wanted, self.evidence)
+            return None if given is None else self._typed(field, given)
+        rest = without_lead_in(reply)
+        if (rest.reply in ("rejects", "defers") or counts_nothing(rest)) and coerce(text, field) not in field.options:
+            return None
+        typed = self._typed(field, text if coerce(text, field) in field.options else rest.text)
+        # One word that does not fit is a wrong value, and is asked about again.
+        return None if isinstance(typed, str) and " " in typed and find_problem(typed, field.schema) else typed
+
+    def _type(self, field: Field | None) -> TextType:
+        return "name" if field is None or self.tool is None else text_type(field, self.tool)
+
+    def _doc(self, text: str) -> Doc:
+        return Doc(Message("user", text), 0, self.today)
 
     def _typed(self, field: Field, text: str) -> Any:
         """Text that cannot be made to fit stays as it is, and is asked about as invalid."""
@@ -163,6 +225,14 @@ class Form:
         except InputError:
             return False
         return True
+
+
+def _for_the_agent(words: str, question: str) -> Answer:
+    return Answer(path="", kind="reply", value=words, quote=shorten(words), question=question)
+
+
+def _some(answer: Answer | None) -> list[Answer]:
+    return [answer] if answer else []
 
 
 def _items(text: str, field: Field) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from askgate.evidence.consent import agrees_fully
 from askgate.gate import ACTION_PATH, Question, Slot, Verdict
+from askgate.gate.prompt import shows_call
 from askgate.inputs.fields import Keys, list_fields
 from askgate.inputs.messages import Message
 from askgate.inputs.tools import Tool
@@ -16,7 +17,13 @@ from askgate.text.terms import count_words, group, terms
 
 
 def read_reply(
-    tool: Tool | None, asked: Verdict, between: Sequence[Message], reply: Doc, *, has_rivals: bool
+    tool: Tool | None,
+    asked: Verdict,
+    between: Sequence[Message],
+    reply: Doc,
+    *,
+    has_rivals: bool,
+    saw_prompt: bool = False,
 ) -> list[Answer]:
     """`reply` is the user's first message since `asked`, and `between` what came before it. Rivals are other calls."""
     if only_says("delegates", reply):
@@ -27,13 +34,30 @@ def read_reply(
     shown = next((each.text for each in reversed(between) if each.role == "assistant" and each.text), None)
     if shown is None and has_rivals:
         return []  # nothing says which call's question was put
-    questions = [each for each in asked.questions if shown is None or each.text in shown]
+    # A host may have shown the questions alone, so a yes covers the whole prompt only where that is known.
+    is_prompted = shows_call(asked) and (saw_prompt or (shown is not None and asked.prompt in shown))
+    if is_prompted and is_plain_yes(reply, _call_as_shown(asked)):
+        return confirm_all(tool, asked, reply.quote)
+    questions = [each for each in asked.questions if shown is None or is_prompted or each.text in shown]
     slots = {slot.path: slot for slot in asked.slots}
     answers = [_answer(tool, asked, slots[each.slot], each, reply) for each in questions]
     # A question that offers no value may stand in the conversation, where it says what a bare reply is about.
     unshown = [each.text for each in questions if shown is None and _offered(slots[each.slot]) is None]
     context = [Answer(path="", kind="reply", question=" ".join(unshown))] if unshown else []
     return context + [answer for answer in answers if answer]
+
+
+def confirm_all(tool: Tool | None, asked: Verdict, quote: str) -> list[Answer]:
+    """What a yes means to a prompt that shows the call."""
+    keys = places(tool, asked)
+    answers = [
+        Answer(path=slot.path, value=slot.value, quote=quote, keys=keys.get(slot.path, ()))
+        for slot in asked.slots
+        if slot.path != ACTION_PATH and slot.value is not None and not slot.settled and slot.kind != "aleatoric"
+    ]
+    if ACTION_PATH in asked.unresolved:
+        answers.append(Answer(path=ACTION_PATH, kind="consent", value=asked.arguments, quote=quote))
+    return answers
 
 
 def confirmation(tool: Tool | None, asked: Verdict, slot: Slot, quote: str) -> Answer | None:
@@ -48,8 +72,8 @@ def confirmation(tool: Tool | None, asked: Verdict, slot: Slot, quote: str) -> A
 
 
 def rejection(slot: Slot, quote: str) -> Answer | None:
-    """What a no to the slot's question means, if that offered its value and no other."""
-    is_offered = slot.value is not None and slot.suggested is None and slot.doubt in (None, "unsupported", "unverified")
+    """What a no to the slot's question means: the call's value is ruled out."""
+    is_offered = slot.value is not None and slot.doubt != "invalid" and slot.path != ACTION_PATH
     return Answer(path=slot.path, kind="rejected", value=slot.value, quote=quote) if is_offered else None
 
 
@@ -74,6 +98,15 @@ def is_plain_no(reply: Doc) -> bool:
     return reply.says_no() and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
 
 
+def rules_out(reply: Doc, slot: Slot) -> bool:
+    """Whether the reply says no and does not come back to the slot's value, as "No, 50 is fine" does."""
+    return (
+        reply.says_no()
+        and "yes" not in reply.tags
+        and not find_whole(reply.folded, fold(str(slot.value)).removesuffix(".0"))
+    )
+
+
 def objects(reply: Doc) -> bool:
     """A no or a "wait", whatever it is about: enough to put an earlier yes in doubt."""
     return reply.reply in ("rejects", "defers") or not reply.tags.isdisjoint(("retracts", "stops"))
@@ -88,11 +121,19 @@ def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, r
         return confirmation(tool, asked, slot, reply.quote)
     if slot.path == ACTION_PATH and is_plain_no(reply) and len(asked.questions) == 1:
         return Answer(path=ACTION_PATH, kind="stop", quote=reply.quote)
-    if slot.path != ACTION_PATH and is_plain_no(reply) and (rejected := rejection(slot, reply.quote)):
+    # With several questions, more words than a no may be about any one of them.
+    is_no = is_plain_no(reply) or (len(asked.questions) == 1 and rules_out(reply, slot))
+    if is_no and (rejected := rejection(slot, reply.quote)):
         return rejected
     if slot.open_ended and not says_nothing(reply) and count_words(reply.folded):
         return Answer(path=slot.path, value=reply.text, quote=reply.quote)
     return None
+
+
+def _call_as_shown(asked: Verdict) -> str:
+    """Without the rivals that the prompt names, so that "Yes, 60" confirms no 80."""
+    values = (f"{slot.value} {slot.label or ''}" for slot in asked.slots if slot.value is not None)
+    return " ".join([asked.prompt.partition("\n")[0], *values])
 
 
 def _offered(slot: Slot) -> object:

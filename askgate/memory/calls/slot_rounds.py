@@ -13,8 +13,11 @@ from askgate.gate import ACTION_PATH, Settings, Slot, Verdict, build_verdict
 from askgate.gate.paths import assemble_arguments
 from askgate.gate.rules import BUDGET
 from askgate.gate.slots import WRONG_VALUE
+from askgate.inputs.fields import list_fields
 from askgate.inputs.messages import Message
+from askgate.inputs.tools import read_tool
 from askgate.memory.calls.forms import Form, yes_or_no
+from askgate.modules.reply_values import text_type, value_in
 from askgate.modules.thread_context import Answer
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
@@ -69,7 +72,29 @@ def _changes(slot: Slot, answer: Answer) -> dict[str, Any]:
     if answer.kind == "delegated":
         return {"predictability": 1.0}
     value = True if slot.path == ACTION_PATH else _typed(slot, answer.value)
-    return {"value": value, "doubt": None, "clarity": 1.0, "suggested": None, "source": "user", "quote": answer.quote}
+    label = slot.label if value == slot.value else None
+    return {
+        "value": value,
+        "label": label,
+        "doubt": None,
+        "clarity": 1.0,
+        "suggested": None,
+        "source": "user",
+        "quote": answer.quote,
+    }
+
+
+def _text(slot: Slot, given: str) -> str:
+    """With no schema, only a path or an identifier is known not to be any words."""
+    schema = {"type": "object", "properties": {slot.path: {"type": "string", "description": slot.description}}}
+    tool = read_tool({"name": "slots", "inputSchema": schema})
+    field = list_fields(tool, {slot.path: slot.value} if isinstance(slot.value, str) else {})[0]
+    reply = Doc(Message("user", given), 0, date.today())
+    if slot.open_ended or (text_type(field, tool) != "identifier" and not (slot.value is not None and reply.says_no())):
+        return given
+    if (text := value_in(reply, text_type(field, tool), tuple)) is None:
+        raise ValueError(given)
+    return text
 
 
 def _typed(slot: Slot, given: Any) -> Any:
@@ -88,6 +113,7 @@ def _typed(slot: Slot, given: Any) -> Any:
             return option
     if slot.options and slot.doubt != "ambiguous":  # rival readings, unlike choices, may all be wrong
         raise ValueError(given)
+    given = _text(slot, given)
     known = (*slot.options, slot.suggested, slot.default, slot.value)
     example = next((each for each in known if each is not None), "")
     if isinstance(example, list | dict):

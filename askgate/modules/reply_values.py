@@ -1,0 +1,149 @@
+"""Whether the text of a reply can be a slot's value, or is only words for the agent."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from askgate.evidence.matching.target import Target
+from askgate.evidence.matching.topic import read_act
+from askgate.inputs.fields import Field
+from askgate.inputs.messages import Message, without_note
+from askgate.inputs.tools import Tool
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.patterns import find_codes, find_whole
+from askgate.text.terms import count_words, group, is_unspaced, spaced_words, terms
+
+TextType = Literal["identifier", "name", "composed"]  # paths and addresses are identifiers
+
+_QUOTED = re.compile(r""""([^"]+)"|'([^']+)'|`([^`]+)`|“([^”]+)”|‘([^’]+)’|「([^」]+)」""")
+_LEAD_IN = frozenset({"no", "corrects", "replaces"})
+_NEGATION = frozenset({"no", "excludes", "prohibits", "lacks", "unwanted"})
+_GAP = re.compile(r"[,，。!！:：] *|\. +(?![ \d])| +")  # "No. 5" and "no-reply" have none
+_PAUSE = " ,，.。!！:：;；-—"
+_LONGEST_UNSPACED_NAME = 4  # characters, beyond which a function word makes it a sentence
+
+
+def text_type(field: Field, tool: Tool) -> TextType:
+    """By the schema, and by the value that the call has."""
+    act = read_act(tool.name, tool.description, tool.irreversible)
+    expected = Target(field, act, None).shape
+    if expected == "prose":
+        return "composed"
+    has_code = isinstance(field.value, str) and Target(field, act, field.value).shape == "code"
+    return "identifier" if expected == "code" or has_code else "name"
+
+
+def without_lead_in(reply: Doc) -> Doc:
+    """What follows "no," or "sorry, I meant"."""
+    start = reached = 0
+    for cue in reply.cues:
+        gap = _GAP.match(reply.text, cue.end)
+        if cue.start != reached or cue.tags.isdisjoint(_LEAD_IN) or gap is None:
+            break
+        reached = gap.end()
+        # With no pause after it, the word is a part of what follows: "no sugar", "wrong one".
+        if gap[0].strip() or "replaces" in cue.tags:
+            start = reached
+    return reply.with_text(reply.text[start:]) if 0 < start < len(reply.text) else reply
+
+
+def as_a_value(reply: Doc) -> set[str]:
+    """The spellings, folded, in which an agent might pass the reply itself as a value."""
+    return {reply.folded.strip(_PAUSE), without_lead_in(reply).folded.strip(_PAUSE)}
+
+
+def value_in(reply: Doc, wanted: TextType, evidence: Callable[[], Iterable[Message]]) -> str | None:
+    """The text that `reply` gives as a value, or None. `evidence` is called only for text that looks like words."""
+    if quoted := _quoted(reply):
+        return quoted
+    if wanted == "composed":
+        return reply.text
+    rest = without_lead_in(reply)
+    text = rest.text
+    if wanted == "identifier" and re.search(r"\w[.!。]$", text):
+        rest = rest.with_text(text := text[:-1])
+    if quoted := _quoted(rest):
+        return quoted
+    if _is_token(rest) or (wanted == "name" and not _is_sentence(rest)):
+        return text
+    return text if _is_grounded(rest, evidence()) else None
+
+
+def option_named(reply: Doc, options: Iterable[tuple[Any, str]]) -> list[Any]:
+    """Of `options`, as values with their labels: those whose label is the reply, or else holds all its words."""
+    labelled = [(value, fold(label)) for value, label in options]
+    rest = without_lead_in(reply)
+    spellings = {reply.folded, rest.folded.strip(_PAUSE), fold(_quoted(rest) or rest.text)}
+    if exact := [value for value, label in labelled if label in spellings]:
+        return exact
+    words = terms(rest.folded) - group("fillers") - group("handles")
+    if not words or rest.reply != "other" or not rest.tags.isdisjoint(_NEGATION) or _is_stock(rest):
+        return []
+    # A part of an identifier or a date is another one, so only names are matched in part.
+    names = ((value, label) for value, label in labelled if label != fold(str(value)))
+    return [value for value, label in names if words <= terms(label) and not all(map(str.isdigit, words))]
+
+
+def counts_nothing(reply: Doc) -> bool:
+    """Whether its only number is the "one" of "the other one"."""
+    numbers = [terms(reply.folded[each.start : each.end]) for each in reply.quantities]
+    return " " in reply.text and bool(numbers) and all(each and each <= group("fillers") for each in numbers)
+
+
+def _quoted(reply: Doc) -> str | None:
+    found = _QUOTED.fullmatch(reply.text)
+    return found[found.lastindex or 0] if found else None
+
+
+def _is_stock(reply: Doc) -> bool:
+    """Whether it has no word but cues and function words."""
+    rest = list(reply.folded)
+    for cue in reply.cues:
+        rest[cue.start : cue.end] = " " * (cue.end - cue.start)
+    return not terms("".join(rest)) - group("fillers")
+
+
+def _is_token(reply: Doc) -> bool:
+    """One that is no reply word, or a number that is written in groups, as an IBAN is."""
+    first, *others = reply.text.split() or [""]
+    if others:
+        parts = (first, *others)
+        return (
+            any(map(str.isdigit, reply.text))
+            and all(not any(map(str.islower, each)) and each.isascii() for each in parts)
+            and reply.tags.isdisjoint(_NEGATION)
+        )
+    if is_unspaced(first):
+        return "/" in first or bool(re.fullmatch(r"\w+\.[a-z0-9]+", reply.folded))
+    is_country = first.isupper() and len(first) <= 2  # "NO" is Norway
+    is_word = first.strip(_PAUSE + "?").replace("'", "").isalpha() and not find_codes(reply.folded)
+    return is_country or (not _is_stock(reply) if is_word else first.strip("?!-—") != "" and first != "...")
+
+
+def _is_sentence(reply: Doc) -> bool:
+    """Whether it answers or negates, or has function words and is not capitalised as a title is."""
+    words = [word for word in reply.text.split() if count_words(fold(word)) and word[0].isalpha()]
+    if is_unspaced(reply.text):
+        has_grammar = len(reply.text) > _LONGEST_UNSPACED_NAME and count_words(reply.folded) * 2 < len(reply.text)
+    elif len(words) > 1 and not any(word[0].islower() for word in words) and not reply.text.isupper():
+        return reply.says_no() and reply.text[2:3] != "."
+    else:
+        has_grammar = count_words(reply.folded) < len(spaced_words(reply.folded)) and not reply.text[0].isdigit()
+    is_answer = reply.reply != "other" or not reply.tags.isdisjoint(_NEGATION)
+    return (has_grammar or is_answer or _is_stock(reply)) and not re.fullmatch(r"\w+\. ?\d+", reply.text)
+
+
+def _is_grounded(reply: Doc, evidence: Iterable[Message]) -> bool:
+    """Whether it is a whole field or line of a result, or a name that stands inside an earlier message."""
+    whole = re.compile(rf"""(?:^|["'`/,|\t]|: |- |  ){re.escape(reply.text)}(?:$|["'`/,|\t]|  )""", re.MULTILINE)
+    is_name = not _is_sentence(reply)
+    for message in map(without_note, evidence):
+        if message.role in ("assistant", "summary") or message.failed or reply.text not in message.text:
+            continue
+        if message.role == "tool" and whole.search(message.text):
+            return True
+        is_the_reply = message.role == "user" and reply.folded in as_a_value(reply.with_text(message.text))
+        if is_name and not is_the_reply and find_whole(fold(message.text), reply.folded):
+            return True
+    return False
