@@ -23,7 +23,7 @@ class _Names:
         self._wording = wording
 
     def label(self, value: Any) -> str | None:
-        label = next((label for each, label in self._labels if is_same(each, value)), None)
+        label = next((label for each, label in self._labels if is_same(each, value)), None) if self._labels else None
         if label is None:
             return self._wording.spoken(value)
         is_shared = any(other == label and not is_same(each, value) for each, other in self._labels)

@@ -52,13 +52,14 @@ class Slot(HostInput):
     def _derive_doubt_and_clarity(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        value, doubt = given.get("value"), given.get("doubt")
+        value, doubt, clarity = given.get("value"), given.get("doubt"), given.get("clarity")
         if doubt is None:
             if value is None and ("doubt" not in given or (given.get("required") and given.get("default") is None)):
                 doubt = "missing"
             elif isinstance(value, float) and not math.isfinite(value):
                 doubt = "invalid"
-        clarity = given.get("clarity")
+        if doubt is given.get("doubt") and (clarity is not None or (doubt is None and "clarity" not in given)):
+            return given  # as most are, so they are not copied
         return {**given, "doubt": doubt, "clarity": float(doubt is None) if clarity is None else clarity}
 
     @property
