@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from askgate.errors import InputError
+from askgate.evidence.scorer import Thresholds
 from askgate.inputs.messages import Message, read_messages, without_note
 from askgate.languages import DEFAULT_LANGUAGE, detect_language
 from askgate.text.doc import Doc
@@ -27,13 +28,15 @@ class Conversation:
         facts: Mapping[str, Any] | None = None,
         trusted_tools: Collection[str] = (),
         dated: bool = True,
+        thresholds: Thresholds | None = None,
     ) -> None:
         self.messages = list(map(without_note, messages))
         self.today = now
         self.dated = dated  # false when `now` is only the clock's
+        self.thresholds = thresholds  # none: the shipped scorer, at the default settings
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
-        self.docs = [Doc(each, index, each.said_on or now) for index, each in enumerate(self.messages)]
+        self.docs = [Doc(each, index, each.said_on or now, dated) for index, each in enumerate(self.messages)]
         for earlier, later in pairwise(self.docs):
             later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
@@ -56,16 +59,27 @@ class Conversation:
         now: date | None,
         facts: Mapping[str, Any] | None,
         trusted_tools: Collection[str],
+        thresholds: Thresholds | None = None,
     ) -> Self:
         """Today is `now`, else the system prompt's date, else the clock's."""
         today = now or day_in_system_prompt(messages)
         return cls(
-            messages, now=today or date.today(), facts=facts, trusted_tools=trusted_tools, dated=today is not None
+            messages,
+            now=today or date.today(),
+            facts=facts,
+            trusted_tools=trusted_tools,
+            dated=today is not None,
+            thresholds=thresholds,
         )
 
     def with_messages(self, messages: Sequence[Message]) -> Self:
         return type(self)(
-            messages, now=self.today, facts=self.facts, trusted_tools=self.trusted_tools, dated=self.dated
+            messages,
+            now=self.today,
+            facts=self.facts,
+            trusted_tools=self.trusted_tools,
+            dated=self.dated,
+            thresholds=self.thresholds,
         )
 
     @lazy
@@ -80,10 +94,10 @@ class Conversation:
     def _by_role(self, role: str) -> list[Doc]:
         return [doc for doc in self.docs if doc.role == role and doc.text]
 
-    def replies_to(self, doc: Doc, most: int) -> list[Doc]:
+    def replies_to(self, doc: Doc, most: int | None = None) -> list[Doc]:
         """The user's next messages."""
         first = bisect_right(self.user, doc.index, key=lambda reply: reply.index)
-        return self.user[first : first + most]
+        return self.user[first : most and first + most]
 
     def prompt_for(self, reply: Doc) -> Doc | None:
         """What the agent said just before the user's `reply`."""

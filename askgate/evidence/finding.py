@@ -39,6 +39,8 @@ class Finding:
     findable: bool = False  # the user has described the thing, so the agent can look its identifier up
     objection: str | None = None  # the words that speak against the value
     candidates: tuple[Candidate, ...] = ()  # the call's value and its rivals, likeliest first
+    features: Mapping[str, float] | None = None  # what the scorer weighed
+    accepted_at: int | None = None  # the message in which the user accepted its record, as the agent had shown it
 
     @property
     def can_be_settled(self) -> bool:
@@ -61,3 +63,4 @@ class ActionFinding:
     confidence: float | None = None
     rule: str | None = None
     quote: str | None = None  # the request, or the words that put it in doubt
+    features: Mapping[str, float] | None = None

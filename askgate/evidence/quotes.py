@@ -1,97 +1,111 @@
 """Code's check of a quote that a reader gives for a value."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.assertion import assertion_of
+from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.data import leaves
-from askgate.evidence.matching.host import in_facts, is_given_by_system
-from askgate.evidence.matching.offers import find_offer
-from askgate.evidence.matching.results import in_prose, is_trusted, whole_fields
-from askgate.evidence.matching.stance import stance
-from askgate.evidence.matching.target import Target
+from askgate.evidence.grounding import grounding_cells, in_facts, in_prose, is_given_by_system, is_trusted
+from askgate.evidence.records import read_cells
+from askgate.evidence.tracking.proposals import find_proposal
 from askgate.inputs.hints import Source
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
-from askgate.text.terms import count_words
 
 _ANY_TOOL = Tool("", "", {}, irreversible=False, confirm=False, strict=False)
+_UNSOUGHT = ("flag", "prose", "blank", "structure")
 
 
 def is_said(conversation: Conversation, quote: str) -> Source | None:
     """Whose words the quote is, if it stands in the user's, the host's or a tool's."""
-    for source, docs in (
-        ("user", conversation.user),
-        ("system", conversation.system),
-        ("tool", conversation.results),
-    ):
+    speakers: dict[Source, list[Doc]] = {
+        "user": conversation.user,
+        "system": conversation.system,
+        "tool": conversation.results,
+    }
+    for source, docs in speakers.items():
         if next(_quoted(docs, quote), None):
-            return source  # type: ignore[return-value]
+            return source
     if next(_agreed(conversation, quote), None):
         return "user"
     needle = _tidy(quote)
-    facts = (fold(f"{leaf.path}: {leaf.value}") for leaf in leaves(conversation.facts))
+    facts = (fold(f"{cell.path}: {cell.value}") for cell in read_cells(conversation.facts))
     return "fact" if needle and any(find_whole(fact, needle) for fact in facts) else None
 
 
 def verify(conversation: Conversation, finding: Finding, value: Any, quote: str) -> Source | None:
-    """The source of the quote, if it counts for this field and an exact value follows from it."""
+    """The source of the quote, if it counts for this field.
+
+    An exact value must stand in it, unless it is the call's own and grounded: then the quote need only say why.
+    """
     field = replace(finding.field, value=value, present=True)
-    call = Call(conversation, _ANY_TOOL, [field])
-    target = call.targets[0]
-    if target.shape == "prose" and finding.doubt == "unsupported":
-        return None  # what code doubts in composed text is a figure
     allowed = field.hints.sources or ("user", "system", "tool", "fact")
-    return next((source for source in _sources(call, target, quote) if source in allowed), None)
+    is_judged = finding.doubt is not None and finding.features is not None and value == finding.value
+    with suppress(BudgetSpent):
+        analysis = CallAnalysis(conversation, _ANY_TOOL, [field])
+        sources = _sources(analysis, analysis.arguments[0], quote, is_judged and bool(finding.features))
+        return next((source for source in sources if source in allowed), None)
+    return None
 
 
-def _sources(call: Call, target: Target, quote: str) -> Iterator[Source]:
-    conversation = call.conversation
-    if any(_follows(call, target, quoted) for quoted in _quoted(conversation.user, quote)):
-        yield "user"
-    for quoted in _agreed(conversation, quote):
+def _sources(analysis: CallAnalysis, argument: Argument, quote: str, is_grounded: bool) -> Iterator[Source]:
+    conversation = analysis.conversation
+    for quoted in _quoted(conversation.user, quote):
+        if _follows(analysis, argument, quoted, is_grounded):
+            is_looked_up = (
+                is_grounded and not argument.said and argument.is_exact and grounding_cells(analysis, argument)
+            )
+            yield "tool" if is_looked_up else "user"
+    for quoted in _agreed(conversation, quote) if argument.type not in _UNSOUGHT else ():
         # Of an agent's message only the value counts, and only as an offer that was taken.
-        offer = find_offer(call, target) if target.shape not in ("flag", "prose") else None
-        if offer and offer.reply and offer.mention.doc is quoted.doc:
+        proposal = find_proposal(analysis, argument)
+        if proposal and proposal.is_taken and proposal.mention.doc is quoted.doc:
             yield "user"
     for quoted in _quoted(conversation.system, quote):
-        mentions = _within(call, target, quoted)
-        if any(is_given_by_system(call, target, mention) for mention in mentions) or not (mentions or target.is_exact):
+        mentions = _within(analysis, argument, quoted)
+        if any(is_given_by_system(analysis, argument, each) for each in mentions) or not (
+            mentions or argument.is_exact
+        ):
             yield "system"
-    if is_said(conversation, quote) == "fact" and in_facts(call, target):
+    if is_said(conversation, quote) == "fact" and in_facts(analysis, argument):
         yield "fact"
     for quoted in _quoted(conversation.results, quote):
-        if (any(hit.doc is quoted.doc for hit in whole_fields(call, target)) and target.text in fold(quote)) or (
-            is_trusted(call, quoted.doc) and in_prose(call, target) and _follows(call, target, quoted)
+        is_whole = any(cell.record.doc is quoted.doc for cell in grounding_cells(analysis, argument))
+        if (is_whole and (is_grounded or argument.text in fold(quote))) or (
+            is_trusted(analysis, quoted.doc)
+            and in_prose(analysis, argument)
+            and _follows(analysis, argument, quoted, False)
         ):
             yield "tool"
 
 
-def _follows(call: Call, target: Target, quoted: Mention) -> bool:
-    mentions = _within(call, target, quoted)
-    if mentions:
-        clock = call.clocks.get(target)
-        timed = clock is None or bool(call.mentions(clock, quoted.doc))
-        return timed and any(stance(target, mention) != "negated" for mention in mentions)
+def _follows(analysis: CallAnalysis, argument: Argument, quoted: Mention, is_grounded: bool) -> bool:
+    if not is_grounded and (mentions := _within(analysis, argument, quoted)):
+        clocks = (part for part in analysis.parts.get(argument, ()) if not part.is_claim)
+        is_timed = all(analysis.mentions(clock, quoted.doc) for clock in clocks)
+        return is_timed and any(assertion_of(argument, mention) != "negated" for mention in mentions)
     # Words that say nothing, such as "the", vouch for nothing.
-    return not target.is_exact and (count_words(fold(quoted.text)) > 0 or len(quoted.text) == len(quoted.doc.text))
+    says_something = quoted.doc.words_in(quoted.start, quoted.end) > 0 or len(quoted.text) == len(quoted.doc.text)
+    return says_something and (is_grounded or not (argument.is_exact or argument.has_digits))
 
 
-def _within(call: Call, target: Target, quoted: Mention) -> list[Mention]:
+def _within(analysis: CallAnalysis, argument: Argument, quoted: Mention) -> list[Mention]:
     """The value is sought in the whole message, so that a quote cannot cut 50 out of 500."""
-    if target.shape in ("flag", "prose", "blank", "structure"):
-        return []
-    return [mention for mention in call.mentions(target, quoted.doc) if mention.overlaps(quoted)]
+    found = [] if argument.type in _UNSOUGHT else analysis.mentions(argument, quoted.doc)
+    return [mention for mention in found if mention.overlaps(quoted)]
 
 
 def _agreed(conversation: Conversation, quote: str) -> Iterator[Mention]:
     for quoted in _quoted(conversation.assistant, quote):
-        if any(reply.reply == "agrees" for reply in conversation.replies_to(quoted.doc, 3)):
+        if any(reply.act == "agrees" for reply in conversation.replies_to(quoted.doc, 3)):
             yield quoted
 
 

@@ -20,3 +20,8 @@ def detect_language(text: str) -> str:
     """The language with the most words in `text`, so a product code does not make Chinese English."""
     counts = {code: len(re.findall(words["word"], text)) for code, words in load("language").items()}
     return max(counts, key=lambda code: (counts[code], code == DEFAULT_LANGUAGE))
+
+
+def load_shared(part: str) -> dict[str, Any]:
+    """The file `part`.toml that holds for all languages."""
+    return tomllib.loads(Path(__file__).with_name(f"{part}.toml").read_text(encoding="utf-8"))

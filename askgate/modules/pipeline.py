@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from askgate.errors import InputError
-from askgate.evidence.consent import called_off, is_only_thanks
+from askgate.evidence.action import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.support import examine
+from askgate.evidence.scorer import Thresholds, shipped_scorer
+from askgate.evidence.support import UNREAD, examine_call
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
 from askgate.gate.verdict import Judgement
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from askgate.modules.reader import Reader
 
 _NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
+_UNREAD = "The conversation and the call are too large to weigh in full. Pass fewer messages, or split the call."
 
 
 class Stages:
@@ -92,7 +94,8 @@ class Stages:
         return self._examine(read_request(messages, tool, arguments, **context), NOTHING_RECALLED)
 
     def _conversation(self, request: Request) -> Conversation:
-        return Conversation.of(request.messages, request.today, request.facts, self.trusted_tools)
+        thresholds = Thresholds(shipped_scorer(), self.settings.accept_irreversible, self.settings.accept_reversible)
+        return Conversation.of(request.messages, request.today, request.facts, self.trusted_tools, thresholds)
 
     def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
         """All that code finds by itself, with the user's answers laid over it."""
@@ -114,11 +117,11 @@ class Stages:
             call = fill(conversation, described) if recalled.filled is None else dict(recalled.filled)
         if recalled.answers:
             call = with_answers_written(conversation, described, call, recalled)
-        findings = examine(conversation, described, call, for_reader=self.reader is not None)
+        findings, action = examine_call(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
         return with_answers_weighed(
-            CheckState(conversation, described, call, findings, filling, refusal, recalled=recalled)
-        ).warned(recalled.warnings)
+            CheckState(conversation, described, call, findings, filling, refusal, action=action, recalled=recalled)
+        ).warned([*recalled.warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])
 
     def _apply_policy(
         self, state: CheckState, request: Request, runner: LookupRunner, meter: Meter

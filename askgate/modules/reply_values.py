@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
-from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.topic import read_act
+from askgate.evidence.recognizers import read_argument
+from askgate.evidence.specs import read_tool_spec
 from askgate.inputs.fields import Field
 from askgate.inputs.messages import Message, without_note
 from askgate.inputs.tools import Tool
@@ -26,11 +26,11 @@ _LONGEST_UNSPACED_NAME = 4  # characters, beyond which a function word makes it 
 
 def text_type(field: Field, tool: Tool) -> TextType:
     """By the schema, and by the value that the call has."""
-    act = read_act(tool.name, tool.description, tool.irreversible)
-    expected = Target(field, act, None).shape
+    spec = read_tool_spec(tool.name, tool.description, tool.irreversible)
+    expected = read_argument(field, spec, None).type
     if expected == "prose":
         return "composed"
-    has_code = isinstance(field.value, str) and Target(field, act, field.value).shape == "code"
+    has_code = isinstance(field.value, str) and read_argument(field, spec, field.value).type == "code"
     return "identifier" if expected == "code" or has_code else "name"
 
 

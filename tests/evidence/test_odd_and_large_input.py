@@ -4,10 +4,10 @@ import json
 from decimal import Decimal
 
 import pytest
+from askgate.evidence.matching import effort
 from evidence_stories import MAIL, PAY, agent, assert_clears, assert_held, check, field, result, tool
 
 from askgate.errors import LimitExceeded
-from askgate.evidence.matching import effort
 
 LINE = {"type": "object", "properties": {"sku": {"type": "string"}, "quantity": {"type": "integer"}}}
 ORDER = tool("order", "Order goods", {"items": {"type": "array", "items": LINE}})

@@ -1,1 +1,0 @@
-"""Whether the evidence supports one value for one field."""

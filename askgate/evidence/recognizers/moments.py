@@ -1,0 +1,121 @@
+"""Dates and times of day. A value that has both is a date, with its time as a part."""
+
+from calendar import monthrange
+from collections.abc import Hashable, Iterable
+from datetime import date, time
+from typing import Any
+
+from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.codes import CODE_SORTS
+from askgate.text.doc import Doc, Mention
+from askgate.text.quantities import Quantity, read_moment
+from askgate.text.quantities.moments import UNSAID_YEAR
+from askgate.text.terms import group, term_list
+
+_LONGEST_MOMENT = 50  # characters, as is the next
+_NEXT_WORD = 12
+_MESSAGES_BACK = 4
+
+
+class Times(Recognizer):
+    type = family = "time"
+
+    def read(self, argument: Argument) -> time | None:
+        return _moment(argument)[1]
+
+    def is_exact(self, argument: Argument) -> bool:
+        return True
+
+    def key(self, argument: Argument, cell: Any) -> Hashable:
+        return moment_in(cell)[1]
+
+    def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
+        return [Mention(doc, q.start, q.end, q.values[0], q) for q in doc.quantities if q.kind == "time"]
+
+    def find(self, argument: Argument, doc: Doc) -> list[Mention]:
+        wanted = {argument.value, *argument.also}
+        return [
+            Mention(doc, quantity.start, quantity.end, argument.value, quantity)
+            for quantity in doc.quantities
+            if quantity.kind == "time" and not wanted.isdisjoint(quantity.values)
+        ]
+
+
+class Dates(Recognizer):
+    type = family = "date"
+
+    def __init__(self, times: Times) -> None:
+        self._times = times
+
+    def read(self, argument: Argument) -> date | None:
+        day, clock = _moment(argument)
+        argument.clock = clock if day else None
+        return day
+
+    def is_exact(self, argument: Argument) -> bool:
+        return True
+
+    def key(self, argument: Argument, cell: Any) -> Hashable:
+        return moment_in(cell)[0]
+
+    def parts(self, argument: Argument, today: date) -> Iterable[Argument]:
+        if argument.clock is not None:
+            yield Argument(argument.field, argument.tool, argument.raw).typed(self._times, argument.clock)
+
+    def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
+        return [Mention(doc, q.start, q.end, days[0], q) for q in doc.quantities if (days := _days(argument, doc, q))]
+
+    def find(self, argument: Argument, doc: Doc) -> list[Mention]:
+        return [
+            Mention(doc, quantity.start, quantity.end, argument.value, quantity)
+            for quantity in doc.quantities
+            if any(_is_same_day(argument, doc, quantity, day) for day in _days(argument, doc, quantity))
+        ]
+
+
+def moment_in(cell: Any) -> tuple[date | None, time | None]:
+    """The date and the time in a whole field of data."""
+    may_be_one = isinstance(cell, str) and 4 <= len(cell) < _LONGEST_MOMENT and cell[0].isdigit() and not cell.isdigit()
+    return (read_moment(cell) if may_be_one else None) or (None, None)
+
+
+def _moment(argument: Argument) -> tuple[date | None, time | None]:
+    may_be_one = len(argument.text) < _LONGEST_MOMENT and argument.has_digits and not argument.spec.named & CODE_SORTS
+    return (read_moment(argument.raw, argument.field.description) if may_be_one else None) or (None, None)
+
+
+def _days(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[date, ...]:
+    if day := _in_month_under_discussion(doc, quantity):
+        return (day, *(quantity.values if quantity.kind == "date" else ()))
+    if quantity.kind == "period" and argument.spec.role:
+        return tuple(period[argument.spec.role == "to"] for period in quantity.values)
+    return quantity.values if quantity.kind == "date" else ()
+
+
+def _is_same_day(argument: Argument, doc: Doc, quantity: Quantity, day: date) -> bool:
+    value: date = argument.value
+    # Where nobody has said what year it is, the clock's guess is no better than the agent's.
+    if value.year == UNSAID_YEAR or (quantity.yearless and not doc.dated):
+        return (day.month, day.day) == (value.month, value.day)
+    return day == value or day in argument.also
+
+
+def _in_month_under_discussion(doc: Doc, quantity: Quantity) -> date | None:
+    """After "May 10 to 14", "until the 12th" is in May, whatever month it is now."""
+    ordinal = quantity if quantity.kind == "ordinal" else quantity.number if quantity.kind == "date" else None
+    if ordinal is None or ordinal.kind != "ordinal" or not doc.folded[ordinal.start].isdigit():
+        return None
+    after = term_list(doc.folded[quantity.end : quantity.end + _NEXT_WORD])[:1]
+    if quantity.kind == "ordinal" and not group("fillers").issuperset(after):
+        return None  # "the 12th floor"
+    earlier = doc.previous
+    for _ in range(_MESSAGES_BACK):
+        if earlier is None:
+            break
+        dates = earlier.quantities if earlier.role in ("user", "assistant") else ()
+        if named := next((each for each in reversed(dates) if each.kind == "date" and not each.number), None):
+            last: date = named.values[0]
+            day = int(ordinal.values[0])
+            return last.replace(day=day) if 1 <= day <= monthrange(last.year, last.month)[1] else None
+        earlier = earlier.previous
+    return None

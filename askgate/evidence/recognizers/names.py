@@ -1,0 +1,198 @@
+"""Names of people, places and things, and street addresses: any text that is of no other type."""
+
+from collections import deque
+from collections.abc import Hashable
+
+from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.codes import CODE_SORTS
+from askgate.evidence.recognizers.spelling import find_alias, find_explained, find_in_band, find_reworded
+from askgate.text.doc import Doc, Mention, Span
+from askgate.text.names import is_place, lies_in
+from askgate.text.patterns import ADDRESS_DETAIL, NAME, QUOTED, STREET_ADDRESS, find_whole
+from askgate.text.terms import STOP_WORDS, count_words, group, is_unspaced, listed, terms
+
+_PLACE_LENGTHS = (4, 3, 2)  # of a place's name in unspaced text
+_LONGEST_NAME = 40  # characters, as are the next five
+_SHORTEST_LOWERCASE_PLACE = 5
+_LONGEST_ABBREVIATION = 3
+_PREPOSITION_REACH = 7
+_SHORTEST_ADDRESS = 6
+_BARE_ANSWER = 5
+_MOST_NAME_WORDS = 3
+_LEADS_TO_PLACE = frozenset({"from", "to", "replaces", "at"})
+_ENDS_A_NAME = STOP_WORDS - frozenset(listed("articles"))
+
+
+class Names(Recognizer):
+    type = "name"
+
+    def read(self, argument: Argument) -> str:
+        return argument.text
+
+    def is_exact(self, argument: Argument) -> bool:
+        return argument.is_address or bool(argument.spec.named & CODE_SORTS)
+
+    def shape(self, argument: Argument) -> Hashable:
+        return argument.is_address, argument.names_a_place
+
+    def find(self, argument: Argument, doc: Doc) -> list[Mention]:
+        return find_name(argument, doc) or find_explained(argument, doc)
+
+    def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
+        if argument.is_address:
+            spans = _addresses(doc)
+        else:
+            spans = _places(doc) if argument.names_a_place else _names(doc, argument.tool.verbs)
+        return [Mention(doc, start, end, doc.text[start:end]) for start, end in sorted(set(spans))]
+
+
+def find_name(argument: Argument, doc: Doc) -> list[Mention]:
+    spans = find_whole(doc.folded, argument.text)
+    if argument.text in STOP_WORDS and len(doc.text) > _BARE_ANSWER:
+        # Capitals tell the state "IN" and the month "May" from the words.
+        written = ((span, doc.text[slice(*span)]) for span in spans)
+        spans = [span for span, word in written if word.isupper() or (word.istitle() and word == argument.raw)]
+    if spans:
+        return [Mention(doc, *span, argument.raw) for span in spans if not _is_cut_short(argument, doc, *span)]
+    return (
+        find_alias(argument, argument.raw, doc)
+        or _find_located(argument, doc)
+        or find_reworded(argument, doc)
+        or _find_shortened(argument, doc)
+        or (find_in_band(argument, doc) if argument.has_digits else [])
+    )
+
+
+def _find_located(argument: Argument, doc: Doc) -> list[Mention]:
+    """A region that the place does lie in adds no claim: "Austin, TX" where the user said Austin."""
+    if "," not in argument.text or "place" not in argument.spec.sorts:
+        return []
+    parts = [part.strip() for part in argument.text.split(",")]
+    found = find_name(Argument(argument.field, argument.tool, parts[0]).typed(argument.recognizer, parts[0]), doc)
+    for index, region in enumerate(parts[1:] if found else (), 1):
+        said = find_whole(doc.folded, region) or find_alias(argument, region, doc)
+        # A search loses nothing by the region of a place too small to be on the map.
+        harmless = not argument.tool.changes_things and len(parts) == len(region) == 2 and not is_place(parts[0])
+        if not said and not harmless and not any(lies_in(inner, region) for inner in parts[:index]):
+            return []
+    return [Mention(doc, mention.start, mention.end, argument.raw) for mention in found]
+
+
+def _find_shortened(argument: Argument, doc: Doc) -> list[Mention]:
+    """A business by the start of its name. A person's surname is not for the agent to add."""
+    if argument.spec.name_terms.isdisjoint(group("businesses")) or argument.text[:4] not in doc.folded:
+        return []
+    return [
+        Mention(doc, start, end, argument.raw, loose=True)
+        for start, end in (match.span() for match in NAME.finditer(doc.text))
+        if argument.text.startswith(doc.folded[start:end] + " ") and terms(doc.folded[start:end]) - group("businesses")
+    ]
+
+
+def _is_cut_short(argument: Argument, doc: Doc, start: int, end: int) -> bool:
+    """The user said more of this name than the call has: New York and not York, the flat as well as the street."""
+    folded = doc.folded
+    if argument.is_claim:
+        return False
+    if argument.is_address:
+        return argument.field.name[-1:] != "1" and ADDRESS_DETAIL.match(folded, end) is not None
+    after, before = folded[end : end + 2], folded[max(0, start - 2) : start][::-1]
+    if argument.tool.changes_things and any(side[:1] == "-" and side[1:].isalnum() for side in (after, before)):
+        return True
+    if "place" not in argument.spec.sorts or start < 2 or folded[start - 1] != " ":
+        return False
+    previous = folded.rfind(" ", 0, start - 1) + 1
+    return (
+        doc.text[previous].isupper()
+        and folded[previous : start - 1] not in STOP_WORDS
+        and is_place(folded[previous:end])
+        and not lies_in(folded[previous:end], argument.text)
+    )
+
+
+def _addresses(doc: Doc) -> list[Span]:
+    spans = []
+    for match in STREET_ADDRESS.finditer(doc.folded):
+        start, end = match.span()
+        while detail := ADDRESS_DETAIL.match(doc.folded, end):
+            end = detail.end()
+        if is_unspaced(match[0]):  # the pattern cannot tell where such an address begins
+            cues = doc.cues_in(start, end - _SHORTEST_ADDRESS)
+            start = max((cue.end for cue in cues if cue.tags & {"to", "change"}), default=start)
+        spans.append((start, end))
+    return spans
+
+
+def _places(doc: Doc) -> list[Span]:
+    spans = [(start, end) for start, end in capitalised(doc) if _is_written_as_place(doc, start, end)]
+    starts = {start for start, _ in spans}
+    for cue in doc.cues:
+        if not cue.tags.isdisjoint(_LEADS_TO_PLACE) and cue.end not in starts and cue.end + 1 not in starts:
+            spans += _place_at(doc.folded, cue.end)
+    return spans
+
+
+def _is_written_as_place(doc: Doc, start: int, end: int) -> bool:
+    folded = doc.folded
+    # A capital that opens a sentence says nothing, and "Nice" and "Reading" are towns.
+    if not (start or end >= len(folded) - 1 or " " in folded[start:end] or folded[end] == ","):
+        return False
+    if is_place(folded[start:end]):
+        return True
+    before = doc.tags_in(start - _PREPOSITION_REACH, start)
+    if _is_abbreviation(doc, start, end) and not before.isdisjoint(("preposition", "at")):
+        return True
+    return "at" in before and folded[start - 1] == " " and not doc.quantities_in(start, end)
+
+
+def _place_at(folded: str, start: int) -> list[Span]:
+    """A place right after a cue, in a script without capitals or typed without them."""
+    if is_unspaced(folded[start : start + 1]):
+        return [(start, start + n) for n in _PLACE_LENGTHS if is_place(folded[start : start + n])][:1]
+    words = folded[start + 1 : start + _LONGEST_NAME].split(" ")
+    # Many a town shares its name with a common word, so one word alone must be all that follows.
+    stands_alone = len(words) == 1 or not words[0].isalpha() or words[1] in _ENDS_A_NAME
+    for length in range(_MOST_NAME_WORDS, 0 if stands_alone else 1, -1):
+        name = " ".join(words[:length]).rstrip(".,!?")
+        if len(name) >= _SHORTEST_LOWERCASE_PLACE and is_place(name):
+            return [(start + 1, start + 1 + len(name))]
+    return []
+
+
+def _names(doc: Doc, verbs: frozenset[str]) -> list[Span]:
+    """Quoted and capitalised phrases, and whatever follows "I meant"."""
+    spans = [match.span(match.lastindex or 0) for match in QUOTED.finditer(doc.folded)]
+    for start, end in capitalised(doc):
+        opens_sentence = not doc.folded[doc.sentence(start, end)[0] : start].strip()
+        is_plain_word = opens_sentence and " " not in doc.folded[start:end]
+        if not (is_plain_word or _is_abbreviation(doc, start, end) or doc.quantities_in(start, end)):
+            spans += [] if terms(doc.folded[start:end]) <= verbs else [(start, end)]
+    covered = {position for span in spans for position in range(*span)} if "replaces" in doc.tags else set()
+    for cue in doc.cues if "replaces" in doc.tags else ():
+        rest = doc.folded[cue.end : doc.clause(cue.end, cue.end)[1]].rstrip(" .,!?，。")
+        start, end = cue.end + len(rest) - len(rest.lstrip()), cue.end + len(rest)
+        is_free = covered.isdisjoint(range(start, end)) and not doc.quantities_in(start, end)
+        if "replaces" in cue.tags and is_free and 0 < count_words(rest) <= _MOST_NAME_WORDS:
+            spans += [] if doc.tags_in(start, end) & {"okay", "yes"} else [(start, end)]
+    return spans
+
+
+def _is_abbreviation(doc: Doc, start: int, end: int) -> bool:
+    return end - start <= _LONGEST_ABBREVIATION and doc.text[start:end].isupper()
+
+
+def capitalised(doc: Doc) -> list[Span]:
+    """The runs of capitalised words, without the stop words and cues at their edges."""
+    spans = []
+    for match in NAME.finditer(doc.text):
+        start, end = match.span()
+        words = deque(doc.folded[start:end].split(" "))
+        while words and (
+            words[0] in STOP_WORDS or any(cue.end == start + len(words[0]) for cue in doc.cues_in(start, start + 1))
+        ):
+            start += len(words.popleft()) + 1
+        while words and words[-1] in STOP_WORDS:
+            end -= len(words.pop()) + 1
+        if words:
+            spans.append((start, end))
+    return spans

@@ -1,0 +1,160 @@
+"""Numbers and amounts, in the unit that the field takes."""
+
+import re
+from collections.abc import Hashable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.spelling import find_explained
+from askgate.text.doc import Doc, Mention
+from askgate.text.patterns import COUNTED, find_whole, in_any_language
+from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.terms import group, spaced_words, term_list, terms, unpack_name
+
+NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
+
+_PADDED = re.compile(r"0\d")
+_GLUED = re.compile(r"\d+[a-z]")
+_CURRENCY_AFTER = re.compile(f"(?:{in_any_language('currency_after')})$")
+_USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
+_MOST_DIGITS = 30  # of a number that sums are done with
+_WORD = 20  # characters, enough for the word before or after a number
+
+
+class Numbers(Recognizer):
+    type = family = "number"
+
+    def read(self, argument: Argument) -> Decimal | None:
+        if isinstance(argument.raw, int | float):
+            return Decimal(str(argument.raw))
+        is_numeral = NUMERAL.fullmatch(argument.text) and argument.spec.head not in group("names")
+        return Decimal(argument.text) if is_numeral else None
+
+    def is_exact(self, argument: Argument) -> bool:
+        return True
+
+    def shape(self, argument: Argument) -> Hashable:
+        return isinstance(argument.raw, str)
+
+    def key(self, argument: Argument, cell: Any) -> Hashable:
+        return as_number(cell)
+
+    def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
+        return [Mention(doc, each.start, each.end, values[0], each) for each, values in _read_all(argument, doc)]
+
+    def find(self, argument: Argument, doc: Doc) -> list[Mention]:
+        value, spec = argument.value, argument.spec
+        found = [
+            Mention(doc, quantity.start, quantity.end, value, quantity)
+            for quantity, values in _read_all(argument, doc)
+            if value in values or (argument.also and any(other in values for other in argument.also))
+        ]
+        if not found and ("identifier" in spec.sorts or (isinstance(argument.raw, str) and not spec.sorts)):
+            spans = find_whole(doc.folded, argument.text, code=True)
+            found = [Mention(doc, *span, value) for span in spans if not doc.quantities_in(*span)]
+        return found or find_explained(argument, doc) or (_find_one(argument, doc) if value == 1 else [])
+
+
+def as_number(value: Any) -> Decimal | None:
+    """A number, also where it is written as text, with a currency sign or with thousands."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return None
+    text = str(value).strip().lstrip("$€£¥").replace(",", "")
+    if not text.isascii():
+        text = _CURRENCY_AFTER.sub("", text)
+    if len(text) > _MOST_DIGITS or not text.lstrip("-")[:1].isdigit():
+        return None
+    try:
+        number = Decimal(text)
+    except InvalidOperation:
+        return None
+    return number if abs(number.adjusted()) <= _MOST_DIGITS else None
+
+
+def readings(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal, ...]:
+    """What `quantity` would mean in this field, likeliest first; nothing where it is another sort of thing."""
+    if quantity.kind != "number":
+        return _as_part(argument, doc, quantity)
+    # Letters after digits may be a unit that is not known, but 234 is not the identifier 234Axyz, nor an amount.
+    if "identifier" in argument.spec.named and _GLUED.match(doc.folded, quantity.start):
+        return ()
+    if argument.spec.dimension == "money" and doc.folded[quantity.end : quantity.end + 1].islower():
+        return ()
+    return _in_unit(argument, doc, quantity)
+
+
+def _read_all(argument: Argument, doc: Doc) -> list[tuple[Quantity, tuple[Decimal, ...]]]:
+    if not doc.quantities:
+        return []
+    found: list[tuple[Quantity, tuple[Decimal, ...]]] | None = doc.memo.get(key := ("readings", argument.sort))
+    if found is None:
+        found = doc.memo[key] = [(each, values) for each in doc.quantities if (values := readings(argument, doc, each))]
+    return found
+
+
+def _in_unit(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal, ...]:
+    spec, unit = argument.spec, quantity.unit
+    amount: Decimal = quantity.values[0]
+    if spec.unit and spec.unit != unit and convert(Decimal(1), "", spec.unit):
+        return (*filter(None, [convert(amount, unit or "", spec.unit)]), *([] if unit else [amount]))
+    if isinstance(argument.raw, str) and _PADDED.match(doc.folded, quantity.start):
+        return ()  # as text, 004719 is not 4719
+    if unit is None:
+        if spec.dimension == "money" and _is_no_amount(argument, doc, quantity):
+            return ()
+        return (amount * 100, amount) if spec.unit == "cent" else quantity.values
+    measures = dimension(unit)
+    if measures == "ratio":
+        # 八折 is 80 percent to pay and 20 percent off.
+        amount = quantity.values[-1] if spec.terms & group("reduction") else amount
+        return () if spec.dimension == "money" else (amount, amount / 100)
+    if spec.unit and spec.dimension == measures:
+        converted = convert(amount, unit, spec.unit)
+        return () if converted is None else (converted,)
+    counts_things = "count" in spec.named and measures in ("money", "duration")
+    # An "amount" of no stated unit need not be money, where nothing is being paid.
+    other_measure = spec.dimension not in (None, measures) and (spec.unit or argument.tool.changes_things)
+    names_the_field = not spec.terms.isdisjoint(term_list(doc.folded[quantity.start : quantity.end]))
+    if (other_measure or counts_things or "identifier" in spec.named) and not names_the_field:
+        return ()
+    others = (convert(amount, unit, usual) for usual in _USUAL_UNITS.get(measures, ()))
+    return (amount, *filter(None, others))
+
+
+def _is_no_amount(argument: Argument, doc: Doc, quantity: Quantity) -> bool:
+    """The numbers of "3 boxes" and "invoice 4471" are no money."""
+    before = doc.folded[max(0, quantity.start - _WORD) : quantity.start].rstrip()
+    if COUNTED.match(doc.folded, quantity.end) or before.endswith("#"):
+        return True
+    label = term_list(before[-2:] if not before[-1:].isascii() else before.rpartition(" ")[2])
+    return before[-1:].isalpha() and any(term in group("numbered") - argument.spec.terms for term in label)
+
+
+def _as_part(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal, ...]:
+    """A rank, or the part of a date or time that a field is named for."""
+    spec, number = argument.spec, quantity.number
+    is_no_hour = quantity.kind == "time" and spec.name_terms.isdisjoint(group("hour"))
+    if number and number.kind == "number" and (number.unit or is_no_hour):
+        return _in_unit(argument, doc, number)
+    if quantity.kind == "ordinal":
+        return () if spec.dimension not in (None, "ratio") or "count" in spec.named else quantity.values
+    if COUNTED.search(f" {unpack_name(argument.field.name)}"):  # "days" is a count, "day" part of a date
+        return ()
+    first = quantity.values[0][0] if quantity.kind == "period" else quantity.values[0]
+    parts = {"time": ("hour", "minute"), "date": ("year", "month", "day"), "period": ("year", "month")}[quantity.kind]
+    return tuple(Decimal(getattr(first, part)) for part in parts if spec.head in group(part))
+
+
+def _find_one(argument: Argument, doc: Doc) -> list[Mention]:
+    """The number one, as in "a ticket" and "just me"."""
+    spec = argument.spec
+    if spec.dimension or "identifier" in spec.named:
+        return []
+    counted, found = spec.name_terms, []
+    for cue in doc.cues:
+        noun = " ".join(spaced_words(doc.folded[cue.end : cue.end + _WORD])[:1]) if "article" in cue.tags else ""
+        is_alone = "alone" in cue.tags and counted & group("person")
+        if is_alone or ("single" in cue.tags and "count" in spec.sorts) or (noun and terms(noun) & counted):
+            found.append(Mention(doc, cue.start, cue.end + len(noun) + bool(noun), Decimal(1), loose=True))
+    return found

@@ -1,0 +1,289 @@
+"""The lines of evidence that rest on a tool's result or on the host."""
+
+from collections.abc import Iterator
+
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.features import Support, add_overruling, add_revision, add_swap
+from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_prose, in_system_prompt, is_trusted
+from askgate.evidence.recognizers.numbers import as_number
+from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
+from askgate.evidence.reference import TELLING, members
+from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
+from askgate.evidence.tracking.requests import finished_between
+from askgate.text.cues import tags_of
+from askgate.text.folding import fold
+from askgate.text.patterns import outline
+from askgate.text.terms import group, unpack_name
+
+_MOST_PARTNERS = 12  # other arguments that may identify a value's record
+_MOST_OPTIONS = 20
+
+
+def from_host(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
+    if fact := in_facts(analysis, argument):
+        yield add_overruling(analysis, argument, Support({"from_host": 1}, "fact", fact.path))
+    if mention := in_system_prompt(analysis, argument):
+        yield add_overruling(analysis, argument, Support({"from_host": 1}, "system", mention.quote))
+
+
+def from_trusted_prose(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
+    """A figure in composed text may come from any prose, since it is no key value."""
+    is_figure = argument.is_claim and argument.family != "text"
+    if analysis.conversation.trusted_tools or is_figure or not argument.tool.changes_things:
+        mention = in_prose(analysis, argument)
+        if mention and (is_figure or is_trusted(analysis, mention.doc) or not argument.tool.changes_things):
+            support = Support({"in_record": 1, "only_record": 1}, "tool", mention.text)
+            yield add_overruling(analysis, argument, support) if argument.tool.changes_things else support
+
+
+def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
+    cells = grounding_cells(analysis, argument)
+    if not cells:
+        return
+    cell = cells[-1]
+    support = Support({"in_record": 1}, "tool", str(cell.value), at=cell.record.doc.index if cell.record.doc else -1)
+    support.candidates = (candidate_of(cells_holding(analysis, argument)),) if argument.type == "code" else ()
+    if argument.is_claim or not argument.tool.changes_things:
+        support.features["own_work"] = 1  # a read may look at any record
+        yield support
+        return
+    siblings = siblings_of(analysis, argument)
+    if len(siblings.bits) == 1:
+        support.features["only_record"] = 1
+    else:
+        _weigh_standing(analysis, argument, siblings, support)
+    if (newer := _newer_value(analysis, argument, cells)) is not None:
+        support.against("stale_record", 1, *newer)
+    if "accepted" not in support.features:
+        if other := _better_cell(analysis, argument, cells):
+            support.against("other_field", 1, other.value)
+        if not _is_asked_for(analysis, argument, cells):
+            support.against("other_field", 1)
+        if not (support.mention and argument.type == "code"):
+            add_overruling(analysis, argument, support)
+    yield support
+
+
+def add_later_focus(analysis: CallAnalysis, argument: Argument, support: Support) -> None:
+    """An identifier that was spelled out still yields to what has been said of its record, and its siblings, since."""
+    is_latest = support.at >= analysis.conversation.user[-1].index and not argument.in_list
+    if argument.type == "code" and argument.tool.changes_things and not is_latest and cells_holding(analysis, argument):
+        siblings = siblings_of(analysis, argument)
+        if len(siblings.bits) > 1:
+            standing = siblings.standing(siblings.bits[argument.value])
+            _add_objections(analysis, argument, siblings, standing, support, support.at)
+
+
+def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, support: Support) -> None:
+    own = siblings.bits[argument.value]
+    standing = siblings.standing(own)
+    choice, features = standing.choice, support.features
+    related, is_vouched = _related(analysis, argument, siblings)
+    fitting = standing.fitting
+    is_firm = choice is not None and choice.manner != "listed"
+    if related & own:
+        fitting &= related
+    elif related and any(
+        siblings.beside(own) != siblings.beside(1 << n) and _same_place(siblings, own, 1 << n)
+        for n in list(members(related))[:1]
+    ):
+        support.against(
+            "other_parent",
+            1 if is_firm and argument.type == "code" else 3,
+            siblings.value(related) if related.bit_count() == 1 else None,
+        )
+    done = _done(siblings)
+    for leaving in (done, siblings.used & ~own if is_firm or not argument.item else 0, siblings.ended):
+        fitting &= ~leaving if not leaving & own else -1
+    if choice and standing.selection:
+        support.mention, support.at = choice.mention, standing.selection.reply.index
+        if choice.manner == "named":
+            analysis.memo["described", argument] = choice.mention
+            add_swap(analysis, argument, support, choice.mention)
+        if argument.type != "code":
+            add_revision(
+                analysis, argument, support, _end_of(choice.mention) if choice.manner == "named" else choice.mention
+            )
+    if is_vouched and related == own:
+        features["same_record"] = 1
+    elif fitting != own:
+        if (choice and choice.takes_all) or (not standing.later and _wants_all(siblings)):
+            features["among_requested"] = 1
+        else:
+            support.against("one_of_several", 0.2)
+            support.options = tuple(siblings.value(1 << n) for n in list(members(fitting))[:_MOST_OPTIONS])
+    elif choice and is_firm:
+        name = "described" if choice.manner == "named" else choice.manner
+        features[name] = 0.5 + min(choice.strength, TELLING) / 2 if name == "described" else 0.8
+    else:
+        features["only_record"] = 0.8
+    if argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
+        features["went_ahead"] = 0.8  # the call has just what was listed
+        features.pop("one_of_several", None)
+    if "same_record" not in features or argument.type == "code":
+        _add_objections(analysis, argument, siblings, standing, support, support.at if is_firm else -1)
+    if len(features) > 2 or "one_of_several" in features or analysis.for_reader:
+        later = standing.later.mask if standing.later else 0
+        support.candidates = siblings.candidates(own, later, fitting, siblings.beside(own))
+
+
+def _add_objections(
+    analysis: CallAnalysis, argument: Argument, siblings: Siblings, standing: Standing, support: Support, since: int
+) -> None:
+    own = siblings.bits[argument.value]
+    if standing.ruled_out and standing.ruled_out.reply.index >= since:
+        support.against("ruled_out", 1, None, standing.ruled_out.reply.quote)
+    later, selection = standing.later, standing.later_selection
+    if later and selection and selection.reply.index > since:
+        reply, strength = selection.reply, min(1.0, later.strength) * (0.5 if later.manner == "went_ahead" else 1.0)
+        if since < 0:
+            name = "other_record"
+        elif finished_between(analysis, since, reply.index):
+            name = "finished_request"
+        elif later.manner == "named" and (reply.corrects() or ("only" in reply.tags and argument.in_list)):
+            name = "corrected"
+        else:
+            name, strength = (
+                "moved_on",
+                strength * (0.3 if "adds" in reply.tags or (argument.in_list and later.manner == "named") else 1),
+            )
+        support.against(
+            name, strength, siblings.value(later.mask) if later.mask.bit_count() == 1 else None, later.mention.quote
+        )
+    elif standing.choice and standing.selection and standing.choice.strength < TELLING:
+        # A passing word, in a message that describes another record clearly.
+        for rival in siblings.outstanding(standing.selection)[:1]:
+            support.against(
+                "other_record", max(0.0, min(1.0, rival.strength) - standing.choice.strength), None, rival.mention.quote
+            )
+    if argument.in_list and standing.selection and standing.choice and standing.choice.manner != "listed":
+        beside = siblings.beside(own)
+        left = [
+            each for each in siblings.outstanding(standing.selection) if each.mask & beside and each.strength >= TELLING
+        ]
+        rest = standing.choice.mask & beside & ~siblings.used & ~_done(siblings) & ~siblings.ended
+        if _is_last_item(analysis, argument) and (left or (standing.choice.takes_all and rest)):
+            support.against("dropped_item", 1, None, (left[0] if left else standing.choice).mention.quote)
+
+
+def _done(siblings: Siblings) -> int:
+    mask = 0
+    for _, each in siblings.done:
+        mask |= each
+    return mask
+
+
+def _wants_all(siblings: Siblings) -> bool:
+    return any(each.wants_several for each in siblings.selections)
+
+
+def _end_of(mention):  # type: ignore[no-untyped-def]
+    return type(mention)(mention.doc, len(mention.doc.text), len(mention.doc.text))
+
+
+def _same_place(siblings: Siblings, one: int, other: int) -> bool:
+    paths = [{cell.record.path for cell in siblings.cells[bit.bit_length() - 1]} for bit in (one, other)]
+    return not paths[0].isdisjoint(paths[1])
+
+
+def _is_last_item(analysis: CallAnalysis, argument: Argument) -> bool:
+    if "last items" not in analysis.memo:
+        analysis.memo["last items"] = {each.field.keys[:-1]: each for each in analysis.arguments if each.in_list}
+    return analysis.memo["last items"].get(argument.field.keys[:-1]) is argument
+
+
+def _related(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> tuple[int, bool]:
+    """The values that the call's other identifiers point to, and whether those answer for this one."""
+    key = ("related", id(siblings), () if argument.in_list else argument.item)
+    if key not in analysis.memo:
+        related, is_vouched, everything = 0, False, siblings.pool.everything
+        by_column: dict[object, int] = {}
+        partners = (
+            each
+            for each in analysis.arguments
+            if each.raw is not None and each.column != argument.column and _identifies(each)
+            if argument.in_list or each.in_list or not (each.item and argument.item) or each.item == argument.item
+        )
+        for _, partner in zip(range(_MOST_PARTNERS), partners, strict=False):
+            mask = siblings.related_to([cell.record for cell in cells_holding(analysis, partner)])
+            if 0 < mask < everything:
+                by_column[partner.column] = by_column.get(partner.column, 0) | mask
+                is_vouched = is_vouched or not _identifies(argument) or _is_chosen(analysis, partner)
+        for mask in sorted(by_column.values(), key=int.bit_count):
+            related = related & mask or related or mask
+        analysis.memo[key] = related, is_vouched
+    found: tuple[int, bool] = analysis.memo[key]
+    return found
+
+
+def _identifies(argument: Argument) -> bool:
+    if "identifier" in argument.spec.named:
+        return argument.family in ("text", "number")
+    return argument.type == "code" and argument.has_digits
+
+
+def _is_chosen(analysis: CallAnalysis, argument: Argument) -> bool:
+    """Whether the talk singles out this value's record by itself, so that two guesses cannot vouch for each other."""
+    siblings = siblings_of(analysis, argument)
+    own = siblings.bits[argument.value]
+    standing = siblings.standing(own) if len(siblings.bits) > 1 else None
+    return bool(standing and standing.choice and standing.fitting == own and standing.later is None)
+
+
+def _newer_value(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> tuple[object, None] | None:
+    """Where the last lookup that held the value has been repeated since, and no longer gives it."""
+    cell = cells_holding(analysis, argument)[-1]
+    doc = cell.record.doc
+    asked = doc.message.answers if doc else None
+    for later in reversed(analysis.conversation.results):
+        analysis.budget.spend()
+        again = later.message.answers
+        if later is doc or asked is None:
+            break
+        if again and (again.name, again.arguments) == (asked.name, asked.arguments) and not is_error(later):
+            values = [each.value for each in cells_of(later) if each.path == cell.path]
+            return (values[0] if len(values) == 1 else None), None
+    return None
+
+
+def _is_asked_for(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> bool:
+    """A balance is an amount to pay only where the user wants all of it paid."""
+    is_holding = all(cell.key_terms & group("holdings") - argument.spec.terms for cell in cells)
+    return not is_holding or any("entire" in doc.tags for doc in analysis.conversation.user)
+
+
+def _better_cell(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> Cell | None:
+    """Another field of the same record that the user asked for, or that is named for this slot: the deposit, not the rent."""
+    said, best = analysis.conversation.user_terms, None
+    in_use = {each.value for each in analysis.families[argument.family]} if not argument.in_list else set()
+    for cell in cells[-4:] if not argument.in_list else ():
+        own = _claim(argument, cell, said)
+        analysis.budget.spend(len(cell.record.cells) + len(in_use) // 8)
+        others = (each for each in cell.record.cells if _is_alike(argument, cell, each))
+        unused = (each for each in others if argument.recognizer.key(argument, each.value) not in in_use)
+        if (best := next((each for each in unused if _claim(argument, each, said) > own), None)) is None:
+            break
+    return best
+
+
+def _is_alike(argument: Argument, cell: Cell, other: Cell) -> bool:
+    if argument.type == "number":
+        is_identifier = bool(other.key_terms & group("identifier"))
+        return as_number(other.value) is not None and is_identifier == ("identifier" in argument.spec.sorts)
+    if not isinstance(other.value, str) or outline(argument.text) != (shape := outline(fold(other.value))):
+        return False
+    is_namesake = other.key == cell.key or cell.key_terms & other.key_terms & argument.spec.name_terms
+    return bool(is_namesake) or (argument.type == "code" and shape in ("email", "url"))
+
+
+def _claim(argument: Argument, cell: Cell, said: set[str]) -> tuple[int, ...]:
+    """How strongly the keys down to a cell speak for it, weightiest reason first."""
+    keys, spec = " ".join(cell.keys), argument.spec
+    words, named = terms_of_key(keys) - group("generic"), spec.name_terms
+    priced = argument.type == "number" and "money" in spec.sorts
+    repeats_the_name = len(words) > 1 and words <= named
+    counts = (priced or words & named or argument.type != "number") and not repeats_the_name
+    asked_for = (words & said) - group("money") - {spec.head} if counts else ()
+    is_current = priced and tags_of(unpack_name(keys)).isdisjoint(("former", "past", "last", "limit"))
+    return len(asked_for), bool(words & (group("money") if priced else named)), is_current, words == named

@@ -1,0 +1,104 @@
+"""A small logistic model that turns what the analysis found into one confidence."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+from askgate.evidence.finding import Doubt
+
+SHIPPED = Path(__file__).with_name("scorer.json")
+BIAS = "bias"
+NO_SUPPORT = "no_support"  # the rule where no feature speaks against a value, and too little for it
+
+
+class Feature(NamedTuple):
+    """Its starting weight is set by reasoning. Fitting keeps the sign, and stays near it."""
+
+    weight: float
+    doubt: Doubt = "unsupported"  # what it makes of a slot, where it is the strongest against
+
+
+FEATURES = {
+    BIAS: Feature(-2.0),
+    # What a value rests on
+    "said": Feature(4.5),  # the user's own words
+    "accepted": Feature(4.5),  # the agent showed it, and the user agreed or picked it
+    "went_ahead": Feature(3.2),  # the agent showed it, and the user carried on with the request
+    "derived": Feature(4.5),
+    "from_host": Feature(4.5),
+    "in_record": Feature(1.0),
+    "only_record": Feature(3.0),
+    "described": Feature(3.2),  # the user's words single out its record
+    "among_requested": Feature(2.5),  # the user wants each of several records
+    "same_record": Feature(3.0),  # another argument identifies its record
+    "own_work": Feature(3.5),  # a read's range or query, a setting, or wording that is the agent's to choose
+    "left_out": Feature(4.5),  # an optional argument is absent
+    "asked_for": Feature(4.5),  # the action
+    "slot_words": Feature(0.3),  # the words around it name the slot
+    # How it was said
+    "paraphrased": Feature(-0.5),
+    "past": Feature(-1.0),
+    "only_asked": Feature(-4.5),
+    "ruled_out": Feature(-8.0, "conflicting"),
+    "declined": Feature(-3.0),
+    # Which slot it is for
+    "other_slot": Feature(-5.0),
+    "swapped": Feature(-2.0, "conflicting"),
+    "better_rival": Feature(-1.6, "conflicting"),
+    "operand": Feature(-6.0, "conflicting"),  # the user asked for a sum of which it is only a part
+    "overruled": Feature(-5.5, "conflicting"),  # the user gave another value for this slot
+    "one_of_several": Feature(-3.0, "ambiguous"),
+    # What came later
+    "withdrawn": Feature(-8.0, "superseded"),
+    "corrected": Feature(-7.0, "superseded"),
+    "restated": Feature(-4.5, "superseded"),
+    "substituted": Feature(-5.0, "superseded"),
+    "retracted": Feature(-5.5, "superseded"),
+    "finished_request": Feature(-6.0, "superseded"),
+    "moved_on": Feature(-4.0, "superseded"),  # the talk has since turned to another record
+    # Records and lists
+    "other_record": Feature(-4.0, "conflicting"),
+    "other_parent": Feature(-1.5, "conflicting"),  # the call's other arguments point to another record
+    "other_field": Feature(-4.5, "conflicting"),
+    "stale_record": Feature(-6.0, "superseded"),
+    "repeated_item": Feature(-6.0, "conflicting"),
+    "dropped_item": Feature(-4.5, "conflicting"),
+    "omitted": Feature(-5.0, "conflicting"),
+    # The action
+    "deferred": Feature(-5.0),
+    "conditional": Feature(-4.5),
+    "called_off": Feature(-6.0),
+    "unrequested": Feature(-4.5),
+}
+
+
+class Scorer:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = {name: weights.get(name, feature.weight) for name, feature in FEATURES.items()}
+
+    def confidence(self, features: Mapping[str, float]) -> float:
+        weights = self.weights
+        logit = weights[BIAS] + sum([weights[name] * value for name, value in features.items()])
+        return 1 / (1 + exp(-max(logit, -30)))
+
+    def strongest(self, features: Mapping[str, float], *, against: bool) -> str:
+        """The feature that says most for the value, or most against it."""
+        pulls = {name: self.weights[name] * value * (-1 if against else 1) for name, value in features.items()}
+        name = max(pulls, key=pulls.__getitem__, default=NO_SUPPORT)
+        return name if pulls.get(name, 0) > 0 and name != "paraphrased" else NO_SUPPORT
+
+
+class Thresholds(NamedTuple):
+    """The scorer, and the confidence at which a slot is settled."""
+
+    scorer: Scorer
+    irreversible: float = 0.5
+    reversible: float = 0.5
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    return Scorer(json.loads(SHIPPED.read_bytes())["weights"])

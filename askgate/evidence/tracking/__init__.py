@@ -1,0 +1,1 @@
+"""Requests, proposals, acceptance and corrections across turns."""

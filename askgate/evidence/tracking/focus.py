@@ -1,0 +1,237 @@
+"""Whether the record that holds a value is the one that the talk is about."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.finding import Candidate
+from askgate.evidence.grounding import cells_holding, facts_of
+from askgate.evidence.recognizers.moments import moment_in
+from askgate.evidence.recognizers.numbers import as_number
+from askgate.evidence.records import Cell, Record, cells_of, is_error, label_of, read_cells
+from askgate.evidence.reference import SLIGHT, TELLING, Pool, Thing, members, union
+from askgate.evidence.tracking.selections import Choice, Selection, Selector
+from askgate.text.folding import fold
+from askgate.text.lazy import lazy
+from askgate.text.terms import group, term_list, unpack_name
+
+_LONGEST_TRAIT = 200  # characters of one cell
+_SHORT_FIELD = 4  # terms; each of a longer field's tells less
+_MOST_CANDIDATES = 20
+
+
+@dataclass(slots=True)
+class Standing:
+    """How one value stands among its siblings."""
+
+    choice: Choice | None = None  # the latest that it is part of
+    selection: Selection | None = None
+    fitting: int = 0  # the values that fit that choice as well as it does, itself among them
+    later: Choice | None = None  # a choice of others since, or instead
+    later_selection: Selection | None = None
+    ruled_out: Selection | None = None
+
+
+class Siblings:
+    """The values that stand in the same columns as an argument's, each with all the records that hold it."""
+
+    def __init__(self, analysis: CallAnalysis, argument: Argument, columns: frozenset[Hashable]) -> None:
+        self._analysis = analysis
+        self._argument = argument
+        cells: defaultdict[Hashable, list[Cell]] = defaultdict(list)
+        tools = {column[0] for column in columns if isinstance(column, tuple)}
+        keys = [column for column in columns if isinstance(column, str)]
+        for doc in analysis.conversation.results:
+            answered = doc.message.answers
+            if ((answered and answered.name) in tools or any(key in doc.text for key in keys)) and not is_error(doc):
+                analysis.budget.spend(len(cells_of(doc)) // 4)
+                for cell in _by_column(cells_of(doc), doc.memo, columns):
+                    cells[argument.recognizer.key(argument, cell.value)].append(cell)
+        cells.pop(None, None)
+        self.cells = list(cells.values())
+        self.bits = {value: 1 << number for number, value in enumerate(cells)}
+
+    @lazy
+    def used(self) -> int:
+        """The values that the call has, in this slot or another."""
+        return union(self.bits.get(each.value, 0) for each in self._analysis.families[self._argument.family])
+
+    @lazy
+    def done(self) -> list[tuple[int, int]]:
+        """For each finished call of this tool, the index of its result and the values that it had in this slot."""
+        argument, found = self._argument, []
+        for result in self._analysis.finished:
+            sent = read_cells(result.message.answers.arguments if result.message.answers else {})
+            keys = (argument.recognizer.key(argument, cell.value) for cell in sent if cell.key == argument.field.name)
+            found.append((result.index, union(self.bits.get(key, 0) for key in keys)))
+        return found
+
+    @lazy
+    def pool(self) -> Pool:
+        analysis = self._analysis
+        ignored = analysis.tool.verbs | group("generic")
+        return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
+
+    @lazy
+    def selections(self) -> list[Selection]:
+        conversation = self._analysis.conversation
+        selector = Selector(self._analysis, self._argument, self.pool, self.done)
+        prompts = ((reply, conversation.prompt_for(reply)) for reply in conversation.user)
+        return [selector.select(reply, prompt, selector.shown_in(prompt)) for reply, prompt in prompts]
+
+    def standing(self, own: int) -> Standing:
+        standing = Standing(fitting=self.pool.everything)
+        listed: tuple[Choice, Selection] | None = None
+        for selection in reversed(self.selections):
+            self._analysis.budget.spend(1 + len(selection.choices) // 32)
+            if own & selection.ruled_out:
+                standing.ruled_out = selection
+                return standing
+            mine = [each for each in selection.choices if each.mask & own]
+            if firm := [each for each in mine if each.manner != "listed"]:
+                standing.choice = min(firm, key=lambda each: (each.mask.bit_count(), -each.strength))
+                standing.selection, standing.fitting = selection, standing.choice.mask
+                return standing
+            if mine and standing.later is None:
+                listed = listed or (mine[0], selection)
+            elif rival := self.outstanding(selection):
+                if standing.later is None or _weight(rival[0]) > _weight(standing.later):
+                    standing.later, standing.later_selection = rival[0], selection
+        if listed:
+            standing.choice, standing.selection = listed
+            standing.fitting = union(each.mask for each in listed[1].choices)
+        return standing
+
+    def outstanding(self, selection: Selection) -> list[Choice]:
+        """Its choices that neither this call nor an earlier one has carried out, weightiest first."""
+        found: list[Choice] | None = self._analysis.memo.get(key := ("outstanding", id(selection)))
+        if found is None:
+            met = self.used | union(mask for index, mask in self.done if index > selection.reply.index)
+            unmet = (each for each in selection.choices if each.manner != "listed" and not each.mask & met)
+            found = self._analysis.memo[key] = sorted(unmet, key=_weight, reverse=True)
+        return found
+
+    def related_to(self, records: list[Record]) -> int:
+        """The values whose record is one of these, holds one, or lies inside one."""
+        mask = 0
+        for record in records:
+            mask |= self._inside.get(record, 0) | union(self._own.get(each, 0) for each in record.ancestors())
+        return mask
+
+    def beside(self, own: int) -> int:
+        """The values in the same list as this one."""
+        return union(self._lists[cell.record.parent, cell.record.path] for cell in self.cells[own.bit_length() - 1])
+
+    @lazy
+    def ended(self) -> int:
+        """The values whose record says that it is closed, paid or the like."""
+        return union(1 << n for n, thing in enumerate(self.pool.things) if not group("ended").isdisjoint(thing.traits))
+
+    def value(self, bit: int) -> Any:
+        return self.cells[bit.bit_length() - 1][-1].value
+
+    def candidates(self, *masks: int) -> tuple[Candidate, ...]:
+        numbers = list(dict.fromkeys(number for mask in masks for number in members(mask)))[:_MOST_CANDIDATES]
+        return tuple(candidate_of(self.cells[number]) for number in numbers)
+
+    @lazy
+    def _own(self) -> dict[Record, int]:
+        return self._masks(lambda record: [record])
+
+    @lazy
+    def _inside(self) -> dict[Record, int]:
+        return self._masks(lambda record: [record, *record.ancestors()])
+
+    @lazy
+    def _lists(self) -> dict[Any, int]:
+        return self._masks(lambda record: [(record.parent, record.path)])
+
+    def _masks(self, keys_of: Any) -> dict[Any, int]:
+        masks: defaultdict[Any, int] = defaultdict(int)
+        for number, cells in enumerate(self.cells):
+            for key in (key for cell in cells for key in keys_of(cell.record)):
+                masks[key] |= 1 << number
+        return masks
+
+    @lazy
+    def _lookups(self) -> dict[str, list[Record]]:
+        """By the value that it was asked for, each result's root."""
+        roots: defaultdict[str, list[Record]] = defaultdict(list)
+        for doc in self._analysis.conversation.results:
+            sent = doc.message.answers.arguments if doc.message.answers else None
+            if isinstance(sent, dict) and len(sent) == 1 and self._argument.type == "code":
+                value = next(iter(sent.values()))
+                if self._argument.recognizer.key(self._argument, value) in self.bits and cells_of(doc):
+                    first = cells_of(doc)[0].record
+                    roots[str(value)].append([first, *first.ancestors()][-1])
+        return roots
+
+    def _describe(self, cells: list[Cell]) -> Thing:
+        thing, facts = Thing(), facts_of(self._analysis)
+        records = dict.fromkeys(
+            [*(cell.record for cell in reversed(cells)), *self._lookups.get(str(cells[0].value), ())]
+        )
+        for record in records:
+            for cell in record.all_cells():
+                self._analysis.budget.spend()
+                _add_cell(thing, cell, TELLING)
+                # With "my floor", the user singles out the record whose floor is the one in the host's facts.
+                if any(fact.value == cell.value and fact.key_terms & cell.key_terms for fact in facts):
+                    thing.add_words(unpack_name(cell.key), TELLING)
+            if record.parent:
+                for cell in (cell for parent in record.ancestors() for cell in parent.cells):
+                    self._analysis.budget.spend()
+                    _add_cell(thing, cell, SLIGHT / 2, is_own=False)
+        return thing
+
+
+def siblings_of(analysis: CallAnalysis, argument: Argument) -> Siblings:
+    """Shared by the items of a list."""
+    columns = frozenset(cell.column for cell in cells_holding(analysis, argument))
+    found: Siblings | None = analysis.memo.get(key := ("siblings", argument.column, argument.type, columns))
+    if found is None:
+        found = analysis.memo[key] = Siblings(analysis, argument, columns)
+    return found
+
+
+def candidate_of(cells: list[Cell]) -> Candidate:
+    records = [cell.record for cell in cells]
+    value, fullest = cells[-1].value, max(records, key=lambda record: len(record.cells))
+    is_identifier = isinstance(value, str) and " " not in value and any(map(str.isdigit, value))
+    is_identifier = (is_identifier and not any(moment_in(value))) or bool(cells[-1].key_terms & group("identifier"))
+    return Candidate(value, label_of(records, value) if is_identifier else None, fullest.fields())
+
+
+def _weight(choice: Choice) -> float:
+    return min(1.0, choice.strength) * (0.5 if choice.manner == "went_ahead" else 1.0)
+
+
+def _by_column(cells: list[Cell], memo: dict[Hashable, Any], columns: frozenset[Hashable]) -> list[Cell]:
+    if "by column" not in memo:
+        memo["by column"] = defaultdict(list)
+        for cell in cells:
+            memo["by column"][cell.column].append(cell)
+    return [cell for column, found in memo["by column"].items() if column in columns for cell in found]
+
+
+def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:
+    value, key = cell.value, cell.key_terms
+    figures = [part for part in moment_in(value) if part is not None]
+    if value is True or value == "yes":
+        for term in key - group("generic") | (key & group("marks")):
+            thing.add(term, weight)
+    elif figures or (not key & group("identifier") and (number := as_number(value)) is not None):
+        known = len(thing.figures)
+        for figure in figures or [number]:
+            thing.add_figure(key, figure, weight)
+        thing.figures[known:] = thing.figures[known:] if is_own else []
+        if isinstance(value, str) and value.isdigit():
+            thing.add_words(f"{value} {value[-4:]}", weight)
+    elif value is not False and value != "no":
+        text = str(value)[:_LONGEST_TRAIT]
+        folded = fold(text) if " " in text else f"{fold(text)} {unpack_name(text)}"
+        is_long = " " in text and len(term_list(folded)) > _SHORT_FIELD
+        thing.add_words(f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded, weight * (0.7 if is_long else 1))
