@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from askgate.errors import LimitExceeded
+from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
-from askgate.evidence.matching.call import Call
 from askgate.evidence.support import examine
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
@@ -19,7 +19,7 @@ _MOST_BLANKS = 5  # items, in a list that must have several
 _MOST_LEAVES = 100  # past this, lists and optional objects are not opened further
 
 
-def open_call(conversation: Conversation, tool: Tool, values: Values) -> Call:
+def analyse_draft(conversation: Conversation, tool: Tool, values: Values) -> CallAnalysis:
     """The call so far, with each absent list or object opened to the leaves that it would have."""
     arguments = assemble(values)
     fields = list_fields(tool, arguments)
@@ -32,7 +32,7 @@ def open_call(conversation: Conversation, tool: Tool, values: Values) -> Call:
             fields = list_fields(tool, arguments)
         except LimitExceeded:
             break
-    return Call(conversation, tool, fields)
+    return CallAnalysis(conversation, tool, fields)
 
 
 def assemble(values: Values) -> dict[str, Any]:

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from askgate.evidence.filling.candidates import Candidate, Candidates
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.assertion import assertion_of
+from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate
 from askgate.evidence.filling.phrases import first_phrase, label_after, label_before, range_end
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.stance import stance
-from askgate.evidence.matching.target import Target
 from askgate.text.folding import fold
 from askgate.text.terms import group, is_unspaced, term_spans, unpack_name
 
@@ -15,63 +15,63 @@ _LATEST = 5000  # characters of one message
 _NAMES_IT = 1.0  # the fit of a label that ends as the field is called
 
 
-def labelled_value(finder: Candidates, target: Target) -> Candidate | None:
+def labelled_value(finder: CandidateFinder, argument: Argument) -> SpanCandidate | None:
     """The value under this field's label, in the last message that has one."""
-    for doc in reversed(finder.call.conversation.user[-RECENT_MESSAGES:]):
+    for doc in reversed(finder.analysis.conversation.user[-RECENT_MESSAGES:]):
         fits = [
             (fit, each)
-            for each in finder.find(target, doc, len(doc.text) - _LATEST, len(doc.text))
-            if each.origin not in ("linked", "name") or (each.origin == "linked" and target.shape == "code")
-            if (fit := max(label_fit(target, each), _NAMES_IT * (each.origin == "example"))) >= _NAMES_IT
-            if stance(target, each.mention) == "firm" and finder.call.fit(target, each.mention) >= 0
-            if fit > best_other_fit(finder.call, target, each)
+            for each in finder.find(argument, doc, len(doc.text) - _LATEST, len(doc.text))
+            if each.origin not in ("linked", "name") or (each.origin == "linked" and argument.type == "code")
+            if (fit := max(label_fit(argument, each), _NAMES_IT * (each.origin == "example"))) >= _NAMES_IT
+            if assertion_of(argument, each.mention) == "affirmed" and finder.analysis.fit(argument, each.mention) >= 0
+            if fit > best_other_fit(finder.analysis, argument, each)
         ]
         if fits:
             # Outside a list, the later of two is a correction.
-            return max(fits if target.item else reversed(fits), key=lambda pair: pair[0])[1]
+            return max(fits if argument.item else reversed(fits), key=lambda pair: pair[0])[1]
     return None
 
 
-def label_fit(target: Target, candidate: Candidate) -> float:
+def label_fit(argument: Argument, candidate: SpanCandidate) -> float:
     """From 1 up where the words next to the value end as the field is called; below that, where they share some."""
-    mention, field = candidate.mention, target.field
+    mention, field = candidate.mention, argument.field
     folded = mention.doc.folded
     label = folded[slice(*(candidate.label or label_before(mention.doc, mention.start)))]
     said = _in_order(label)[-6 if is_unspaced(label) else -3 :]
     names = _names(field.name, field.description)
     fits = [_fit(name, said, candidate) for name in names]
-    if _is_named_after_its_list(target):
-        fits.append(_fit(_names(str(target.item[-2]), "")[0], said, candidate))
+    if _is_named_after_its_list(argument):
+        fits.append(_fit(_names(str(argument.item[-2]), "")[0], said, candidate))
     if candidate.label and not is_unspaced(label):  # the link may be the name: "a poll titled"
         fits.append(_fit(names[0], _in_order(folded[candidate.label[0] : mention.start])[-3:], candidate))
-    if mention.quantity and target.shape == "number":  # "3 bedrooms", "2克脂肪"
+    if mention.quantity and argument.type == "number":  # "3 bedrooms", "2克脂肪"
         counted = folded[slice(*label_after(mention.doc, mention.end))]
         fits += [_fit(name, _in_order(counted)[: len(name)], candidate) for name in names]
-    if target.topic.bound and mention.quantity and (end := range_end(mention.doc, mention.quantity)):
-        fits.append(_NAMES_IT if end == target.topic.bound else -1)
+    if argument.spec.bound and mention.quantity and (end := range_end(mention.doc, mention.quantity)):
+        fits.append(_NAMES_IT if end == argument.spec.bound else -1)
         return fits[-1] * (1 + max(fits[:-1], default=0) / 2)
     return max(fits, default=0)
 
 
-def best_other_fit(call: Call, target: Target, candidate: Candidate) -> float:
-    is_quantity = candidate.origin == "typed" and target.shape in ("number", "date", "time")
+def best_other_fit(analysis: CallAnalysis, argument: Argument, candidate: SpanCandidate) -> float:
+    is_quantity = candidate.origin == "typed" and argument.type in ("number", "date", "time")
     others = (
         other
-        for other in call.targets[:100]
-        if other.topic is not target.topic and (other.raw is None or other.item or not is_quantity)
-        if other.shape != "flag"
+        for other in analysis.arguments[:100]
+        if other.spec is not argument.spec and (other.raw is None or other.item or not is_quantity)
+        if other.type != "flag"
     )
     return max((label_fit(other, candidate) for other in others), default=0)
 
 
-def _is_named_after_its_list(target: Target) -> bool:
+def _is_named_after_its_list(argument: Argument) -> bool:
     """ "The steps are ..." gives each `steps[].step_name`."""
-    if len(target.item) < 2 or target.in_list or target.topic.head not in group("names") | group("composed"):
+    if len(argument.item) < 2 or argument.in_list or argument.spec.head not in group("names") | group("composed"):
         return False
-    return _names(str(target.item[-2]), "")[0][-1:] == _names(target.field.name, "")[0][:1]
+    return _names(str(argument.item[-2]), "")[0][-1:] == _names(argument.field.name, "")[0][:1]
 
 
-def _fit(name: tuple[str, ...], said: list[str], candidate: Candidate) -> float:
+def _fit(name: tuple[str, ...], said: list[str], candidate: SpanCandidate) -> float:
     if not name or not said:
         return 0
     telling = set(name) - group("generic") or set(name)

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from askgate.evidence.argument import Argument
 from askgate.evidence.filling.phrases import Phrase, any_language
-from askgate.evidence.matching.target import Target
 from askgate.text.doc import Doc
 from askgate.text.names import is_place
 from askgate.text.terms import count_words, unpack_name
@@ -50,12 +50,12 @@ def has_maker(doc: Doc, end: int) -> bool:
     return _MADE_BY.match(doc.folded, end) is not None
 
 
-def without_maker(target: Target, doc: Doc, phrase: Phrase) -> Phrase:
+def without_maker(argument: Argument, doc: Doc, phrase: Phrase) -> Phrase:
     """The song "Harbour Lights by Ana Ruiz" is called "Harbour Lights", but "Stand by Me" has no maker in it."""
     by = _MADE_BY.search(doc.folded, phrase.start, phrase.end)
     if by is None or phrase.origin == "quoted" or not count_words(doc.folded[by.end() : phrase.end]):
         return phrase
-    return replace(phrase, end=by.start()) if _WORK.search(unpack_name(target.field.name)) else phrase
+    return replace(phrase, end=by.start()) if _WORK.search(unpack_name(argument.field.name)) else phrase
 
 
 def asks_about_it(doc: Doc, at: int) -> bool:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.filling.draft import Keys, Values, leaves_of
-from askgate.evidence.matching.call import Call
 
 _OPENING = re.compile(r'\{\s*"|\[\s*[{"\[\d-]')
 _MOST_TRIES = 20
@@ -15,14 +15,14 @@ _MOST_LEAVES = 200
 _DEEPEST = 8
 
 
-def pasted_values(call: Call) -> Values:
+def pasted_values(analysis: CallAnalysis) -> Values:
     """Pasted data goes to the one list or object that has its keys. Of two for one place, the later holds."""
     shapes: dict[Keys, set[str | int]] = {}
-    for target in call.targets:
-        for length, key in enumerate(target.field.keys):
-            shapes.setdefault(target.field.keys[:length], set()).add(key)
+    for argument in analysis.arguments:
+        for length, key in enumerate(argument.field.keys):
+            shapes.setdefault(argument.field.keys[:length], set()).add(key)
     found: dict[Keys, Values] = {}
-    for doc in call.conversation.user[-5:]:
+    for doc in analysis.conversation.user[-5:]:
         here: dict[Keys, list[Any]] = {}
         for data in _documents(doc.text):
             records = data if isinstance(data, list) else [data]

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from askgate.evidence.filling.candidates import Candidate
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.filling.candidates import SpanCandidate
 from askgate.evidence.filling.draft import Keys, is_under
 from askgate.evidence.filling.phrases import turning_point
-from askgate.evidence.matching.call import Call
 from askgate.text.doc import Mention
 
 _MOST_ITEMS = 50
@@ -18,12 +18,12 @@ class Column:
     """The values for one field, in the order in which they were said."""
 
     keys: Keys  # those still to follow; an index stands for any
-    values: list[Candidate]
-    pick: Candidate  # the one that counts where there is room for only one
+    values: list[SpanCandidate]
+    pick: SpanCandidate  # the one that counts where there is room for only one
 
 
-def lay_out(call: Call, columns: list[Column], root: Keys = ()) -> dict[Keys, Candidate]:
-    placed: dict[Keys, Candidate] = {}
+def lay_out(analysis: CallAnalysis, columns: list[Column], root: Keys = ()) -> dict[Keys, SpanCandidate]:
+    placed: dict[Keys, SpanCandidate] = {}
     tables: dict[Keys, list[Column]] = {}
     for column in columns:
         index = next((n for n, key in enumerate(column.keys) if isinstance(key, int)), None)
@@ -36,7 +36,7 @@ def lay_out(call: Call, columns: list[Column], root: Keys = ()) -> dict[Keys, Ca
             rest = Column(column.keys[index + 1 :], column.values, column.pick)
             tables.setdefault((*root, *column.keys[:index]), []).append(rest)
     for keys, table in tables.items():
-        rows = rows_in_call(call, keys) or _new_rows(table)
+        rows = rows_in_call(analysis, keys) or _new_rows(table)
         shares = [_share(column, rows) for column in table]
         for row in range(len(rows)):
             own = [
@@ -44,8 +44,8 @@ def lay_out(call: Call, columns: list[Column], root: Keys = ()) -> dict[Keys, Ca
                 for each, share in zip(table, shares, strict=True)
                 if share[row]
             ]
-            placed |= lay_out(call, own, (*keys, row))
-    filled = [target.field.keys for target in call.targets if target.raw is not None]
+            placed |= lay_out(analysis, own, (*keys, row))
+    filled = [argument.field.keys for argument in analysis.arguments if argument.raw is not None]
     lists = {keys[:-1] for keys in filled if isinstance(keys[-1], int)}
     placed = {keys: each for keys, each in placed.items() if keys not in filled and keys[:-1] not in lists}
     # Too long a list is asked for rather than cut short.
@@ -53,12 +53,12 @@ def lay_out(call: Call, columns: list[Column], root: Keys = ()) -> dict[Keys, Ca
     return {keys: each for keys, each in placed.items() if not any(is_under(keys, each) for each in too_long)}
 
 
-def rows_in_call(call: Call, root: Keys) -> list[list[Mention]]:
+def rows_in_call(analysis: CallAnalysis, root: Keys) -> list[list[Mention]]:
     """Where each record that the call already has was said."""
     rows: dict[str | int, list[Mention]] = {}
-    for target in call.targets:
-        if target.raw is not None and is_under(target.field.keys, root):
-            rows.setdefault(target.field.keys[len(root)], []).extend(target.said if len(target.said) == 1 else ())
+    for argument in analysis.arguments:
+        if argument.raw is not None and is_under(argument.field.keys, root):
+            rows.setdefault(argument.field.keys[len(root)], []).extend(argument.said if len(argument.said) == 1 else ())
     return list(rows.values())
 
 
@@ -83,14 +83,14 @@ def _new_rows(table: list[Column]) -> list[list[Mention]]:
     return [[values[row].mention for values in plain if len(values) == count] for row in range(count)]
 
 
-def _share(column: Column, rows: list[list[Mention]]) -> list[list[Candidate]]:
+def _share(column: Column, rows: list[list[Mention]]) -> list[list[SpanCandidate]]:
     """A full column pairs up in order. Otherwise a value goes to the record that it stands in."""
     values = column.values
     if len(rows) == 1:
         return [values]
     if len(values) == len(rows):
         return [[each] for each in values]
-    shares: list[list[Candidate]] = [[] for _ in rows]
+    shares: list[list[SpanCandidate]] = [[] for _ in rows]
     if not all(rows):
         return shares
     starts = [min(mention.position for mention in row) for row in rows]

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
 from askgate.evidence.finding import Finding
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.target import Target
 from askgate.gate import ACTION_PATH
 from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.doubts import Suspicion, suspicions, weigh
@@ -24,41 +24,43 @@ class CallReview:
 
     def __init__(self, state: CheckState) -> None:
         assert state.tool is not None
-        self.call = Call(state.conversation, state.tool, [finding.field for finding in state.findings])
-        self.findings = dict(zip(self.call.targets, state.findings, strict=True))
+        self.analysis = CallAnalysis(state.conversation, state.tool, [finding.field for finding in state.findings])
+        self.findings = dict(zip(self.analysis.arguments, state.findings, strict=True))
 
-    def open_targets(self) -> list[Target]:
+    def open_arguments(self) -> list[Argument]:
         return [
-            target
-            for target, finding in self.findings.items()
-            if finding.field.present and lacks_only_support(finding) and may_be_meant(self.call, target)
+            argument
+            for argument, finding in self.findings.items()
+            if finding.field.present and lacks_only_support(finding) and may_be_meant(self.analysis, argument)
         ][:_MOST_LOOKS]
 
     def suspicions(self, *, settled_only: bool = True) -> list[Suspicion]:
-        targets = [target for target, finding in self.findings.items() if not (finding.doubt and settled_only)]
-        return list(suspicions(self.call, targets))[:_MOST_LOOKS]
+        arguments = [argument for argument, finding in self.findings.items() if not (finding.doubt and settled_only)]
+        return list(suspicions(self.analysis, arguments))[:_MOST_LOOKS]
 
 
 def select(state: CheckState) -> set[str]:
     """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
     review = CallReview(state)
-    targets = [*review.open_targets(), *(target for each in review.suspicions() for target in each.targets)]
-    return {target.field.path for target in targets} | ({ACTION_PATH} if is_in_question(review.call) else set())
+    arguments = [*review.open_arguments(), *(argument for each in review.suspicions() for argument in each.arguments)]
+    return {argument.field.path for argument in arguments} | (
+        {ACTION_PATH} if is_in_question(review.analysis) else set()
+    )
 
 
 def annotate(state: CheckState, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
     review = CallReview(state)
     notes = {finding.field.path: _as_code_found(finding) for finding in state.findings}
-    targets = review.open_targets()
-    for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
+    arguments = review.open_arguments()
+    for argument, reading in zip(arguments, read_meanings(review.analysis, arguments, models), strict=False):
         if heads["meant"].believes(reading.features, state.threshold_shift):
-            notes[target.field.path] = Annotation(path=target.field.path, support="stated", quote=reading.quote)
+            notes[argument.field.path] = Annotation(path=argument.field.path, support="stated", quote=reading.quote)
     found = review.suspicions()
     for suspicion, features in zip(found, weigh(found, models), strict=True):
         if heads[suspicion.sort].suspects(features, state.threshold_shift):
-            notes |= {target.field.path: _objection(suspicion, target) for target in suspicion.targets}
-    unasked = is_in_question(review.call) and heads["unasked"].suspects(
-        weigh_action(review.call, models), state.threshold_shift
+            notes |= {argument.field.path: _objection(suspicion, argument) for argument in suspicion.arguments}
+    unasked = is_in_question(review.analysis) and heads["unasked"].suspects(
+        weigh_action(review.analysis, models), state.threshold_shift
     )
     request = next((doc.text for doc in reversed(state.conversation.user) if doc.text.strip(" .,。")), "")
     notes[ACTION_PATH] = Annotation(
@@ -73,11 +75,11 @@ def _as_code_found(finding: Finding) -> Annotation:
     return Annotation(path=finding.field.path, support="stated" if is_stated else "unstated", quote=quote or "")
 
 
-def _objection(suspicion: Suspicion, target: Target) -> Annotation:
-    path, rival = target.field.path, suspicion.rival
+def _objection(suspicion: Suspicion, argument: Argument) -> Annotation:
+    path, rival = argument.field.path, suspicion.rival
     if rival is None:
         return Annotation(path=path, support="conflicting", quote=suspicion.mention.quote[:LONGEST_PIECE])
     support = "superseded" if rival.position > suspicion.mention.position else "conflicting"
     return Annotation.model_validate(
-        {"path": path, "support": support, "quote": rival.quote, "value": target.written(rival.value)}
+        {"path": path, "support": support, "quote": rival.quote, "value": argument.written(rival.value)}
     )

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.data import leaves
-from askgate.evidence.matching.results import whole_fields
-from askgate.evidence.matching.stance import names_the_act
-from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.wording import locate
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.recognizers.spelling import locate
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
@@ -31,25 +28,29 @@ class Suspicion:
     """A reason to run a model, found by code."""
 
     sort: Sort
-    targets: tuple[Target, ...]
+    arguments: tuple[Argument, ...]
     mention: Mention  # the user's words in question
     rival: Mention | None = None
 
 
-def suspicions(call: Call, settled: Sequence[Target]) -> Iterator[Suspicion]:
+def suspicions(analysis: CallAnalysis, settled: Sequence[Argument]) -> Iterator[Suspicion]:
     """Only before an action: a search that goes wrong costs less than the questions would."""
-    if not call.act.changes_things or not call.conversation.user:
+    if not analysis.tool.changes_things or not analysis.conversation.user:
         return
-    for target in settled:
-        mention = target.said[-1] if target.said else _trait_of_record(call, target)
-        if mention is None or _is_confirmed(call, mention) or _is_the_object(call, mention):
+    for argument in settled:
+        mention = argument.said[-1] if argument.said else _trait_of_record(analysis, argument)
+        if mention is None or _is_confirmed(analysis, mention) or _is_the_object(analysis, mention):
             continue
-        rival = _nearest_rival(call, target, mention) if target.said else None
-        if rival or not _is_unhedged(mention) or (target.said and target.in_list and _stands_apart(settled, target)):
-            yield Suspicion("ruled_out", (target,), mention, rival)
-    said = [target for target in settled if target.said and not target.in_list]
+        rival = _nearest_rival(analysis, argument, mention) if argument.said else None
+        if (
+            rival
+            or not _is_unhedged(mention)
+            or (argument.said and argument.in_list and _stands_apart(settled, argument))
+        ):
+            yield Suspicion("ruled_out", (argument,), mention, rival)
+    said = [argument for argument in settled if argument.said and not argument.in_list]
     for first, second in combinations(said[:12], 2):
-        if _may_be_swapped(call, first, second):
+        if _may_be_swapped(analysis, first, second):
             yield Suspicion("swapped", (first, second), first.said[-1])
 
 
@@ -64,14 +65,17 @@ def weigh(found: Sequence[Suspicion], models: Models) -> list[Features]:
     ]
 
 
-def _is_the_object(call: Call, mention: Mention) -> bool:
+def _is_the_object(analysis: CallAnalysis, mention: Mention) -> bool:
     """It follows the tool's own verb, in the user's last word on anything of the kind."""
     doc = mention.doc
     start, _ = doc.clause(mention.start, mention.end)
     is_plain = doc.tags_in(start, len(doc.folded)).isdisjoint(_WARY | {"corrects", "no", "okay"})
-    is_last = doc is call.conversation.user[-1]
+    is_last = doc is analysis.conversation.user[-1]
     return (
-        is_last and is_plain and mention.quantity is None and names_the_act(call.act, doc.folded[start : mention.start])
+        is_last
+        and is_plain
+        and mention.quantity is None
+        and names_the_act(analysis.tool, doc.folded[start : mention.start])
     )
 
 
@@ -79,63 +83,71 @@ def _is_unhedged(mention: Mention) -> bool:
     return mention.doc.tags_in(*mention.doc.sentence(mention.start, mention.end)).isdisjoint(_WARY)
 
 
-def _is_confirmed(call: Call, mention: Mention) -> bool:
+def _is_confirmed(analysis: CallAnalysis, mention: Mention) -> bool:
     """Said in a plain yes to the agent, or gone back to on purpose."""
     doc = mention.doc
-    in_a_yes = call.conversation.prompt_for(doc) and doc.reply == "agrees" and _is_unhedged(mention)
-    return bool(in_a_yes) or "reverts" in call.conversation.user[-1].tags
+    in_a_yes = analysis.conversation.prompt_for(doc) and doc.reply == "agrees" and _is_unhedged(mention)
+    return bool(in_a_yes) or "reverts" in analysis.conversation.user[-1].tags
 
 
-def _nearest_rival(call: Call, target: Target, mention: Mention) -> Mention | None:
-    if target.item:
+def _nearest_rival(analysis: CallAnalysis, argument: Argument, mention: Mention) -> Mention | None:
+    if argument.item:
         return None
-    docs = (mention.doc, *call.conversation.replies_to(mention.doc, 10))
-    rivals = [rival for doc in docs for rival in call.rivals(target, doc)[-5:]]
-    alike = (r for r in reversed(rivals) if target.shape != "name" or r.text.istitle() == mention.text.istitle())
-    return next((rival for rival in alike if call.fit(target, rival) >= max(0, call.fit(target, mention) - 1.5)), None)
+    docs = (mention.doc, *analysis.conversation.replies_to(mention.doc, 10))
+    rivals = [rival for doc in docs for rival in analysis.rivals(argument, doc)[-5:]]
+    alike = (r for r in reversed(rivals) if argument.type != "name" or r.text.istitle() == mention.text.istitle())
+    return next(
+        (rival for rival in alike if analysis.fit(argument, rival) >= max(0, analysis.fit(argument, mention) - 1.5)),
+        None,
+    )
 
 
-def _stands_apart(settled: Sequence[Target], target: Target) -> bool:
+def _stands_apart(settled: Sequence[Argument], argument: Argument) -> bool:
     """An item that the user named in another clause than the rest of its list."""
-    first = next(other for other in settled if other.said and other.field.keys[:-1] == target.field.keys[:-1]).said[0]
-    last = target.said[-1]
+    first = next(other for other in settled if other.said and other.field.keys[:-1] == argument.field.keys[:-1]).said[0]
+    last = argument.said[-1]
     joined = "and" in last.doc.tags_in(max(0, last.start - 5), last.end + 5) or last.doc.folded[last.end :][:1] == ","
     return last is not first and not joined
 
 
-def _may_be_swapped(call: Call, first: Target, second: Target) -> bool:
+def _may_be_swapped(analysis: CallAnalysis, first: Argument, second: Argument) -> bool:
     here, there = first.said[-1], second.said[-1]
-    if second not in call.peers(first) or first.shape != second.shape or first.value == second.value:
+    if second not in analysis.peers(first) or first.type != second.type or first.value == second.value:
         return False
     is_near = here.doc is there.doc and abs(here.start - there.start) < LONGEST_PIECE // 2
     if not is_near or not here.doc.text.isascii() or first.field.options != second.field.options:
         return False
     related = (
-        first.family != "text" or first.topic.terms & second.topic.terms or here.text.istitle() == there.text.istitle()
+        first.family != "text" or first.spec.terms & second.spec.terms or here.text.istitle() == there.text.istitle()
     )
-    placed = call.fit(first, here) + call.fit(second, there) - call.fit(first, there) - call.fit(second, here)
+    placed = (
+        analysis.fit(first, here)
+        + analysis.fit(second, there)
+        - analysis.fit(first, there)
+        - analysis.fit(second, here)
+    )
     return bool(related) and placed < 2
 
 
-def _trait_of_record(call: Call, target: Target) -> Mention | None:
+def _trait_of_record(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     """The words by which code told the value's record from the others: the "Visa" of "my Visa got stolen"."""
-    hit = next(whole_fields(call, target), None) if target.shape == "code" else None
+    hit = next(whole_fields(analysis, argument), None) if argument.type == "code" else None
     for records, index in reversed(hit.leaf.trail) if hit else ():
         if isinstance(records, list) and isinstance(index, int):
             described = [terms(fold(" ".join(str(leaf.value) for leaf in leaves(each)))) for each in records]
             telling = described[index] - set.intersection(*described)
-            doc = next((each for each in reversed(call.conversation.user) if telling & each.terms), None)
+            doc = next((each for each in reversed(analysis.conversation.user) if telling & each.terms), None)
             return locate(doc, telling & doc.terms, None) if doc else None
     return None
 
 
 def _entailments(suspicion: Suspicion) -> list[tuple[str, str]]:
-    (target,), mention, rival = suspicion.targets, suspicion.mention, suspicion.rival
+    (argument,), mention, rival = suspicion.arguments, suspicion.mention, suspicion.rival
     premise = around(mention).text
     if rival and rival.doc is not mention.doc:
         premise = f"{mention.quote} {around(rival).text}"
-    claims = [phrasing.has_value(target.field, mention.text), phrasing.wants(mention.text, premise)]
-    claims += [phrasing.has_value(target.field, rival.text)] if rival else []
+    claims = [phrasing.has_value(argument.field, mention.text), phrasing.wants(mention.text, premise)]
+    claims += [phrasing.has_value(argument.field, rival.text)] if rival else []
     return [(premise, claim) for claim in claims]
 
 
@@ -153,10 +165,12 @@ def _ruling_out(suspicion: Suspicion, scores: list[list[float]]) -> Features:
 
 
 def _swap(suspicion: Suspicion, models: Models) -> Features:
-    first, second = suspicion.targets
+    first, second = suspicion.arguments
     here, there = first.said[-1], second.said[-1]
     context = around(min(here, there, key=lambda mention: mention.start))
-    answers = models.answer([phrasing.question_for(target.field) for target in (first, second)], context.text, best=100)
+    answers = models.answer(
+        [phrasing.question_for(argument.field) for argument in (first, second)], context.text, best=100
+    )
 
     def score(found: list[AnswerSpan], wanted: Mention, unwanted: Mention) -> float:
         spans = ((Mention(context.doc, context.start + a.start, context.start + a.end), a.score) for a in found)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from askgate.evidence.matching.target import Target
+from askgate.evidence.argument import Argument
 from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.annotating import CallReview
 from askgate.modules.local.calls.doubts import weigh
@@ -42,23 +42,23 @@ def collect(
         review, wrong = CallReview(state), set(label.get("unstated") or ())
         if label.get("ask") and label.get("unstated") is None:
             continue  # held back, but the label does not say for what
-        targets = [target for target in review.open_targets() if _is_labelled(target, wrong)]
-        for target, reading in zip(targets, read_meanings(review.call, targets, models), strict=False):
-            rows["meant"].append((reading.features, target.field.keys[0] not in wrong))
+        arguments = [argument for argument in review.open_arguments() if _is_labelled(argument, wrong)]
+        for argument, reading in zip(arguments, read_meanings(review.analysis, arguments, models), strict=False):
+            rows["meant"].append((reading.features, argument.field.keys[0] not in wrong))
         # Mistakes that code caught too are kept: they are most of the examples, and look alike to a model.
         found = [
             suspicion
             for suspicion in review.suspicions(settled_only=False)
-            if all(_is_labelled(target, wrong) for target in suspicion.targets)
-            if len({target.field.keys[0] in wrong for target in suspicion.targets}) == 1
+            if all(_is_labelled(argument, wrong) for argument in suspicion.arguments)
+            if len({argument.field.keys[0] in wrong for argument in suspicion.arguments}) == 1
         ]
         for suspicion, features in zip(found, weigh(found, models), strict=True):
-            rows[suspicion.sort].append((features, suspicion.targets[0].field.keys[0] in wrong))
-        if not wrong and is_in_question(review.call):
-            rows["unasked"].append((weigh_action(review.call, models), bool(label.get("ask"))))
+            rows[suspicion.sort].append((features, suspicion.arguments[0].field.keys[0] in wrong))
+        if not wrong and is_in_question(review.analysis):
+            rows["unasked"].append((weigh_action(review.analysis, models), bool(label.get("ask"))))
     return rows
 
 
-def _is_labelled(target: Target, wrong: set[str]) -> bool:
+def _is_labelled(argument: Argument, wrong: set[str]) -> bool:
     """A label names only top-level arguments, so it cannot say which leaf of a wrong one is at fault."""
-    return len(target.field.keys) == 1 or target.field.keys[0] not in wrong
+    return len(argument.field.keys) == 1 or argument.field.keys[0] not in wrong

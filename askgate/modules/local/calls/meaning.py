@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.target import Target
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
 from askgate.modules.local import phrasing
 from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
@@ -39,73 +39,73 @@ class _Closest:
     rival: Any  # the best of those
 
 
-def may_be_meant(call: Call, target: Target) -> bool:
+def may_be_meant(analysis: CallAnalysis, argument: Argument) -> bool:
     """Code knows the names of places, and a model only finds one town much like another."""
-    if target.is_exact or target.shape not in ("label", "name", "flag"):
+    if argument.is_exact or argument.type not in ("label", "name", "flag"):
         return False
     # "Check my balance" does not name the checking account.
-    if target.shape == "label" and terms(target.text) <= target.act.name_terms:
+    if argument.type == "label" and terms(argument.text) <= argument.tool.name_terms:
         return False
-    if target.shape == "name" and "literal" in target.topic.named and not _is_a_plain_command(call, target):
+    if argument.type == "name" and "literal" in argument.spec.named and not _is_a_plain_command(analysis, argument):
         return False
-    return not (target.shape == "name" and target.names_a_place)
+    return not (argument.type == "name" and argument.names_a_place)
 
 
-def _is_a_plain_command(call: Call, target: Target) -> bool:
+def _is_a_plain_command(analysis: CallAnalysis, argument: Argument) -> bool:
     """A small model can tell what a command is about, but not what its operands or a second command would do."""
-    if _CHAINING.search(target.text):
+    if _CHAINING.search(argument.text):
         return False
-    said = " ".join(doc.folded for doc in call.conversation.user)
-    words = target.text.split()
-    destroys = not terms(target.text).isdisjoint(group("removes") | group("destroys"))
+    said = " ".join(doc.folded for doc in analysis.conversation.user)
+    words = argument.text.split()
+    destroys = not terms(argument.text).isdisjoint(group("removes") | group("destroys"))
     operands = [word for word in words[1:] if not _SWITCH.fullmatch(word) and (destroys or not word.isalpha())]
     return all(find_whole(said, word, code=True) for word in [*operands, *(words[:1] if destroys else ())])
 
 
-def read_meanings(call: Call, targets: Sequence[Target], models: Models) -> list[QuotedFeatures]:
-    pieces = pieces_of(call.conversation.user)
-    if not pieces or not targets:
+def read_meanings(analysis: CallAnalysis, arguments: Sequence[Argument], models: Models) -> list[QuotedFeatures]:
+    pieces = pieces_of(analysis.conversation.user)
+    if not pieces or not arguments:
         return []
-    claims = [_claim(target) for target in targets]
+    claims = [_claim(argument) for argument in arguments]
     found = nearest(models, pieces, claims, _SENTENCES)
-    closest = [_closest(call, target, near, models) for target, near in zip(targets, found, strict=True)]
+    closest = [_closest(analysis, argument, near, models) for argument, near in zip(arguments, found, strict=True)]
     premises = [_premise(each.piece) for each in closest]
     pairs = [
         (premise, hypothesis)
-        for target, claim, each, premise in zip(targets, claims, closest, premises, strict=True)
-        for hypothesis in (claim, _second_claim(target, each, premise))
+        for argument, claim, each, premise in zip(arguments, claims, closest, premises, strict=True)
+        for hypothesis in (claim, _second_claim(argument, each, premise))
     ]
-    scores = entailment(models, pairs).reshape(len(targets), 2, 3)
+    scores = entailment(models, pairs).reshape(len(arguments), 2, 3)
     return [
-        QuotedFeatures(_features(target, each, score), each.piece.text.strip())
-        for target, each, score in zip(targets, closest, scores, strict=True)
+        QuotedFeatures(_features(argument, each, score), each.piece.text.strip())
+        for argument, each, score in zip(arguments, closest, scores, strict=True)
     ]
 
 
-def _claim(target: Target) -> str:
-    if target.shape == "flag":
-        return phrasing.wants_switch(target.field)
-    return phrasing.has_value(target.field, target.raw)
+def _claim(argument: Argument) -> str:
+    if argument.type == "flag":
+        return phrasing.wants_switch(argument.field)
+    return phrasing.has_value(argument.field, argument.raw)
 
 
-def _second_claim(target: Target, closest: _Closest, premise: str) -> str:
+def _second_claim(argument: Argument, closest: _Closest, premise: str) -> str:
     """For a choice, the next best option: a model that accepts both has understood neither."""
-    if target.shape == "flag":
-        return phrasing.switch_of(target.field)
+    if argument.type == "flag":
+        return phrasing.switch_of(argument.field)
     if closest.rival is not None:
-        return phrasing.has_value(target.field, closest.rival)
-    return phrasing.wants(target.raw, premise)
+        return phrasing.has_value(argument.field, closest.rival)
+    return phrasing.wants(argument.raw, premise)
 
 
 def _premise(piece: Mention) -> str:
     return piece.doc.text if len(piece.doc.text) <= LONGEST_PIECE else piece.text.strip()
 
 
-def _closest(call: Call, target: Target, pieces: list[Mention], models: Models) -> _Closest:
-    is_flag = target.shape == "flag"
-    others = [] if is_flag else [option for option in target.field.options if option != target.raw][:_MOST_OPTIONS]
-    names = [phrasing.switch_of(target.field)] if is_flag else list(map(phrasing.spoken, [target.raw, *others]))
-    phrases = [(phrase, piece) for piece in pieces for phrase in _phrases(call, piece)][:_MOST_PHRASES]
+def _closest(analysis: CallAnalysis, argument: Argument, pieces: list[Mention], models: Models) -> _Closest:
+    is_flag = argument.type == "flag"
+    others = [] if is_flag else [option for option in argument.field.options if option != argument.raw][:_MOST_OPTIONS]
+    names = [phrasing.switch_of(argument.field)] if is_flag else list(map(phrasing.spoken, [argument.raw, *others]))
+    phrases = [(phrase, piece) for piece in pieces for phrase in _phrases(analysis, piece)][:_MOST_PHRASES]
     phrases += [(piece.text.strip(), piece) for piece in pieces]
     vectors = models.embed([*(name.lower() for name in names), *(phrase for phrase, _ in phrases)])
     similarity = vectors[: len(names)] @ vectors[len(names) :].T
@@ -117,10 +117,12 @@ def _closest(call: Call, target: Target, pieces: list[Mention], models: Models) 
     return _Closest(piece, float(best[0]), peak, float(best[0] - best[1:].max()), others[int(best[1:].argmax())])
 
 
-def _phrases(call: Call, piece: Mention) -> list[str]:
+def _phrases(analysis: CallAnalysis, piece: Mention) -> list[str]:
     """Its words and short runs of them, less those that give another argument."""
     text = piece.doc.folded[piece.start : piece.end]
-    for said in (said for target in call.targets for said in target.said if said.overlaps(piece) and not said.loose):
+    for said in (
+        said for argument in analysis.arguments for said in argument.said if said.overlaps(piece) and not said.loose
+    ):
         text = text.replace(said.doc.folded[said.start : said.end], " , ")
     words = [word for word in spaced_words(text) if word not in STOP_WORDS]
     pairs = [f"{first} {second}" for first, second in pairwise(words) if f"{first} {second}" in text]
@@ -128,11 +130,11 @@ def _phrases(call: Call, piece: Mention) -> list[str]:
     return list(dict.fromkeys([*words, *runs, *pairs]))
 
 
-def _features(target: Target, closest: _Closest, scores: Scores) -> Features:
-    if target.shape == "flag" and not target.value:
+def _features(argument: Argument, closest: _Closest, scores: Scores) -> Features:
+    if argument.type == "flag" and not argument.value:
         scores = scores[:, ::-1]  # what contradicts "on" entails "off"
     (entails, _, denies), (second_entails, _, second_denies) = scores.tolist()
-    sort = "flag" if target.shape == "flag" else "choice" if closest.rival is not None else "text"
+    sort = "flag" if argument.type == "flag" else "choice" if closest.rival is not None else "text"
     shared = {"similarity": closest.similarity, "peak": closest.peak, "entails": entails, "denies": denies}
     own = {
         **shared,
@@ -140,7 +142,7 @@ def _features(target: Target, closest: _Closest, scores: Scores) -> Features:
         "lead": closest.lead,
         "second_entails": second_entails,
         "second_denies": second_denies,
-        "is_unspaced": float(is_unspaced(target.text)),
-        "is_proper_name": float(sort == "text" and " " in target.text and str(target.raw).istitle()),
+        "is_unspaced": float(is_unspaced(argument.text)),
+        "is_proper_name": float(sort == "text" and " " in argument.text and str(argument.raw).istitle()),
     }
     return shared | {f"{sort}.{name}": value for name, value in own.items()}

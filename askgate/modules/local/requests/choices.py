@@ -1,9 +1,8 @@
 """Proposals that the user need not have spelled out: one of a field's options, or a yes or no."""
 
-from askgate.evidence.filling.candidates import Candidate
+from askgate.evidence.argument import Argument
+from askgate.evidence.filling.candidates import SpanCandidate
 from askgate.evidence.filling.phrases import find_chunks
-from askgate.evidence.matching.flags import read_flag
-from askgate.evidence.matching.target import Target
 from askgate.modules.local.phrasing import has_value, subject_of, wants_switch
 from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal, lead_over
 from askgate.text.doc import Mention
@@ -17,23 +16,25 @@ _SHORTLIST = 2
 _FAINT = 0.45  # an optional field is not worth the entailment model below this likeness
 
 
-def propose_choices(reading: SpanExtraction, targets: list[Target]) -> list[SpanProposal]:
-    targets = [
-        target
-        for target in targets
-        if len(target.field.options) <= _MOST_OPTIONS and (target.shape != "flag" or _is_worth_reading(reading, target))
+def propose_choices(reading: SpanExtraction, arguments: list[Argument]) -> list[SpanProposal]:
+    arguments = [
+        argument
+        for argument in arguments
+        if len(argument.field.options) <= _MOST_OPTIONS
+        and (argument.type != "flag" or _is_worth_reading(reading, argument))
     ]
-    if not targets or not reading.excerpt.by_user:
+    if not arguments or not reading.excerpt.by_user:
         return []
     phrases = _phrases(reading)
     reading.embed(
         [
             *(each.text for each in (*phrases, *reading.excerpt.sentences)),
-            *(text for target in targets for text in (subject_of(target.field), *_labels(target))),
+            *(text for argument in arguments for text in (subject_of(argument.field), *_labels(argument))),
         ]
     )
     shortlists = [
-        _flag(reading, target) if target.shape == "flag" else _options(reading, target, phrases) for target in targets
+        _flag(reading, argument) if argument.type == "flag" else _options(reading, argument, phrases)
+        for argument in arguments
     ]
     shortlisted = [entry for shortlist in shortlists for entry in shortlist][:_MOST_PAIRS]
     scores = reading.models.entail([(_premise(reading, each), claim) for each, claim in shortlisted])
@@ -48,14 +49,14 @@ def propose_choices(reading: SpanExtraction, targets: list[Target]) -> list[Span
         rivals = (
             other.features["follows"]
             for other in proposals
-            if other.target is proposal.target and other is not proposal
+            if other.argument is proposal.argument and other is not proposal
         )
         proposal.features["follows_lead"] = lead_over(proposal.features["follows"], rivals)
     return proposals
 
 
-def _is_worth_reading(reading: SpanExtraction, target: Target) -> bool:
-    return target in reading.needed or read_flag(reading.call, target) is not None
+def _is_worth_reading(reading: SpanExtraction, argument: Argument) -> bool:
+    return argument in reading.needed or reading.analysis.flag(argument) is not None
 
 
 def _phrases(reading: SpanExtraction) -> list[Mention]:
@@ -70,28 +71,28 @@ def _phrases(reading: SpanExtraction) -> list[Mention]:
     return [
         each
         for each in found
-        if not reading.finder.is_taken(each) and not terms(each.text.lower()) <= reading.call.act.terms
+        if not reading.finder.is_taken(each) and not terms(each.text.lower()) <= reading.analysis.tool.terms
     ]
 
 
-def _labels(target: Target) -> list[str]:
-    if target.shape == "flag":
+def _labels(argument: Argument) -> list[str]:
+    if argument.type == "flag":
         return []
-    return [unpack_name(str(option)) for option in target.field.labels or target.field.options]
+    return [unpack_name(str(option)) for option in argument.field.labels or argument.field.options]
 
 
-def _options(reading: SpanExtraction, target: Target, phrases: list[Mention]) -> list[tuple[SpanProposal, str]]:
-    field = subject_of(target.field)
+def _options(reading: SpanExtraction, argument: Argument, phrases: list[Mention]) -> list[tuple[SpanProposal, str]]:
+    field = subject_of(argument.field)
     spelled = {
         str(each.value): each
         for sentence in reading.excerpt.sentences
-        for each in reading.finder.typed(target, sentence.doc, sentence.start, sentence.end)
-        if sentence.doc.role == "user" or (target in reading.needed and reading.is_accepted(target, each))
+        for each in reading.finder.typed(argument, sentence.doc, sentence.start, sentence.end)
+        if sentence.doc.role == "user" or (argument in reading.needed and reading.is_accepted(argument, each))
     }
     ranked = []
-    for option, label in zip(target.field.options, _labels(target), strict=True):
+    for option, label in zip(argument.field.options, _labels(argument), strict=True):
         nearest = max(phrases or reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, label))
-        candidate = spelled.get(str(option)) or Candidate(nearest, option, "typed")
+        candidate = spelled.get(str(option)) or SpanCandidate(nearest, option, "typed")
         like = 1.0 if candidate.reply else reading.likeness(nearest.text, label)
         ranked.append((like, str(option) in spelled, label, candidate))
     ranked = [entry for entry in ranked if phrases or entry[1]]  # the tool's own words choose no option
@@ -102,36 +103,36 @@ def _options(reading: SpanExtraction, target: Target, phrases: list[Mention]) ->
         mention = candidate.mention
         sentence = next(each for each in reading.excerpt.sentences if each.overlaps(mention))
         features = {
-            "required": target in reading.needed,
+            "required": argument in reading.needed,
             "like": like,
             "like_lead": lead_over(like, (other[0] for other in ranked if other is not entry)),
             "spelled": is_spelled,
             "another_spelled": not is_spelled and bool(spelled),
             "sentence_like": reading.likeness(sentence.text, field),
-            "echoes_schema": terms(mention.text.lower()) <= target.topic.terms | reading.call.act.terms,
-            "fit": reading.call.fit(target, mention),
+            "echoes_schema": terms(mention.text.lower()) <= argument.spec.terms | reading.analysis.tool.terms,
+            "fit": reading.analysis.fit(argument, mention),
         }
         if features["required"] or is_spelled or (like >= _FAINT and entry is ranked[0]):
-            proposal = SpanProposal(target, candidate, OPTION, features)
-            shortlist.append((proposal, has_value(target.field, label)))
+            proposal = SpanProposal(argument, candidate, OPTION, features)
+            shortlist.append((proposal, has_value(argument.field, label)))
     return shortlist
 
 
-def _flag(reading: SpanExtraction, target: Target) -> list[tuple[SpanProposal, str]]:
-    field = subject_of(target.field)
-    said = read_flag(reading.call, target)
+def _flag(reading: SpanExtraction, argument: Argument) -> list[tuple[SpanProposal, str]]:
+    field = subject_of(argument.field)
+    said = reading.analysis.flag(argument)
     sentence = max(reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, field))
-    features = {"required": target in reading.needed, "sentence_like": reading.likeness(sentence.text, field)}
-    claim = wants_switch(target.field)
-    return [(SpanProposal(target, Candidate(said or sentence, None, "typed"), FLAG, features), claim)]
+    features = {"required": argument in reading.needed, "sentence_like": reading.likeness(sentence.text, field)}
+    claim = wants_switch(argument.field)
+    return [(SpanProposal(argument, SpanCandidate(said or sentence, None, "typed"), FLAG, features), claim)]
 
 
 def _yes_and_no(reading: SpanExtraction, proposal: SpanProposal, yes: float, no: float) -> list[SpanProposal]:
-    target, mention = proposal.target, proposal.candidate.mention
+    argument, mention = proposal.argument, proposal.candidate.mention
     return [
         SpanProposal(
-            target,
-            Candidate(mention, target.written(value), "typed"),
+            argument,
+            SpanCandidate(mention, argument.written(value), "typed"),
             FLAG,
             proposal.features
             | {
@@ -151,5 +152,5 @@ def _premise(reading: SpanExtraction, proposal: SpanProposal) -> str:
     sentence = mention.doc.text[start:end].strip()
     question = reading.question_before(mention) if start == 0 else ""
     # The model takes each option that a question lists for something said.
-    lists_options = sum(label in question.lower() for label in _labels(proposal.target)) > 1
+    lists_options = sum(label in question.lower() for label in _labels(proposal.argument)) > 1
     return sentence if lists_options else f"{question} {sentence}".strip()

@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from askgate.evidence.filling.candidates import Candidate
-from askgate.evidence.filling.draft import Keys, Values, assemble, holding, is_under, leaves_of, open_call
+from askgate.evidence.argument import Argument
+from askgate.evidence.filling.candidates import SpanCandidate
+from askgate.evidence.filling.draft import Keys, Values, analyse_draft, assemble, holding, is_under, leaves_of
 from askgate.evidence.filling.lists import spread
 from askgate.evidence.filling.offered import is_about_an_offer
 from askgate.evidence.filling.rows import rows_in_call, stretches
 from askgate.evidence.finding import Finding
-from askgate.evidence.matching.target import Target
 from askgate.evidence.quotes import verify
 from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
@@ -38,7 +38,7 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
     placed = spread(whole.finder, _choose(proposals, heads, state.threshold_shift))
     for reading in records:
         chosen = _choose(propose(reading), heads, state.threshold_shift)
-        placed |= {target.field.keys: pick for target, pick in chosen.items()}
+        placed |= {argument.field.keys: pick for argument, pick in chosen.items()}
 
     def is_vouched(finding: Finding) -> bool:
         pick = placed.get(finding.field.keys)
@@ -56,103 +56,105 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
     chances = {each: heads[each.head].chance(each.features) for each in proposals if each.head in heads}
     return facts + [
         Hunch(
-            path=target.field.path, quote=_quote(offer) if offer else "", value=_as_text(offer.value) if offer else ""
+            path=argument.field.path, quote=_quote(offer) if offer else "", value=_as_text(offer.value) if offer else ""
         )
-        for target, offer in least_confident(whole, _known(state) | held, chances)
+        for argument, offer in least_confident(whole, _known(state) | held, chances)
     ]
 
 
 def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> list[SpanExtraction]:
     """For the open leaves under `roots`: a reading of the conversation, and one of each record that lacks a value."""
     assert state.tool is not None
-    call = open_call(state.conversation, state.tool, _known(state))
-    targets = [
-        target
-        for target in call.targets
-        if target.raw is None
-        and target.shape != "structure"
-        and any(is_under(target.field.keys, root) for root in roots)
-        if target.field.hints.sources is None or "user" in target.field.hints.sources
+    analysis = analyse_draft(state.conversation, state.tool, _known(state))
+    arguments = [
+        argument
+        for argument in analysis.arguments
+        if argument.raw is None
+        and argument.type != "structure"
+        and any(is_under(argument.field.keys, root) for root in roots)
+        if argument.field.hints.sources is None or "user" in argument.field.hints.sources
     ]
     # A required object whose properties are all optional needs any one of them.
     hollow = [
         each.field.keys for each in state.findings if each.doubt == "missing" and "properties" in each.field.schema
     ]
     needed = {
-        target
-        for target in targets
-        if (target.field.required and not target.field.optional_root)
-        or any(is_under(target.field.keys, root) for root in hollow)
+        argument
+        for argument in arguments
+        if (argument.field.required and not argument.field.optional_root)
+        or any(is_under(argument.field.keys, root) for root in hollow)
     }
-    targets.sort(key=lambda target: (target not in needed, not target.field.required, len(target.field.keys)))
-    general: list[Target] = []
-    by_record: dict[Keys, tuple[Mention, list[Target]]] = {}
-    for target in targets[:_MOST_FIELDS]:
-        records = stretches(rows_in_call(call, target.item[:-1])) if target.item and not target.in_list else []
+    arguments.sort(key=lambda argument: (argument not in needed, not argument.field.required, len(argument.field.keys)))
+    general: list[Argument] = []
+    by_record: dict[Keys, tuple[Mention, list[Argument]]] = {}
+    for argument in arguments[:_MOST_FIELDS]:
+        records = (
+            stretches(rows_in_call(analysis, argument.item[:-1])) if argument.item and not argument.in_list else []
+        )
         if not records:
-            general.append(target)
-        elif target in needed and (row := int(target.item[-1])) < len(records):
-            by_record.setdefault(target.item, (records[row], []))[1].append(target)
+            general.append(argument)
+        elif argument in needed and (row := int(argument.item[-1])) < len(records):
+            by_record.setdefault(argument.item, (records[row], []))[1].append(argument)
     spoken = [
         Mention(each, 0, len(each.text)) for each in state.conversation.docs if each.role in ("user", "assistant")
     ]
     return [
-        SpanExtraction(call, general, needed, spoken, models),
-        *(SpanExtraction(call, own, needed, [stretch], models) for stretch, own in by_record.values()),
+        SpanExtraction(analysis, general, needed, spoken, models),
+        *(SpanExtraction(analysis, own, needed, [stretch], models) for stretch, own in by_record.values()),
     ]
 
 
 def propose(reading: SpanExtraction) -> list[SpanProposal]:
-    choices = [target for target in reading.targets if target.shape in ("label", "flag")]
-    spans = [target for target in reading.targets if target not in choices]
+    choices = [argument for argument in reading.arguments if argument.type in ("label", "flag")]
+    spans = [argument for argument in reading.arguments if argument not in choices]
     proposals = propose_spans(reading, spans) + propose_choices(reading, choices)
-    return [each for each in proposals if not is_about_an_offer(reading.finder, each.target, each.candidate.mention)]
+    return [each for each in proposals if not is_about_an_offer(reading.finder, each.argument, each.candidate.mention)]
 
 
 def _choose(
     proposals: list[SpanProposal], heads: Mapping[str, Head], threshold_shift: ThresholdShift
-) -> dict[Target, Candidate]:
+) -> dict[Argument, SpanCandidate]:
     accepted = [
         each for each in proposals if each.head in heads and _is_likely(each, heads[each.head], threshold_shift)
     ]
-    picks: dict[Target, Candidate] = {}
+    picks: dict[Argument, SpanCandidate] = {}
     chances = {each: heads[each.head].chance(each.features) for each in accepted}
     while chances:
         chosen = prevailing(max(chances, key=lambda each: chances[each]), chances)
-        target, pick = chosen.target, chosen.candidate
-        picks[target] = pick
+        argument, pick = chosen.argument, chosen.candidate
+        picks[argument] = pick
         chances = {
             each: chance
             for each, chance in chances.items()
-            if each.target is not target and not _clash(each.target, each.candidate, target, pick)
+            if each.argument is not argument and not _clash(each.argument, each.candidate, argument, pick)
         }
     return picks
 
 
 def _is_likely(proposal: SpanProposal, head: Head, threshold_shift: ThresholdShift) -> bool:
     """The head's own threshold is for words that a search needs. A wrong value costs more anywhere else."""
-    target = proposal.target
-    floor = _LIKELY if target.act.changes_things or target.is_exact else 0
+    argument = proposal.argument
+    floor = _LIKELY if argument.tool.changes_things or argument.is_exact else 0
     is_backed = proposal.features["required"] or proposal.features.get("code_agrees")
-    is_users = proposal.candidate.reply is None and target.shape == "name"
+    is_users = proposal.candidate.reply is None and argument.type == "name"
     threshold = max(head.threshold, floor if is_backed else _FAIRLY_SURE if is_users else _SURE)
     return threshold_shift.believes(head.chance(proposal.features), threshold)
 
 
-def _clash(target: Target, candidate: Candidate, other: Target, pick: Candidate) -> bool:
-    if {target.shape, other.shape} & {"label", "flag"}:
+def _clash(argument: Argument, candidate: SpanCandidate, other: Argument, pick: SpanCandidate) -> bool:
+    if {argument.type, other.type} & {"label", "flag"}:
         return False
     quantity = candidate.mention.quantity
     if quantity and quantity.kind == "period" and candidate.value != pick.value:
         return False
-    return candidate.mention.overlaps(pick.mention) or (target.shape == "name" and candidate.value == pick.value)
+    return candidate.mention.overlaps(pick.mention) or (argument.type == "name" and candidate.value == pick.value)
 
 
 def _known(state: CheckState) -> Values:
     return {keys: value for keys, value in leaves_of(state.arguments).items() if value is not None}
 
 
-def _quote(*picks: Candidate) -> str:
+def _quote(*picks: SpanCandidate) -> str:
     """The words around the first pick, up to the last one in the same message."""
     first = picks[0].mention
     if picks[0].reply:

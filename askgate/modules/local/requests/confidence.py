@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-from askgate.evidence.filling.candidates import Candidate, Candidates
-from askgate.evidence.filling.draft import Values, open_call
+from askgate.evidence.analysis import NAMED, CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate
+from askgate.evidence.filling.draft import Values, analyse_draft
 from askgate.evidence.filling.labels import RECENT_MESSAGES
 from askgate.evidence.filling.offered import offered_names
-from askgate.evidence.matching.call import Call
-from askgate.evidence.matching.fit import NAMED
-from askgate.evidence.matching.target import Target
 from askgate.inputs.constraints import same
 from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal
 from askgate.text.doc import Doc, Mention
@@ -22,22 +21,22 @@ _LATEST = 2000  # characters of one message
 
 def least_confident(
     reading: SpanExtraction, values: Values, chances: Mapping[SpanProposal, float]
-) -> list[tuple[Target, Candidate | None]]:
+) -> list[tuple[Argument, SpanCandidate | None]]:
     """Plain top-level fields of the filled call, by how many signs they show. An unset one comes with its offer."""
-    finder = Candidates(open_call(reading.call.conversation, reading.call.tool, values))
-    unset = {target.field.keys for target in reading.targets if not target.field.required}
-    found: list[tuple[int, Target, Candidate | None]] = []
-    for target in [each for each in finder.call.targets if len(each.field.keys) == 1][:_MOST_FIELDS]:
-        own = {each: chance for each, chance in chances.items() if each.target.field.keys == target.field.keys}
-        if target.raw is not None and target.raw != target.field.default:
-            found.append((_signs_in_words(finder, target) + _signs_in_ranking(target, own), target, None))
-        elif target.raw is None and target.field.keys in unset and (offer := _near_miss(finder, target, own)):
-            found.append((1 + (max(own.values(), default=0) >= _LIKELY), target, offer))
-    return [(target, offer) for signs, target, offer in sorted(found, key=lambda each: -each[0]) if signs]
+    finder = CandidateFinder(analyse_draft(reading.analysis.conversation, reading.analysis.definition, values))
+    unset = {argument.field.keys for argument in reading.arguments if not argument.field.required}
+    found: list[tuple[int, Argument, SpanCandidate | None]] = []
+    for argument in [each for each in finder.analysis.arguments if len(each.field.keys) == 1][:_MOST_FIELDS]:
+        own = {each: chance for each, chance in chances.items() if each.argument.field.keys == argument.field.keys}
+        if argument.raw is not None and argument.raw != argument.field.default:
+            found.append((_signs_in_words(finder, argument) + _signs_in_ranking(argument, own), argument, None))
+        elif argument.raw is None and argument.field.keys in unset and (offer := _near_miss(finder, argument, own)):
+            found.append((1 + (max(own.values(), default=0) >= _LIKELY), argument, offer))
+    return [(argument, offer) for signs, argument, offer in sorted(found, key=lambda each: -each[0]) if signs]
 
 
-def _signs_in_ranking(target: Target, chances: Mapping[SpanProposal, float]) -> int:
-    taken = {each: chance for each, chance in chances.items() if same(each.candidate.value, target.raw)}
+def _signs_in_ranking(argument: Argument, chances: Mapping[SpanProposal, float]) -> int:
+    taken = {each: chance for each, chance in chances.items() if same(each.candidate.value, argument.raw)}
     if not taken:
         return 0
     mentions = [each.candidate.mention for each in taken]
@@ -49,49 +48,54 @@ def _signs_in_ranking(target: Target, chances: Mapping[SpanProposal, float]) -> 
     return (max(taken.values()) < _CERTAIN) + has_rival + is_agents
 
 
-def _signs_in_words(finder: Candidates, target: Target) -> int:
-    call = finder.call
-    if target.shape in ("flag", "prose", "blank", "structure"):
+def _signs_in_words(finder: CandidateFinder, argument: Argument) -> int:
+    analysis = finder.analysis
+    if argument.type in ("flag", "prose", "blank", "structure"):
         return 0
-    said = [mention for doc in _spoken(call) for mention in call.mentions(target, doc)]
+    said = [mention for doc in _spoken(analysis) for mention in analysis.mentions(argument, doc)]
     last = said[-1].doc.index if said else -1
-    since = (each for doc in _spoken(call) if doc.index > last for each in call.rivals(target, doc))
-    is_tied = any(call.fit(target, each) >= NAMED for each in target.said)
-    is_name = target.shape == "name"
+    since = (each for doc in _spoken(analysis) if doc.index > last for each in analysis.rivals(argument, doc))
+    is_tied = any(analysis.fit(argument, each) >= NAMED for each in argument.said)
+    is_name = argument.type == "name"
     return sum(
         (
-            any(call.fit(target, each) >= (target.shape == "number") for each in since),
-            not is_tied and any(peer.takes_same_sort(target) for peer in call.peers(target) if _is_alike(peer, target)),
+            any(analysis.fit(argument, each) >= (argument.type == "number") for each in since),
+            not is_tied
+            and any(peer.takes_same_sort(argument) for peer in analysis.peers(argument) if _is_alike(peer, argument)),
             is_name
-            and "town" not in target.topic.sorts
+            and "town" not in argument.spec.sorts
             and any(each.doc.index > last for each in offered_names(finder)),
-            is_name and "town" in target.topic.sorts and not is_place(fold(str(target.raw)).partition(",")[0]),
-            bool(target.said) and all(each.loose for each in target.said),
-            not target.field.required and (is_name or all(_is_in_passing(call, target, each) for each in said)),
+            is_name and "town" in argument.spec.sorts and not is_place(fold(str(argument.raw)).partition(",")[0]),
+            bool(argument.said) and all(each.loose for each in argument.said),
+            not argument.field.required and (is_name or all(_is_in_passing(analysis, argument, each) for each in said)),
         )
     )
 
 
-def _is_alike(peer: Target, target: Target) -> bool:
+def _is_alike(peer: Argument, argument: Argument) -> bool:
     """Any two names are of one sort, but only two places are easily mixed up."""
-    return target.shape not in ("name", "number") or (peer.names_a_place and target.names_a_place)
+    return argument.type not in ("name", "number") or (peer.names_a_place and argument.names_a_place)
 
 
-def _is_in_passing(call: Call, target: Target, mention: Mention) -> bool:
-    return mention.loose or (target.shape != "date" and call.fit(target, mention) <= 0)
+def _is_in_passing(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:
+    return mention.loose or (argument.type != "date" and analysis.fit(argument, mention) <= 0)
 
 
-def _near_miss(finder: Candidates, target: Target, chances: Mapping[SpanProposal, float]) -> Candidate | None:
+def _near_miss(
+    finder: CandidateFinder, argument: Argument, chances: Mapping[SpanProposal, float]
+) -> SpanCandidate | None:
     """A proposal that fell short, else the last option that anyone named or the user's last unused count."""
-    call, default = finder.call, target.field.default
+    analysis, default = finder.analysis, argument.field.default
     free = [each for each in chances if chances[each] >= _POSSIBLE and not finder.is_taken(each.candidate.mention)]
     offers = [each.candidate for each in sorted(free, key=lambda each: -chances[each])]
-    for doc in reversed(_spoken(call)):
-        if target.shape == "label" or (target.shape == "number" and doc.role == "user"):
-            found = finder.typed(target, doc, len(doc.text) - _LATEST, len(doc.text))
-            offers += [each for each in reversed(found) if target.shape == "label" or call.setting(each.mention).noun]
+    for doc in reversed(_spoken(analysis)):
+        if argument.type == "label" or (argument.type == "number" and doc.role == "user"):
+            found = finder.typed(argument, doc, len(doc.text) - _LATEST, len(doc.text))
+            offers += [
+                each for each in reversed(found) if argument.type == "label" or analysis.surroundings(each.mention).noun
+            ]
     return offers[0] if offers and not same(offers[0].value, default) else None
 
 
-def _spoken(call: Call) -> list[Doc]:
-    return [each for each in call.conversation.docs[-RECENT_MESSAGES:] if each.role in ("user", "assistant")]
+def _spoken(analysis: CallAnalysis) -> list[Doc]:
+    return [each for each in analysis.conversation.docs[-RECENT_MESSAGES:] if each.role in ("user", "assistant")]

@@ -30,7 +30,7 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
         # With all its values hidden, a call also shows what the clear cases look like, which code mostly takes.
         request = state if state.filling else replace(state, arguments={})
         for proposal in (each for reading in open_readings(request, [()], models) for each in propose(reading)):
-            is_right = _plain(proposal.candidate.value) in right.get(names_in(proposal.target.field.keys), ())
+            is_right = _plain(proposal.candidate.value) in right.get(names_in(proposal.argument.field.keys), ())
             rows[proposal.head].append((proposal.features, is_right))
             if proposal.head == ANSWERED:  # there are few tasks in other languages, and these teach the same
                 features = {name: value for name, value in proposal.features.items() if not name.startswith("answer")}

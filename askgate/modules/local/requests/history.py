@@ -1,16 +1,16 @@
 """Where a name stands in the talk: how it was brought up, and whether others have been brought up since."""
 
-from askgate.evidence.filling.candidates import Candidate
+from askgate.evidence.argument import Argument
+from askgate.evidence.filling.candidates import SpanCandidate
 from askgate.evidence.filling.naming import has_maker, lead_of
-from askgate.evidence.matching.target import Target
 from askgate.text.folding import fold
 from askgate.text.names import is_place
 from askgate.text.terms import group
 
 
-def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) -> dict[str, float]:
+def by_history(argument: Argument, candidate: SpanCandidate, rivals: list[SpanCandidate]) -> dict[str, float]:
     """`rivals` are all of the field's candidates."""
-    if target.shape != "name" or target.item:
+    if argument.type != "name" or argument.item:
         return {}
     mention, value = candidate.mention, fold(candidate.mention.text)
     names = [each for each in rivals if each.origin == "name"]
@@ -22,7 +22,7 @@ def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) ->
     in_same_message = [each for each in things if each.mention.doc is mention.doc]
     features: dict[str, float] = {"replaced_by_user": any(each.reply is None and _is_a_thing(each) for each in since)}
     features |= _by_repeats(candidate, rivals)
-    if not _takes_a_thing(target):
+    if not _takes_a_thing(argument):
         return features
     leads = {lead_of(each.mention.doc, each.mention.start) for each in rivals if fold(each.mention.text) == value}
     return features | {
@@ -40,7 +40,7 @@ def by_history(target: Target, candidate: Candidate, rivals: list[Candidate]) ->
     }
 
 
-def _by_repeats(candidate: Candidate, rivals: list[Candidate]) -> dict[str, float]:
+def _by_repeats(candidate: SpanCandidate, rivals: list[SpanCandidate]) -> dict[str, float]:
     value = fold(candidate.mention.text)
     names = [(fold(each.mention.text), each) for each in rivals if each.origin == "name"]
     own = [candidate, *(each for each in rivals if fold(each.mention.text) == value)]
@@ -57,14 +57,14 @@ def _by_repeats(candidate: Candidate, rivals: list[Candidate]) -> dict[str, floa
     }
 
 
-def _takes_a_thing(target: Target) -> bool:
+def _takes_a_thing(argument: Argument) -> bool:
     """One thing by its name, or a spot to book at, rather than a town or a sort of thing."""
-    if "town" in target.topic.sorts:
+    if "town" in argument.spec.sorts:
         return False
-    return target.act.changes_things if "place" in target.topic.sorts else target.topic.head in group("names")
+    return argument.tool.changes_things if "place" in argument.spec.sorts else argument.spec.head in group("names")
 
 
-def _is_a_thing(candidate: Candidate) -> bool:
+def _is_a_thing(candidate: SpanCandidate) -> bool:
     """One thing by its name: no town, no sort of thing, and no word that has its capital for coming first."""
     mention = candidate.mention
     doc = mention.doc

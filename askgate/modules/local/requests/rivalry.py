@@ -12,10 +12,10 @@ _CLOSE, _LIKELY = 0.15, 0.5  # in chance
 
 def prevailing(likeliest: SpanProposal, chances: Mapping[SpanProposal, float]) -> SpanProposal:
     """The proposal to take for the field of `likeliest`. `chances` has all that are likely enough."""
-    target = likeliest.target
-    if target.item or target.shape not in ("name", "date", "time"):
+    argument = likeliest.argument
+    if argument.item or argument.type not in ("name", "date", "time"):
         return likeliest
-    rivals = [each for each in chances if each.target is target]
+    rivals = [each for each in chances if each.argument is argument]
 
     def last_said(proposal: SpanProposal) -> int:
         value = fold(str(proposal.candidate.value))
@@ -31,7 +31,7 @@ def prevailing(likeliest: SpanProposal, chances: Mapping[SpanProposal, float]) -
 def _moves_on(rival: SpanProposal, chance: float) -> bool:
     """The user's newest name or the agent's newest time need only be likely, however well an older one fits."""
     mention = rival.candidate.mention
-    if rival.target.shape == "time":
+    if rival.argument.type == "time":
         return chance >= _LIKELY and rival.candidate.reply is not None
     is_aside = lead_of(mention.doc, mention.start) in ("maker", "spot", "town")
     return chance >= _LIKELY and bool(rival.features.get("users_latest")) and not is_aside
@@ -41,7 +41,7 @@ def _completes(rival: SpanProposal, taken: SpanProposal) -> bool:
     """A name that runs on: "Ana Ruiz, MD" for "Ana Ruiz". More words before it may be the sentence's own."""
     its, own = fold(rival.candidate.mention.text), fold(taken.candidate.mention.text)
     return (
-        rival.target.topic.head in group("names")
+        rival.argument.spec.head in group("names")
         and rival.candidate.origin == "name"
         and its.startswith(own)
         and its != own
@@ -50,7 +50,7 @@ def _completes(rival: SpanProposal, taken: SpanProposal) -> bool:
 
 def _is_better_cut(rival: SpanProposal, taken: SpanProposal) -> bool:
     """A hotel's name is "Ashby Hotel" and not "Ashby", but a film's genre is "horror" and not "horror films"."""
-    topic, its, own = rival.target.topic, rival.candidate.mention.text, taken.candidate.mention.text
-    whole, part = (its, own) if topic.head in group("names") else (own, its)
+    spec, its, own = rival.argument.spec, rival.candidate.mention.text, taken.candidate.mention.text
+    whole, part = (its, own) if spec.head in group("names") else (own, its)
     added = terms(fold(whole)) - terms(fold(part)) if part in whole else set()
-    return not added.isdisjoint(topic.terms) and all(term in topic.terms or term.isdigit() for term in added)
+    return not added.isdisjoint(spec.terms) and all(term in spec.terms or term.isdigit() for term in added)

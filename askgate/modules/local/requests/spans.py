@@ -2,13 +2,14 @@
 
 from math import log
 
-from askgate.evidence.filling.candidates import Candidate, is_worded, takes_words
+from askgate.evidence.argument import Argument
+from askgate.evidence.assertion import assertion_of
+from askgate.evidence.filling.candidates import SpanCandidate, is_worded, takes_words
 from askgate.evidence.filling.labels import best_other_fit, label_fit
 from askgate.evidence.filling.lookalikes import is_region
 from askgate.evidence.filling.naming import names_nothing
 from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
-from askgate.evidence.matching.stance import stance
-from askgate.evidence.matching.target import Target
+from askgate.evidence.recognizers import read_argument
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
 from askgate.modules.local.requests.history import by_history
@@ -28,39 +29,41 @@ _NO_ANSWER = -12.0  # the score of a span that is not among them
 Answers = list[tuple[Mention, float]]
 
 
-def propose_spans(reading: SpanExtraction, targets: list[Target]) -> list[SpanProposal]:
-    found = {target: _candidates(reading, target) for target in targets}
-    answers = _answers(reading, [target for target in targets if found[target] or takes_words(target)])
-    for target, answered in answers.items():
-        found[target] += _from_answers(reading, target, answered, found[target])
+def propose_spans(reading: SpanExtraction, arguments: list[Argument]) -> list[SpanProposal]:
+    found = {argument: _candidates(reading, argument) for argument in arguments}
+    answers = _answers(reading, [argument for argument in arguments if found[argument] or takes_words(argument)])
+    for argument, answered in answers.items():
+        found[argument] += _from_answers(reading, argument, answered, found[argument])
     # An answering model has already chosen among the plain noun phrases.
     found = {
-        target: [
+        argument: [
             each
             for each in candidates
-            if not (target in answers and each.origin in ("chunk", "linked"))
-            or _overlap(each, answers[target]) > _NO_ANSWER
+            if not (argument in answers and each.origin in ("chunk", "linked"))
+            or _overlap(each, answers[argument]) > _NO_ANSWER
         ]
-        for target, candidates in found.items()
+        for argument, candidates in found.items()
     }
-    for target in targets:
-        found[target] = [each for each in found[target] if _is_fit(reading, target, each, answers.get(target, []))]
+    for argument in arguments:
+        found[argument] = [
+            each for each in found[argument] if _is_fit(reading, argument, each, answers.get(argument, []))
+        ]
     every = [each for candidates in found.values() for each in candidates]
     if not every:
         return []
-    fields = list(dict.fromkeys(subject_of(target.field) for target in reading.call.targets[:40] + targets))
+    fields = list(dict.fromkeys(subject_of(argument.field) for argument in reading.analysis.arguments[:40] + arguments))
     reading.embed([*fields, *(text for each in every for text in _views(reading, each) if text)])
     proposals = []
-    for target, candidates in found.items():
+    for argument, candidates in found.items():
         own = [
             SpanProposal(
-                target,
+                argument,
                 each,
-                ANSWERED if target in answers else UNANSWERED,
-                _by_code(reading, target, each)
-                | by_history(target, each, candidates)
-                | _by_likeness(reading, target, each, fields)
-                | _by_answers(target, each, answers),
+                ANSWERED if argument in answers else UNANSWERED,
+                _by_code(reading, argument, each)
+                | by_history(argument, each, candidates)
+                | _by_likeness(reading, argument, each, fields)
+                | _by_answers(argument, each, answers),
             )
             for each in candidates
         ]
@@ -74,40 +77,40 @@ def propose_spans(reading: SpanExtraction, targets: list[Target]) -> list[SpanPr
     return proposals
 
 
-def _candidates(reading: SpanExtraction, target: Target) -> list[Candidate]:
-    found: dict[tuple[int, int, int], Candidate] = {}
+def _candidates(reading: SpanExtraction, argument: Argument) -> list[SpanCandidate]:
+    found: dict[tuple[int, int, int], SpanCandidate] = {}
     for sentence in reading.excerpt.sentences:
         doc = sentence.doc
-        here = reading.finder.find(target, doc, sentence.start, sentence.end)
-        if doc.role == "user" and takes_words(target):
-            here += reading.finder.worded(target, doc, list(find_chunks(doc, sentence.start, sentence.end)))
-        if target.shape == "name" and takes_words(target) and not target.in_list:
-            here += reading.finder.worded(target, doc, reading.finder.repeated_pairs(sentence))
-        if doc.role == "user" and target.shape == "number":
-            here += _one(reading, target, sentence)
+        here = reading.finder.find(argument, doc, sentence.start, sentence.end)
+        if doc.role == "user" and takes_words(argument):
+            here += reading.finder.worded(argument, doc, list(find_chunks(doc, sentence.start, sentence.end)))
+        if argument.type == "name" and takes_words(argument) and not argument.in_list:
+            here += reading.finder.worded(argument, doc, reading.finder.repeated_pairs(sentence))
+        if doc.role == "user" and argument.type == "number":
+            here += _one(reading, argument, sentence)
         for each in here:
-            if doc.role == "user" or (each.origin != "linked" and reading.is_accepted(target, each)):
+            if doc.role == "user" or (each.origin != "linked" and reading.is_accepted(argument, each)):
                 found.setdefault((*each.mention.position, each.mention.end), each)
     return list(found.values())
 
 
-def _is_fit(reading: SpanExtraction, target: Target, candidate: Candidate, answers: Answers) -> bool:
+def _is_fit(reading: SpanExtraction, argument: Argument, candidate: SpanCandidate, answers: Answers) -> bool:
     """What code rules out, however the models would score it."""
     mention = candidate.mention
-    if target.shape == "number":
-        return _may_count(reading, target, candidate, answers)
+    if argument.type == "number":
+        return _may_count(reading, argument, candidate, answers)
     if mention.quantity:
-        return not candidate.reply or reading.call.fit(target, mention) > 0
-    if candidate.origin in ("quoted", "example") or not is_worded(target):
+        return not candidate.reply or reading.analysis.fit(argument, mention) > 0
+    if candidate.origin in ("quoted", "example") or not is_worded(argument):
         return True
     doc, folded = mention.doc, mention.doc.folded[mention.start : mention.end]
-    if terms(folded) <= target.topic.terms | reading.schema_terms or is_region(mention):
+    if terms(folded) <= argument.spec.terms | reading.schema_terms or is_region(mention):
         return False
-    if target.shape == "name" and names_nothing(doc, mention.start, mention.end):
+    if argument.type == "name" and names_nothing(doc, mention.start, mention.end):
         return False
-    if candidate.reply and target.topic.head in group("names") and mention.text.islower() and folded.isascii():
+    if candidate.reply and argument.spec.head in group("names") and mention.text.islower() and folded.isascii():
         return False  # an agent writes a name with its capitals
-    if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(target, candidate) >= 1):
+    if candidate.origin == "typed" or (candidate.origin == "labelled" and label_fit(argument, candidate) >= 1):
         return True
     figures = (each for each in doc.quantities_in(mention.start, mention.end) if each.kind != "period")
     is_figure = sum(each.end - each.start for each in figures) * 2 > len(folded) or (
@@ -119,48 +122,50 @@ def _is_fit(reading: SpanExtraction, target: Target, candidate: Candidate, answe
     return not is_figure and not (is_opener and doc.role == "user" and not reading.question_before(mention))
 
 
-def _may_count(reading: SpanExtraction, target: Target, candidate: Candidate, answers: Answers) -> bool:
+def _may_count(reading: SpanExtraction, argument: Argument, candidate: SpanCandidate, answers: Answers) -> bool:
     """A number must be tied to its field. For an optional field or the agent's figure, no model's hunch will do."""
-    fit = reading.call.fit(target, candidate.mention)
-    if fit > 1 or label_fit(target, candidate) > 0:
+    fit = reading.analysis.fit(argument, candidate.mention)
+    if fit > 1 or label_fit(argument, candidate) > 0:
         return True
-    if target not in reading.needed or candidate.reply:
+    if argument not in reading.needed or candidate.reply:
         return False
     return fit > 0 or candidate.mention.loose or not answers or _overlap(candidate, answers) > _FAINT_ANSWER
 
 
-def _one(reading: SpanExtraction, target: Target, sentence: Mention) -> list[Candidate]:
+def _one(reading: SpanExtraction, argument: Argument, sentence: Mention) -> list[SpanCandidate]:
     """ "A ticket" and "just me"."""
-    mentions = reading.call.mentions(Target(target.field, target.act, 1), sentence.doc)
+    mentions = reading.analysis.mentions(read_argument(argument.field, argument.tool, 1), sentence.doc)
     return [
-        Candidate(each, value, "typed")
+        SpanCandidate(each, value, "typed")
         for each in mentions
-        if each.loose and each.overlaps(sentence) and (value := reading.finder.written(target, each)) is not None
+        if each.loose and each.overlaps(sentence) and (value := reading.finder.written(argument, each)) is not None
     ]
 
 
-def _answers(reading: SpanExtraction, targets: list[Target]) -> dict[Target, Answers]:
-    if reading.call.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
+def _answers(reading: SpanExtraction, arguments: list[Argument]) -> dict[Argument, Answers]:
+    if reading.analysis.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
         return {}
-    questions = {target: question_for(target.field) for target in targets}
+    questions = {argument: question_for(argument.field) for argument in arguments}
     asked = list(dict.fromkeys(questions.values()))[:_MOST_QUESTIONS]
     located = {
         question: [(mention, each.score) for each in found if (mention := reading.excerpt.locate(each.start, each.end))]
         for question, found in zip(asked, reading.models.answer(asked, reading.excerpt.text, _ANSWERS), strict=True)
     }
-    return {target: located[question] for target, question in questions.items() if question in located}
+    return {argument: located[question] for argument, question in questions.items() if question in located}
 
 
-def _from_answers(reading: SpanExtraction, target: Target, answers: Answers, known: list[Candidate]) -> list[Candidate]:
-    new: list[Candidate] = []
-    for mention, score in answers if takes_words(target) else ():
+def _from_answers(
+    reading: SpanExtraction, argument: Argument, answers: Answers, known: list[SpanCandidate]
+) -> list[SpanCandidate]:
+    new: list[SpanCandidate] = []
+    for mention, score in answers if takes_words(argument) else ():
         start, end = trim(mention.doc, mention.start, mention.end)
         is_known = any(
             (each.mention.position, each.mention.end) == ((mention.doc.index, start), end) for each in known + new
         )
         if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.doc.text, start, end):
-            worded = reading.finder.worded(target, mention.doc, [Phrase(start, end, "answer")])
-            new += [each for each in worded if mention.doc.role == "user" or reading.is_accepted(target, each)]
+            worded = reading.finder.worded(argument, mention.doc, [Phrase(start, end, "answer")])
+            new += [each for each in worded if mention.doc.role == "user" or reading.is_accepted(argument, each)]
     return new
 
 
@@ -168,7 +173,7 @@ def _cuts_word(text: str, start: int, end: int) -> bool:
     return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end))
 
 
-def _views(reading: SpanExtraction, candidate: Candidate) -> tuple[str, str, str]:
+def _views(reading: SpanExtraction, candidate: SpanCandidate) -> tuple[str, str, str]:
     """The value, the words that set it in its place, and the question that it may answer."""
     mention = candidate.mention
     start, end = candidate.label or mention.doc.clause(mention.start, mention.end)
@@ -178,55 +183,57 @@ def _views(reading: SpanExtraction, candidate: Candidate) -> tuple[str, str, str
     return mention.text, mention.doc.text[start:end].strip() or mention.text, reading.question_before(mention)
 
 
-def _by_code(reading: SpanExtraction, target: Target, candidate: Candidate) -> dict[str, float]:
-    call, mention = reading.call, candidate.mention
+def _by_code(reading: SpanExtraction, argument: Argument, candidate: SpanCandidate) -> dict[str, float]:
+    analysis, mention = reading.analysis, candidate.mention
     doc = mention.doc
     folded = doc.folded[mention.start : mention.end]
-    said, fit = terms(folded), call.fit(target, mention)
-    is_text = target.shape in ("name", "prose")
-    is_town, wants_place = is_text and is_place(folded.partition(",")[0]), "place" in target.topic.sorts
+    said, fit = terms(folded), analysis.fit(argument, mention)
+    is_text = argument.type in ("name", "prose")
+    is_town, wants_place = is_text and is_place(folded.partition(",")[0]), "place" in argument.spec.sorts
     counted = sum(each.end - each.start for each in doc.quantities_in(mention.start, mention.end))
-    peers = [peer for peer in call.peers(target) if peer.raw is None and peer.takes_same_sort(target)]
-    label = label_fit(target, candidate)
+    peers = [peer for peer in analysis.peers(argument) if peer.raw is None and peer.takes_same_sort(argument)]
+    label = label_fit(argument, candidate)
     return {
-        "required": target in reading.needed,
+        "required": argument in reading.needed,
         f"origin_{candidate.origin}": 1,
-        f"shape_{target.shape}": 1,
+        f"shape_{argument.type}": 1,
         "offered": doc.role != "user",
         "offered_name": doc.role != "user" and candidate.origin == "name",
-        "firm": doc.role == "user" and stance(target, mention) == "firm",
+        "firm": doc.role == "user" and assertion_of(argument, mention) == "affirmed",
         "fit": max(0, fit),
         "misfit": fit < 0,
-        "fit_behind": min(0, lead_over(fit, (call.fit(peer, mention) for peer in peers[:20]))),
+        "fit_behind": min(0, lead_over(fit, (analysis.fit(peer, mention) for peer in peers[:20]))),
         "label": label,
         "lone_first_word": is_text and " " not in folded and not is_unspaced(folded) and mention.start == 0,
         "other_for_place": is_text and wants_place and not is_town and mention.text == folded,
         "said_again": candidate.origin == "name"
-        and sum(folded in each.folded for each in call.conversation.docs[-20:]) > 1,
-        "described": is_text and not call.setting(mention).noun.isdisjoint(target.topic.terms),
-        "ends_like_field": is_text and candidate.origin == "name" and 0 < len(said & target.topic.terms) < len(said),
+        and sum(folded in each.folded for each in analysis.conversation.docs[-20:]) > 1,
+        "described": is_text and not analysis.surroundings(mention).noun.isdisjoint(argument.spec.terms),
+        "ends_like_field": is_text and candidate.origin == "name" and 0 < len(said & argument.spec.terms) < len(said),
         "unit_unasked": bool(mention.quantity and mention.quantity.unit) and fit <= 0,
-        "counts_another": target.shape == "number" and bool(call.setting(mention).noun) and fit <= 0,
-        "label_of_another": best_other_fit(call, target, candidate) > max(label, 0.99),
+        "counts_another": argument.type == "number" and bool(analysis.surroundings(mention).noun) and fit <= 0,
+        "label_of_another": best_other_fit(analysis, argument, candidate) > max(label, 0.99),
         "place_for_place": is_town and wants_place,
         "place_for_other": is_town and not wants_place,
-        "other_for_town": is_text and not is_town and "town" in target.topic.sorts,
+        "other_for_town": is_text and not is_town and "town" in argument.spec.sorts,
         "street_for_other": is_text and not wants_place and STREET_ADDRESS.search(folded) is not None,
         "quantity_for_text": is_text and counted * 2 > len(folded),
-        "echoes_field": len(said & target.topic.terms) / max(1, len(said)),
-        "echoes_tool": len(said & call.act.terms) / max(1, len(said)),
+        "echoes_field": len(said & argument.spec.terms) / max(1, len(said)),
+        "echoes_tool": len(said & analysis.tool.terms) / max(1, len(said)),
         "words": log(max(1, count_words(folded))) if is_text else 0,
         "long": is_text and count_words(folded) > 5,
         "opens_sentence": not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip(),
         "has_cue": is_text
         and candidate.origin != "name"
         and bool(doc.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
-        "turns_ago": log(1 + len(call.conversation.docs) - 1 - doc.index),
+        "turns_ago": log(1 + len(analysis.conversation.docs) - 1 - doc.index),
     }
 
 
-def _by_likeness(reading: SpanExtraction, target: Target, candidate: Candidate, fields: list[str]) -> dict[str, float]:
-    field, features = subject_of(target.field), {}
+def _by_likeness(
+    reading: SpanExtraction, argument: Argument, candidate: SpanCandidate, fields: list[str]
+) -> dict[str, float]:
+    field, features = subject_of(argument.field), {}
     for name, text in zip(("value_like", "setting_like", "question_like"), _views(reading, candidate), strict=True):
         features[name] = reading.likeness(text, field) if text else 0
         others = (reading.likeness(text, other) for other in fields if text and other != field)
@@ -234,28 +241,28 @@ def _by_likeness(reading: SpanExtraction, target: Target, candidate: Candidate, 
     return features
 
 
-def _by_answers(target: Target, candidate: Candidate, answers: dict[Target, Answers]) -> dict[str, float]:
-    if target not in answers:
+def _by_answers(argument: Argument, candidate: SpanCandidate, answers: dict[Argument, Answers]) -> dict[str, float]:
+    if argument not in answers:
         return {}
-    mention, score = candidate.mention, _overlap(candidate, answers[target])
+    mention, score = candidate.mention, _overlap(candidate, answers[argument])
     same = (
         each
-        for found, each in answers[target]
+        for found, each in answers[argument]
         if found.doc is mention.doc and trim(found.doc, found.start, found.end) == (mention.start, mention.end)
     )
-    others = (_overlap(candidate, found) for other, found in answers.items() if other is not target)
+    others = (_overlap(candidate, found) for other, found in answers.items() if other is not argument)
     return {
         "answer": min(score, 8),
         "answer_found": score > _NO_ANSWER,
         "answer_sure": score > 0,
         "answer_for_plain_words": min(score, 8) if candidate.origin != "typed" and not candidate.reply else 0,
         "answer_exact": max([_NO_ANSWER, *same]) - score if candidate.origin != "typed" else 0,
-        "answer_behind": min(0, lead_over(score, (max(each, _NO_ANSWER) for _, each in answers[target]))),
+        "answer_behind": min(0, lead_over(score, (max(each, _NO_ANSWER) for _, each in answers[argument]))),
         "answer_elsewhere": min(0, lead_over(score, others)),
     }
 
 
-def _overlap(candidate: Candidate, answers: Answers) -> float:
+def _overlap(candidate: SpanCandidate, answers: Answers) -> float:
     """The best score of an answer that overlaps the candidate, or that says the same in another message."""
     mention = candidate.mention
     return max(
