@@ -42,18 +42,6 @@ class Finding:
     features: Mapping[str, float] | None = None  # what the scorer weighed
     accepted_at: int | None = None  # the message in which the user accepted its record, as the agent had shown it
 
-    @property
-    def can_be_settled(self) -> bool:
-        """Whether a verified quote may clear the doubt: only where code found nothing, never against what it found.
-
-        A `suggested` option or exact value is evidence for something else; suggested free text may be the same
-        thing in other words. Composed text is in doubt for a figure inside it, which no quote can vouch for.
-        """
-        is_choice = bool(self.field.options) and not self.exact
-        if self.doubt == "unsupported":
-            return not self.composed and (self.suggested is None or not (self.exact or is_choice))
-        return self.doubt == "missing"
-
 
 @dataclass(slots=True, frozen=True)
 class ActionFinding:

@@ -19,7 +19,7 @@ _MOST_ALIKE = 3  # statements that differ only in their numbers; the latest are 
 _MOST_ITEMS = 12  # of answers, and of questions
 # Negations, corrections and conditions: a summary that loses one says the opposite of what was meant.
 _RESERVATIONS = frozenset(
-    {"excludes", "prohibits", "lacks", "unwanted", "denies", "negative", "spoils", "dropped", "no"}
+    {"excludes", "prohibits", "lacks", "withdraws", "denies", "negative", "spoils", "withdrawn", "no"}
     | {"corrects", "retracts", "replaces", "change", "condition"}
 )
 

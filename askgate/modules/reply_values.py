@@ -9,6 +9,7 @@ from askgate.evidence.specs import read_tool_spec
 from askgate.inputs.fields import Field
 from askgate.inputs.messages import Message, without_note
 from askgate.inputs.tools import Tool
+from askgate.text.dialogue import says_no
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.patterns import find_codes, find_whole
@@ -18,7 +19,7 @@ TextType = Literal["identifier", "name", "composed"]  # paths and addresses are 
 
 _QUOTED = re.compile(r""""([^"]+)"|'([^']+)'|`([^`]+)`|“([^”]+)”|‘([^’]+)’|「([^」]+)」""")
 _LEAD_IN = frozenset({"no", "corrects", "replaces"})
-_NEGATION = frozenset({"no", "excludes", "prohibits", "lacks", "unwanted"})
+_NEGATION = frozenset({"no", "excludes", "prohibits", "lacks", "withdraws"})
 _GAP = re.compile(r"[,，。!！:：] *|\. +(?![ \d])| +")  # "No. 5" and "no-reply" have none
 _PAUSE = " ,，.。!！:：;；-—"
 _LONGEST_UNSPACED_NAME = 4  # characters, beyond which a function word makes it a sentence
@@ -78,7 +79,7 @@ def option_named(reply: Doc, options: Iterable[tuple[Any, str]]) -> list[Any]:
     if exact := [value for value, label in labelled if label in spellings]:
         return exact
     words = terms(rest.folded) - group("fillers") - group("handles")
-    if not words or rest.reply != "other" or not rest.tags.isdisjoint(_NEGATION) or _is_stock(rest):
+    if not words or rest.act != "other" or not rest.tags.isdisjoint(_NEGATION) or rest.is_bare:
         return []
     # A part of an identifier or a date is another one, so only names are matched in part.
     names = ((value, label) for value, label in labelled if label != fold(str(value)))
@@ -96,14 +97,6 @@ def _quoted(reply: Doc) -> str | None:
     return found[found.lastindex or 0] if found else None
 
 
-def _is_stock(reply: Doc) -> bool:
-    """Whether it has no word but cues and function words."""
-    rest = list(reply.folded)
-    for cue in reply.cues:
-        rest[cue.start : cue.end] = " " * (cue.end - cue.start)
-    return not terms("".join(rest)) - group("fillers")
-
-
 def _is_token(reply: Doc) -> bool:
     """One that is no reply word, or a number that is written in groups, as an IBAN is."""
     first, *others = reply.text.split() or [""]
@@ -118,7 +111,7 @@ def _is_token(reply: Doc) -> bool:
         return "/" in first or bool(re.fullmatch(r"\w+\.[a-z0-9]+", reply.folded))
     is_country = first.isupper() and len(first) <= 2  # "NO" is Norway
     is_word = first.strip(_PAUSE + "?").replace("'", "").isalpha() and not find_codes(reply.folded)
-    return is_country or (not _is_stock(reply) if is_word else first.strip("?!-—") != "" and first != "...")
+    return is_country or (not reply.is_bare if is_word else first.strip("?!-—") != "" and first != "...")
 
 
 def _is_sentence(reply: Doc) -> bool:
@@ -127,11 +120,11 @@ def _is_sentence(reply: Doc) -> bool:
     if is_unspaced(reply.text):
         has_grammar = len(reply.text) > _LONGEST_UNSPACED_NAME and count_words(reply.folded) * 2 < len(reply.text)
     elif len(words) > 1 and not any(word[0].islower() for word in words) and not reply.text.isupper():
-        return reply.says_no() and reply.text[2:3] != "."
+        return says_no(reply) and reply.text[2:3] != "."
     else:
         has_grammar = count_words(reply.folded) < len(spaced_words(reply.folded)) and not reply.text[0].isdigit()
-    is_answer = reply.reply != "other" or not reply.tags.isdisjoint(_NEGATION)
-    return (has_grammar or is_answer or _is_stock(reply)) and not re.fullmatch(r"\w+\. ?\d+", reply.text)
+    is_answer = reply.act != "other" or not reply.tags.isdisjoint(_NEGATION)
+    return (has_grammar or is_answer or reply.is_bare) and not re.fullmatch(r"\w+\. ?\d+", reply.text)
 
 
 def _is_grounded(reply: Doc, evidence: Iterable[Message]) -> bool:

@@ -10,6 +10,7 @@ from askgate.text.terms import count_words, group, terms
 DialogueAct = Literal["agrees", "rejects", "defers", "stops", "delegates", "asks", "thanks", "other"]
 
 _REPLY_TAGS = frozenset({"yes", "okay", "no", "complains", "defers", "unsure", "pauses", "stops", "delegates"})
+_COURTESIES = frozenset({"thanks", "request", "corrects"})
 _SHORT_CLAUSE = 3  # words
 _LONGEST_BARE = 120  # characters
 
@@ -33,6 +34,19 @@ def read_act(text: Segmented) -> DialogueAct:
 def is_bare(text: Segmented) -> bool:
     """Whether the message has no words but cues and fillers: "Good Hope" and "No. 5" are not bare."""
     return len(text.text) <= _LONGEST_BARE and terms(text.without_cues(0, len(text.folded))) <= group("fillers")
+
+
+def only_says(tag: str, text: Segmented) -> bool:
+    """Whether a cue with the tag is all of it, courtesies aside: "Oh, never mind", but not "Cancel the latest"."""
+    cues = [cue for cue in text.cues if tag in cue.tags]
+    if not cues or not is_bare(text) or any(cue.tags.isdisjoint(_REPLY_TAGS | _COURTESIES) for cue in text.cues):
+        return False
+    return not any(scope.category == "prohibited" for cue in cues for scope in scopes_over(text, cue.start, cue.end))
+
+
+def says_no(text: Segmented) -> bool:
+    """Whether a "no" answers something, whatever the speaker goes on to say."""
+    return "no" in text.tags and any(is_answering_no(text, cue) for cue in text.cues)
 
 
 def is_answering_no(text: Segmented, cue: Cue) -> bool:

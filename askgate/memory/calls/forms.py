@@ -33,8 +33,8 @@ from askgate.modules.reply_values import TextType, counts_nothing, option_named,
 from askgate.modules.thread_context import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
+from askgate.text.dialogue import only_says
 from askgate.text.doc import Doc
-from askgate.text.replies import only_says
 from askgate.text.terms import count_words
 
 _LONGEST_BARE_VALUE = 3  # words
@@ -191,9 +191,10 @@ class Form:
             given = value_in(reply, wanted, self.evidence)
             return None if given is None else self._typed(field, given)
         rest = without_lead_in(reply)
-        if (rest.reply in ("rejects", "defers") or counts_nothing(rest)) and coerce(text, field) not in field.options:
+        is_option = coerce(text, field) in field.options
+        if not is_option and (rest.act in ("rejects", "defers", "stops") or counts_nothing(rest)):
             return None
-        typed = self._typed(field, text if coerce(text, field) in field.options else rest.text)
+        typed = self._typed(field, text if is_option else rest.text)
         # One word that does not fit is a wrong value, and is asked about again.
         return None if isinstance(typed, str) and " " in typed and find_problem(typed, field.schema) else typed
 
@@ -251,9 +252,6 @@ def _items(text: str, field: Field) -> list[str]:
 
 def yes_or_no(reply: Doc) -> bool | None:
     """None unless that is all it says: "Good Hope" and "No. 5" are values."""
-    rest = list(reply.folded)
-    for cue in reply.cues:
-        rest[cue.start : cue.end] = " " * (cue.end - cue.start)
-    if reply.folded in _SWITCHES or any(map(str.isalnum, rest)):
+    if reply.folded in _SWITCHES or any(map(str.isalnum, reply.without_cues(0, len(reply.folded)))):
         return _SWITCHES.get(reply.folded)
     return True if is_plain_yes(reply, "") else False if is_plain_no(reply) else None

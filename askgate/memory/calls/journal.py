@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, UnknownVerdict
-from askgate.evidence.consent import called_off
+from askgate.evidence.action import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
 from askgate.inputs.plain import to_data

@@ -9,10 +9,10 @@ from askgate.inputs.fields import Keys, list_fields
 from askgate.inputs.messages import Message
 from askgate.inputs.tools import Tool
 from askgate.modules.thread_context import Answer
+from askgate.text.dialogue import only_says, says_no
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
-from askgate.text.replies import only_says
 from askgate.text.terms import count_words, group, terms
 
 
@@ -95,13 +95,13 @@ def is_plain_yes(reply: Doc, question: str) -> bool:
 
 
 def is_plain_no(reply: Doc) -> bool:
-    return reply.says_no() and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
+    return says_no(reply) and _adds_nothing(reply, "") and reply.tags.isdisjoint(("corrects", "change", "yes"))
 
 
 def rules_out(reply: Doc, slot: Slot) -> bool:
     """Whether the reply says no and does not come back to the slot's value, as "No, 50 is fine" does."""
     return (
-        reply.says_no()
+        says_no(reply)
         and "yes" not in reply.tags
         and not find_whole(reply.folded, fold(str(slot.value)).removesuffix(".0"))
     )
@@ -109,11 +109,12 @@ def rules_out(reply: Doc, slot: Slot) -> bool:
 
 def objects(reply: Doc) -> bool:
     """A no or a "wait", whatever it is about: enough to put an earlier yes in doubt."""
-    return reply.reply in ("rejects", "defers") or not reply.tags.isdisjoint(("retracts", "stops"))
+    return reply.act in ("rejects", "defers") or not reply.tags.isdisjoint(("retracts", "stops"))
 
 
 def says_nothing(reply: Doc) -> bool:
-    return not reply.text.strip() or only_says("does_not_know", reply) or reply.folded.rstrip().endswith("?")
+    is_open = only_says("unsure", reply) or only_says("defers", reply)
+    return is_open or not reply.text.strip() or reply.folded.rstrip().endswith("?")
 
 
 def _answer(tool: Tool | None, asked: Verdict, slot: Slot, question: Question, reply: Doc) -> Answer | None:

@@ -19,6 +19,7 @@ from askgate.inputs.tools import read_tool
 from askgate.memory.calls.forms import Form, yes_or_no
 from askgate.modules.reply_values import text_type, value_in
 from askgate.modules.thread_context import Answer
+from askgate.text.dialogue import says_no
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 
@@ -90,7 +91,7 @@ def _text(slot: Slot, given: str) -> str:
     tool = read_tool({"name": "slots", "inputSchema": schema})
     field = list_fields(tool, {slot.path: slot.value} if isinstance(slot.value, str) else {})[0]
     reply = Doc(Message("user", given), 0, date.today())
-    if slot.open_ended or (text_type(field, tool) != "identifier" and not (slot.value is not None and reply.says_no())):
+    if slot.open_ended or (text_type(field, tool) != "identifier" and not (slot.value is not None and says_no(reply))):
         return given
     if (text := value_in(reply, text_type(field, tool), tuple)) is None:
         raise ValueError(given)

@@ -11,10 +11,11 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-from askgate.evidence.matching.candidates import find_candidates
-from askgate.evidence.matching.data import as_number, leaves, parse_result
-from askgate.evidence.matching.target import Target
-from askgate.evidence.matching.topic import read_act
+from askgate.evidence.argument import Argument, find_candidates
+from askgate.evidence.recognizers import read_argument
+from askgate.evidence.recognizers.numbers import as_number
+from askgate.evidence.records import Cell, cells_of, read_cells
+from askgate.evidence.specs import read_tool_spec
 from askgate.inputs.fields import list_fields
 from askgate.inputs.messages import Message, ToolCall
 from askgate.inputs.tools import Tool, read_tool
@@ -33,12 +34,12 @@ ALWAYS = "always"  # read by every check
 _LONGEST_TERM = 64
 _LONGEST_INDEXED = 50_000  # characters; a longer message is always read instead
 _LONGEST_MOMENT = 40
-_CORRECTING = frozenset({"corrects", "change", "concludes", "contrast", "retracts", "faults", "shift", "steps"})
+_CORRECTING = frozenset({"change", "concludes", "contrast", "other", "shift", "steps"})
 _RULING_OUT = frozenset(
-    {"excludes", "prohibits", "lacks", "unwanted", "keeps", "kept", "dropped", "withdraws", "negative", "denies"}
-    | {"spoils", "needless", "different", "stops", "off"}
+    {"excludes", "prohibits", "lacks", "keeps", "kept", "withdrawn", "withdraws", "negative", "denies"}
+    | {"spoils", "stops", "off"}
 )
-_SUBSTITUTING = frozenset({"unavailable", "negative", "free"})
+_SUBSTITUTING = frozenset({"unavailable", "negative"})
 _CUES = frozenset({"retracts", "rehearsal", "on", "off"})
 _SORTS_OF_NAME = {"type": "object", "properties": {name: {"type": "string"} for name in ("name", "city", "address")}}
 
@@ -71,21 +72,21 @@ def terms_of(doc: Doc, prompt: Doc | None) -> set[str]:
         return found | {RESULT}
     if doc.role == "assistant":
         # What the agent sent to a tool tells an echo from a finding.
-        return found | signed(AGENT, contents(doc) | _in_data([call.arguments for call in message.calls], doc))
+        sent = read_cells([call.arguments for call in message.calls])
+        return found | signed(AGENT, contents(doc) | _in_cells(sent, doc))
     said = contents(doc) | _sorts_in(doc) | {f"#{tag}" for tag in doc.tags & _CUES}
     return found | signed(USER, said) | signed(UNSETTLING, _unsettled_by(doc, prompt))
 
 
 def clues_of(tool: Tool, arguments: dict[str, Any]) -> SearchTerms:
-    targets = _targets(tool, arguments)
-    act = read_act(tool.name, tool.description, tool.irreversible)
-    clues = SearchTerms(topics={*act.verbs, *act.name_terms, "#retracts", _ran(tool.name)}, threats={"#reverts"})
-    for target in targets:
-        choices = terms(" ".join(unpack_name(str(each)) for each in (*target.field.options, *target.field.labels)))
-        sorts = _sorts_for(target)
-        clues.values |= _spellings(target)
-        clues.topics |= target.topic.terms | choices | sorts
-        clues.threats |= target.topic.name_terms | choices | sorts
+    spec = read_tool_spec(tool.name, tool.description, tool.irreversible)
+    clues = SearchTerms(topics={*spec.verbs, *spec.name_terms, "#retracts", _ran(tool.name)}, threats={"#reverts"})
+    for argument in _read_arguments(tool, arguments):
+        choices = terms(" ".join(unpack_name(str(each)) for each in (*argument.field.options, *argument.field.labels)))
+        sorts = _sorts_for(argument)
+        clues.values |= _spellings(argument)
+        clues.topics |= argument.spec.terms | choices | sorts
+        clues.threats |= argument.spec.name_terms | choices | sorts
     clues.threats |= clues.values
     return clues
 
@@ -105,7 +106,7 @@ def lookup_term(call: ToolCall) -> str:
 
 def contents(doc: Doc) -> set[str]:
     """The words, values and identifiers in a message."""
-    return _in_data(parse_result(doc.text), doc) if doc.role == "tool" else _in_text(doc)
+    return _in_cells(cells_of(doc), doc) if doc.role == "tool" else _in_text(doc)
 
 
 def _in_text(doc: Doc) -> set[str]:
@@ -142,17 +143,17 @@ def _code(folded: str) -> str:
     return "=" + "".join(filter(str.isalnum, folded))
 
 
-def _in_data(data: Any, doc: Doc) -> set[str]:
+def _in_cells(cells: list[Cell], doc: Doc) -> set[str]:
     found: set[str] = set()
     texts: list[str] = []
     keys: set[str] = set()
-    for leaf in leaves(data):
-        keys |= {key for _, key in leaf.trail if isinstance(key, str)}
-        if (number := as_number(leaf.value)) is not None:
+    for cell in cells:
+        keys.update(cell.record.path, cell.keys)
+        if (number := as_number(cell.value)) is not None:
             found.add(_value(number))
-        if isinstance(leaf.value, str):
-            texts.append(leaf.value)
-            moment = read_moment(leaf.value) if len(leaf.value) < _LONGEST_MOMENT and leaf.value[:1].isdigit() else None
+        if isinstance(cell.value, str):
+            texts.append(cell.value)
+            moment = read_moment(cell.value) if len(cell.value) < _LONGEST_MOMENT and cell.value[:1].isdigit() else None
             found |= {_value(part) for part in moment or () if part is not None}
     found |= {_code(fold(key)) for key in keys if not key.isalpha()}
     return found | terms(" ".join(map(unpack_name, keys))) | _in_text(doc.with_text("\n".join(texts)))
@@ -174,48 +175,48 @@ def _sorts_in(doc: Doc) -> set[str]:
 def _unsettled_by(doc: Doc, prompt: Doc | None) -> set[str]:
     found = {"#reverts"} if "reverts" in doc.tags else set()
     is_bare = count_words(doc.folded) <= 2 * max(1, len(doc.quantities)) and prompt is None
-    if doc.tags & _CORRECTING or doc.says_no() or is_bare:
+    if doc.tags & _CORRECTING or doc.corrects() or is_bare:
         found |= contents(doc) | _sorts_in(doc) | {"#any"}
     elif doc.tags & _RULING_OUT:
         found |= contents(doc)
-    if prompt and len(prompt.text) <= _LONGEST_INDEXED and prompt.tags & _SUBSTITUTING and doc.reply == "agrees":
+    if prompt and len(prompt.text) <= _LONGEST_INDEXED and prompt.tags & _SUBSTITUTING and doc.act == "agrees":
         found |= contents(prompt) | _sorts_in(prompt)
     return found
 
 
-def _spellings(target: Target) -> set[str]:
-    if target.raw is None or target.shape in ("flag", "blank", "structure"):
+def _spellings(argument: Argument) -> set[str]:
+    if argument.raw is None or argument.type in ("flag", "blank", "structure"):
         return set()
-    if target.shape in ("date", "time"):
-        return {_value(part) for part in (target.value, target.clock) if part is not None}
-    if target.shape == "number":
-        amounts = [target.value, target.value / 100] if target.topic.unit == "cent" else [target.value]
-        measures = ["", f" {target.topic.dimension or 'money'}"]
-        return {_value(amount) + measure for amount in amounts for measure in measures} | {_code(target.text)}
-    found = contents(Doc(Message("assistant", str(target.raw)[:_LONGEST_INDEXED]), 0, date.today()))
-    if target.shape == "prose":
+    if argument.type in ("date", "time"):
+        return {_value(part) for part in (argument.value, argument.clock) if part is not None}
+    if argument.type == "number":
+        amounts = [argument.value, argument.value / 100] if argument.spec.unit == "cent" else [argument.value]
+        measures = ["", f" {argument.spec.dimension or 'money'}"]
+        return {_value(amount) + measure for amount in amounts for measure in measures} | {_code(argument.text)}
+    found = contents(Doc(Message("assistant", str(argument.raw)[:_LONGEST_INDEXED]), 0, date.today()))
+    if argument.type == "prose":
         return {clue for clue in found if clue.startswith("=")}
-    aliases = other_names(str(target.raw), target.topic.aliased) if target.topic.aliased else ()
-    return found | target.wording | {_code(target.text)} | terms(" ".join(aliases))
+    aliases = other_names(str(argument.raw), argument.spec.aliased) if argument.spec.aliased else ()
+    return found | argument.wording | {_code(argument.text)} | terms(" ".join(aliases))
 
 
-def _sorts_for(target: Target) -> set[str]:
-    if target.shape == "flag":
+def _sorts_for(argument: Argument) -> set[str]:
+    if argument.type == "flag":
         return {"#rehearsal", "#on", "#off"}
-    if target.shape == "name":
-        return {"#address" if target.is_address else "#city" if target.names_a_place else "#name"}
-    if target.shape == "number":
-        return {"#number", f"#{target.topic.dimension or 'money'}"}
-    if target.shape == "prose":
+    if argument.type == "name":
+        return {"#address" if argument.is_address else "#city" if argument.names_a_place else "#name"}
+    if argument.type == "number":
+        return {"#number", f"#{argument.spec.dimension or 'money'}"}
+    if argument.type == "prose":
         return set()
-    if target.shape in ("date", "time"):  # "an hour later" moves either
-        return {f"#{target.shape}", "#duration"} | ({"#time"} if target.clock is not None else set())
-    return {f"#{target.shape}"}
+    if argument.type in ("date", "time"):  # "an hour later" moves either
+        return {f"#{argument.type}", "#duration"} | ({"#time"} if argument.clock is not None else set())
+    return {f"#{argument.type}"}
 
 
-def _targets(tool: Tool, arguments: dict[str, Any]) -> list[Target]:
-    act = read_act(tool.name, tool.description, tool.irreversible)
-    return [Target(each, act, each.value) for each in list_fields(tool, arguments)]
+def _read_arguments(tool: Tool, arguments: dict[str, Any]) -> list[Argument]:
+    spec = read_tool_spec(tool.name, tool.description, tool.irreversible)
+    return [read_argument(each, spec, each.value) for each in list_fields(tool, arguments)]
 
 
-_NAME_PROBES = _targets(read_tool({"name": "probe", "parameters": _SORTS_OF_NAME}), {})
+_NAME_PROBES = _read_arguments(read_tool({"name": "probe", "parameters": _SORTS_OF_NAME}), {})

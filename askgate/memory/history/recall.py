@@ -37,8 +37,8 @@ from askgate.text.doc import Doc
 
 _RECENT = 4  # messages
 _BEFORE_ALL = -(2**31)
-_REPLIES_AHEAD = 6  # for so many of the user's messages, matching keeps an offer or a question open
-_RECENT_RESULTS = 4  # that matching takes operands from; its window on the user's messages is LATEST
+_REPLIES_AHEAD = 6  # for so many of the user's messages, tracking keeps an offer or a question open
+_RECENT_RESULTS = 4  # that sums take operands from; its window on the user's messages is LATEST
 
 
 def recall(

@@ -62,7 +62,7 @@ def _replaces(later: Claim, earlier: Claim) -> bool:
     doc = later.doc
     if doc is earlier.doc:
         return earlier.end <= later.start and _corrects(doc, earlier.end, later.start)
-    return later.answers or _corrects(doc, 0, doc.sentence(later.start, later.end)[1]) or doc.says_no()
+    return later.answers or _corrects(doc, 0, doc.sentence(later.start, later.end)[1]) or doc.corrects()
 
 
 def _corrects(doc: Doc, start: int, end: int) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.matching.data import Leaf, leaves, parse_result
+from askgate.evidence.records import Cell, cells_of, data_of, read_cells
 from askgate.modules.facts.claims import quote_of, read_prose
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.policy import KnownFact, Pack
@@ -31,22 +31,22 @@ def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call:
     wanted = _identifiers(conversation.facts) | _identifiers(call)
     found: list[tuple[KnownFact, dict[str, str]]] = []
     for doc in _latest_results(conversation) if names else ():
-        answered, data = doc.message.answers, parse_result(doc.text)
+        answered, data = doc.message.answers, data_of(doc)
         tool, sent = (answered.name, answered.arguments) if answered else ("", _sent_before(conversation, doc))
         if isinstance(data, Mapping) and (data.get("error") or False in (data.get("success"), data.get("ok"))):
             continue
         asked_about, echoes = _identifiers(sent), _echoes(sent)
-        for leaf in leaves(data):
-            name = names.get(unpack_name(leaf.key))
-            if name is None or not echoes.isdisjoint({name, unpack_name(name), fold(str(leaf.value))}):
+        for cell in cells_of(doc):
+            name = names.get(unpack_name(cell.key))
+            if name is None or not echoes.isdisjoint({name, unpack_name(name), fold(str(cell.value))}):
                 continue
-            about = asked_about | _about(leaf)
+            about = asked_about | _about(cell)
             if all(wanted.get(key, value) == value for key, value in about.items()):
                 try:
-                    value = pack.facts[name].read(leaf.value)
+                    value = pack.facts[name].read(cell.value)
                 except InputError:
                     continue
-                quote = f"{tool}: {leaf.path}" if tool else leaf.path
+                quote = f"{tool}: {cell.path}" if tool else cell.path
                 found.append((KnownFact(name=name, value=value, source="tool", quote=quote), about))
         if isinstance(data, str) and tool in conversation.trusted_tools:
             for claim in read_prose(lexicon, doc):
@@ -74,15 +74,15 @@ def _sent_before(conversation: Conversation, doc: Doc) -> list[Any]:
 
 def _echoes(sent: Any) -> set[str]:
     """The names and texts that the agent put into the call itself. A flag or a small number may recur by chance."""
-    given = list(leaves(sent))
-    texts = (fold(str(leaf.value)) for leaf in given if not isinstance(leaf.value, bool))
-    return {unpack_name(leaf.key) for leaf in given} | {text for text in texts if len(text) > 1}
+    given = read_cells(sent)
+    texts = (fold(str(cell.value)) for cell in given if not isinstance(cell.value, bool))
+    return {unpack_name(cell.key) for cell in given} | {text for text in texts if len(text) > 1}
 
 
-def _about(leaf: Leaf) -> dict[str, str]:
-    """The identifiers of the record that holds the leaf."""
-    record = leaf.trail[-1][0]
-    return _identifiers(record) if isinstance(record, Mapping) and len(record) <= _MOST_RECORDS else {}
+def _about(cell: Cell) -> dict[str, str]:
+    """The identifiers of the record that holds the cell."""
+    cells = cell.record.cells if len(cell.record.cells) <= _MOST_RECORDS else []
+    return _identifiers({each.key: each.value for each in cells if each.keys[:-1] == cell.keys[:-1]})
 
 
 def _identifiers(record: Any) -> dict[str, str]:
