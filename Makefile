@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 TASKS ?= data/*.jsonl
+OWN_TASKS := $(filter-out %-heldout.jsonl,$(wildcard data/*.jsonl data/runs/*.jsonl))
 
-.PHONY: demo test test-real test-all lint bench
+.PHONY: demo test test-real test-all lint bench scorer
 
 demo: $(INSTALLED)
 	$(BIN)/askgate demo
@@ -27,6 +28,10 @@ bench: $(INSTALLED)-bench
 	$(BIN)/python benchmarks/retrieval.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/memory.py --tasks data/pairs.jsonl --every 3
+
+scorer: $(INSTALLED)
+	$(BIN)/askgate refit $(OWN_TASKS) $(foreach file,$(OWN_TASKS),--source own=$(file)) $(SOURCES) \
+		--out askgate/evidence/scorer.json
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

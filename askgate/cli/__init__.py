@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, simulate
+from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, simulate
 
 # Typer's own tracebacks and help would print users' text as markup.
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command("simulate")(simulate.run)
 app.command("calibrate")(calibrate.run)
 app.command("compile")(compile.run)
 app.command("fit")(fit.run)
+app.command("refit")(refit.run)
 app.add_typer(memory.app, name="memory")
 
 

@@ -36,7 +36,7 @@ def score_tables(breakdown: Breakdown) -> Iterator[Table | str]:
 
 
 def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table:
-    table = _start("", "tasks")
+    table = start_table("", "tasks")
     for name in metrics:
         table.add_column(metric_title(name), min_width=14, no_wrap=True)
     for name, scores, style in rows:
@@ -46,13 +46,13 @@ def _table(metrics: Sequence[str], rows: list[tuple[str, Scores, str]]) -> Table
 
 
 def _rule_table(breakdown: Breakdown) -> Table:
-    table = _start("mistakes by rule", "wrongly held", "wrongly cleared")
+    table = start_table("mistakes by rule", "wrongly held", "wrongly cleared")
     for rule, mistakes in breakdown.mistakes_by_rule.items():
         table.add_row(plain(rule), str(mistakes.wrongly_held), str(mistakes.wrongly_cleared))
     return table
 
 
-def _start(heading: str, *counts: str) -> Table:
+def start_table(heading: str, *counts: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     table.add_column(heading, min_width=14, overflow="fold")
     for name in counts:

@@ -7,9 +7,10 @@ from math import exp
 from pathlib import Path
 from typing import NamedTuple
 
+from askgate.errors import InputError
 from askgate.evidence.finding import Doubt
 
-SHIPPED = Path(__file__).with_name("scorer.json")
+SHIPPED = Path(__file__).with_name("scorer.json")  # a settings file, as `askgate refit` writes it
 BIAS = "bias"
 NO_SUPPORT = "no_support"  # the rule where no feature speaks against a value, and too little for it
 
@@ -101,4 +102,15 @@ class Thresholds(NamedTuple):
 
 @cache
 def shipped_scorer() -> Scorer:
-    return Scorer(json.loads(SHIPPED.read_bytes())["weights"])
+    return Scorer(json.loads(SHIPPED.read_bytes())["scorer"])
+
+
+def scorer_with(weights: Mapping[str, float]) -> Scorer:
+    """The shipped scorer with a host's weights in place of its own. Raises InputError for one that cannot be."""
+    for name, weight in weights.items():
+        if name not in FEATURES:
+            raise InputError(f"Settings: 'scorer' has no feature {name!r}. Use one of: {', '.join(FEATURES)}.")
+        if weight * FEATURES[name].weight < 0:
+            side = "more" if weight < 0 else "less"
+            raise InputError(f"Settings: 'scorer.{name}' is {weight}, but its sign is fixed. Give 0 or {side}.")
+    return Scorer({**shipped_scorer().weights, **weights})

@@ -14,9 +14,10 @@ from askgate.gate.slots import Kind
 from askgate.gate.validation import HostInput, Share
 
 _Weight = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
+_Logit = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 _WEIGHTS: dict[Kind, float] = {"intent": 0.5, "epistemic": 0.3, "aleatoric": 0.2}
 _VERSION: Final = 2
-NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible")
+NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible", "scorer")
 
 
 class Settings(HostInput):
@@ -31,6 +32,7 @@ class Settings(HostInput):
     review_irreversible: StrictBool = False
     accept_irreversible: float = Field(default=0.5, ge=0.25, le=1, strict=True, allow_inf_nan=False)
     accept_reversible: Share = 0.5
+    scorer: dict[str, _Logit] = Field(default={})  # weights by feature, in place of the shipped ones
 
     @field_validator("version")
     @classmethod
@@ -78,6 +80,10 @@ def _known_keys(stored: object) -> dict[str, Any]:
         )
     unknown_then = NEW_IN_VERSION_2 if stored.get("version") == 1 else ()
     absent = [name for name in Settings.model_fields if name not in stored and name not in unknown_then]
+    if stored.get("version") != _VERSION and not isinstance(stored.get("scorer"), dict):
+        # In an older file, "scorer" and "scores" are the host's notes.
+        stored = {key: value for key, value in stored.items() if key != "scorer"}
+        absent = [name for name in absent if name != "scorer"]
     # Other keys are allowed, so a misspelt one would otherwise leave the default in force unnoticed.
     for key in stored:
         if key not in Settings.model_fields and (meant := get_close_matches(key.lower(), absent, cutoff=0.75)):

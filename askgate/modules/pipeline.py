@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from askgate.errors import InputError
 from askgate.evidence.action import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.scorer import Thresholds, shipped_scorer
+from askgate.evidence.scorer import Scorer, Thresholds, scorer_with
 from askgate.evidence.support import UNREAD, examine_call
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
@@ -46,6 +46,7 @@ class Stages:
         trusted_tools: Collection[str] = (),
         policy: "Policy | None" = None,
         lookups: Sequence[Lookup] = (),
+        scorer: Scorer | None = None,
     ) -> None:
         super().__init__()
         self.reader = reader
@@ -53,6 +54,7 @@ class Stages:
         self.trusted_tools = frozenset(trusted_tools)
         self.policy = policy
         self.lookups = tuple(lookups)
+        self.scorer = scorer or scorer_with(settings.scorer)
 
     def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
         """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
@@ -94,7 +96,7 @@ class Stages:
         return self._examine(read_request(messages, tool, arguments, **context), NOTHING_RECALLED)
 
     def _conversation(self, request: Request) -> Conversation:
-        thresholds = Thresholds(shipped_scorer(), self.settings.accept_irreversible, self.settings.accept_reversible)
+        thresholds = Thresholds(self.scorer, self.settings.accept_irreversible, self.settings.accept_reversible)
         return Conversation.of(request.messages, request.today, request.facts, self.trusted_tools, thresholds)
 
     def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
