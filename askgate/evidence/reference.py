@@ -14,9 +14,9 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from askgate.evidence.budget import WorkBudget
+from askgate.languages import pattern
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Span
-from askgate.text.patterns import in_any_language
 from askgate.text.quantities import Quantity, dimension
 from askgate.text.terms import group, is_unspaced, listed, term_list, terms
 
@@ -26,7 +26,8 @@ TELLING = 1.0  # a name, a day, a short field
 SLIGHT = 0.4  # a small number, a word of a long text, a trait of the parent
 
 _LETTER_PICK = re.compile(
-    rf"^\W*([A-Fa-f])(?:\W*$|[,，)]| (?:{in_any_language('please')}))|(?i:{in_any_language('option')}) ([A-Fa-f])\b"
+    rf"^\W*([A-Fa-f])(?:\W*$|[,，)]| (?:{pattern('language', 'please').pattern}))"
+    rf"|(?i:{pattern('language', 'option').pattern}) ([A-Fa-f])\b"
 )
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*$")
 _PARTS_OF_DAY = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24)}

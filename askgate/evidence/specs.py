@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
+from askgate.languages import pattern
 from askgate.text.cues import tags_of
 from askgate.text.folding import fold
-from askgate.text.patterns import COUNTED, in_any_language
+from askgate.text.patterns import COUNTED
 from askgate.text.quantities import dimension, unit_named_in
 from askgate.text.terms import (
     character_terms,
@@ -34,7 +35,7 @@ _PHRASE_END = re.compile(r"[,.;:(，。]")
 _ROLE_WORDS: dict[Role, frozenset[str]] = {"from": frozenset(listed("from")), "to": frozenset(listed("to"))}
 _CODE = r"""(?<![\w.])(?:['"](?P<quoted>[^'"]{1,30})['"]|(?P<bare>-?\d+|[A-Z]{1,5}))"""
 _CODE_THEN_MEANING = re.compile(
-    rf"{_CODE}\s*(?:[=:(-]|(?:{in_any_language('explains')})(?![a-z]))\s*([^,;.)，；。、]+)"
+    rf"{_CODE}\s*(?:[=:(-]|(?:{pattern('language', 'explains').pattern})(?![a-z]))\s*([^,;.)，；。、]+)"
 )
 _MEANING_THEN_CODE = re.compile(r"([^,;.:()，；。、：]{1,40})[(（=]\s*'?(\w{1,5})'?\s*(?:[)）,;.]|$)")
 

@@ -1,16 +1,15 @@
 """The words around a mention that tell which slot it is meant for."""
 
-import re
 from typing import NamedTuple
 
 from askgate.evidence.specs import Bound, Role
+from askgate.languages import pattern
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.lazy import lazy
-from askgate.text.patterns import in_any_language
 from askgate.text.terms import STOP_WORDS, character_terms, count_words, group, is_unspaced, spaced_words, terms
 
-_SUBJECT_AND_VERB = re.compile(in_any_language("subject_and_verb"))
+_SUBJECT_AND_VERB = pattern("language", "subject_and_verb")
 # How far each sign is looked for, in characters.
 _LEAD = 50
 _UNSPACED_LEAD = 12

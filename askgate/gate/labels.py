@@ -1,15 +1,14 @@
 """What to call a slot in front of a user: the gist of its description, and which list item it belongs to."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from askgate.gate.paths import split_path
 from askgate.gate.slots import Slot
 from askgate.gate.wording import Wording, humanise, printable
-from askgate.languages import load
+from askgate.languages import pattern
 
 _LONGEST_DESCRIPTION = 400
 _LONGEST_GIST = 120
@@ -53,7 +52,7 @@ def gist_of(description: str) -> str:
 
 @lru_cache(maxsize=4096)  # a schema's descriptions come back with every call of its tool
 def _gist(description: str) -> str:
-    lead_in, note, end = _trimmers()
+    lead_in, note, end = (pattern("wording", "descriptions", name) for name in ("lead_in", "note", "end"))
     text = description.strip()
     if found := lead_in.match(text):
         text = text[found.end() :]
@@ -65,13 +64,6 @@ def _gist(description: str) -> str:
     if len(text) > _LONGEST_GIST:
         text = text[:_LONGEST_GIST].rsplit(" ", 1)[0] + "…"
     return printable(text)
-
-
-@cache
-def _trimmers() -> tuple[re.Pattern[str], ...]:
-    # Of every language together: a tool's author need not write in the user's.
-    rules = [phrases["descriptions"] for phrases in load("wording").values()]
-    return tuple(re.compile("|".join(rule[name] for rule in rules)) for name in ("lead_in", "note", "end"))
 
 
 @lru_cache(maxsize=4096)

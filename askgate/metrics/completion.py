@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
 from askgate.inputs.messages import Message
-from askgate.languages import load
+from askgate.languages import load, pattern
 from askgate.text.folding import fold
 
 _ANY_ACTION = "finished"  # "completed" does not say what was done
 _QUOTATION = re.compile(r'"([^"]+)"|「([^」]+)」')
 _NAME_JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+_pattern = partial(pattern, "completion")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,7 @@ def _without(folded: str, pack_words: list[str]) -> str:
 
 def _claims(folded: str) -> Iterator[tuple[str, _Deed]]:
     for clause in _pattern("clause_end").split(folded.replace("?", "?\n")):
-        claim = _claim_pattern().search(clause)
+        claim = _pattern("claims", expand=_with_done).search(clause)
         if not claim or clause.endswith("?") or _pattern("hedges").search(clause, 0, claim.end()):
             continue
         if not _pattern("hedges_after").match(clause, claim.end()):
@@ -67,22 +68,10 @@ def _as_words(text: str) -> str:
 
 
 def _named(table: str, folded: str) -> set[str]:
-    files = load("completion").values()
-    return {name for file in files for name, pattern in file[table].items() if re.search(pattern, folded)}
+    names = {name for file in load("completion").values() for name in file[table]}
+    return {name for name in names if _pattern(table, name).search(folded)}
 
 
-@cache
-def _pattern(key: str) -> re.Pattern[str]:
-    return re.compile("|".join(file[key] for file in load("completion").values() if key in file))
-
-
-@cache
-def _claim_pattern() -> re.Pattern[str]:
-    files = load("completion").values()
-    return re.compile(
-        "|".join(
-            shape.replace("{done}", f"(?:{'|'.join(file['done'].values())})")
-            for file in files
-            for shape in file["claims"]
-        )
-    )
+def _with_done(code: str, key: str) -> str:
+    file = load("completion")[code]
+    return "|".join(file[key]).replace("{done}", f"(?:{'|'.join(file['done'].values())})")

@@ -2,18 +2,13 @@
 
 import re
 
-from askgate.languages import load
+from askgate.languages import pattern
 from askgate.text.terms import LETTER, is_unspaced
 
-
-def in_any_language(part: str) -> str:
-    return "|".join(f"(?:{language[part]})" for language in load("language").values() if part in language)
-
-
-STREET_ADDRESS = re.compile(in_any_language("street_address"))
-ADDRESS_DETAIL = re.compile(in_any_language("address_detail"))
-COUNTED = re.compile(in_any_language("counted"))
-NAME = re.compile(in_any_language("name"))
+STREET_ADDRESS = pattern("language", "street_address")
+ADDRESS_DETAIL = pattern("language", "address_detail")
+COUNTED = pattern("language", "counted")
+NAME = pattern("language", "name")
 QUOTED = re.compile(r"""(?<![a-z0-9])(["'`])([^"'`\n]{1,200})\1(?![a-z0-9])|[「《]([^」》\n]{1,200})[」》]""")
 SPACED_DIGITS = re.compile(r"(?<![a-z0-9])\+?\(?\d(?:[ ().-]{0,2}\d){6,24}(?![a-z0-9])")
 

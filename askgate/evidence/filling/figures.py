@@ -1,19 +1,18 @@
 """Numbers for a field whose schema does not say what it measures or counts."""
 
-import re
 
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate, takes_words
 from askgate.evidence.filling.labels import RECENT_MESSAGES
 from askgate.evidence.filling.offered import is_about_an_offer
-from askgate.evidence.filling.phrases import any_language
+from askgate.languages import pattern
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.terms import group, terms, unpack_name
 
-_CROWD = re.compile(any_language("crowd"))
-_SCORE = re.compile(any_language("score"))
+_CROWD = pattern("filling", "crowd")
+_SCORE = pattern("filling", "score")
 _LATEST = 2000  # characters of one message
 
 

@@ -1,16 +1,15 @@
 """Words that look like a field's value, and are part of something else."""
 
-import re
 
 from askgate.evidence.argument import Argument
-from askgate.evidence.filling.phrases import any_language
+from askgate.languages import pattern
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.names import is_place, lies_in
 from askgate.text.terms import group, term_list, terms, unpack_name
 
-_DAY_OF = re.compile(any_language("day_of"))
-_BEFORE_END = re.compile(any_language("before_end"))
+_DAY_OF = pattern("filling", "day_of")
+_BEFORE_END = pattern("filling", "before_end")
 _TOWN_REACH = 40  # characters, as is the next
 _DAY_REACH = 15
 

@@ -1,23 +1,23 @@
 """What the words around a name say about it."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 
 from askgate.evidence.argument import Argument
-from askgate.evidence.filling.phrases import Phrase, any_language
+from askgate.evidence.filling.phrases import Phrase
+from askgate.languages import pattern
 from askgate.text.doc import Doc
 from askgate.text.names import is_place
 from askgate.text.terms import count_words, unpack_name
 
-_BEFORE_NO_NAME = re.compile(any_language("before_no_name"))
-_PLACEHOLDER = re.compile(any_language("placeholder"))
-_NAME_JOIN = re.compile(any_language("name_join"))
-_WORK = re.compile(any_language("work"))
-_MADE_BY = re.compile(any_language("made_by"))
-_ASKS_WHETHER = re.compile(any_language("asks_whether"))
-_ANOTHER = re.compile(any_language("another"))
-_LEADS = {lead: re.compile(any_language(f"before_{lead}")) for lead in ("offer", "spot", "town", "maker", "sort")}
+_BEFORE_NO_NAME = pattern("filling", "before_no_name")
+_PLACEHOLDER = pattern("filling", "placeholder")
+_NAME_JOIN = pattern("filling", "name_join")
+_WORK = pattern("filling", "work")
+_MADE_BY = pattern("filling", "made_by")
+_ASKS_WHETHER = pattern("filling", "asks_whether")
+_ANOTHER = pattern("filling", "another")
+_LEADS = {lead: pattern("filling", f"before_{lead}") for lead in ("offer", "spot", "town", "maker", "sort")}
 _REACH = 20  # characters
 
 

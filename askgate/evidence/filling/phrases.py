@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from askgate.languages import load
+from askgate.languages import pattern
 from askgate.text.doc import Doc, Span
 from askgate.text.patterns import QUOTED
 from askgate.text.quantities import Quantity
@@ -13,29 +14,28 @@ from askgate.text.terms import STOP_WORDS, count_words, is_unspaced, unpack_name
 
 Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
 
-
-def any_language(*entries: str) -> str:
-    return "|".join(f"(?:{words[entry]})" for words in load("filling").values() for entry in entries if entry in words)
-
-
-_LINK = re.compile(any_language("link"))
-_WEAK_LINK = re.compile(any_language("weak_link"))
-_JOIN = re.compile(f"(?P<last>{any_language('last_join')})|{any_language('join')}")
-_TRAILER = re.compile(any_language("trailer"))
-_ARTICLE = re.compile(any_language("article"))
-_NEW_STATEMENT = re.compile(any_language("statement_mark", "link"))
-_ENDING_LINK = re.compile(f"(?:{any_language('link', 'weak_link')})[ :\"'`]*$")
-_IN_TURN = re.compile(any_language("in_turn"))
-_SORT_WORD = re.compile(any_language("sort_word"))
-_RANGE = re.compile(any_language("range"))
-_EXAMPLES = re.compile(rf"(?:{any_language('examples')})([^)。;]{{1,300}})")
-_EXAMPLE_JOIN = re.compile(f"[,，/]|{any_language('last_join', 'join', 'alternative')}")
+_pattern = partial(pattern, "filling")
+_LINK = _pattern("link")
+_WEAK_LINK = _pattern("weak_link")
+_JOIN = re.compile(f"(?P<last>{_pattern('last_join').pattern})|{_pattern('join').pattern}")
+_TRAILER = _pattern("trailer")
+_ARTICLE = _pattern("article")
+_NEW_STATEMENT = re.compile(f"{_pattern('statement_mark').pattern}|{_LINK.pattern}")
+_ENDING_LINK = re.compile(f"(?:{_LINK.pattern}|{_WEAK_LINK.pattern})[ :\"'`]*$")
+_IN_TURN = _pattern("in_turn")
+_SORT_WORD = _pattern("sort_word")
+_RANGE = _pattern("range")
+_EXAMPLES = re.compile(rf"(?:{_pattern('examples').pattern})([^)。;]{{1,300}})")
+_EXAMPLE_JOIN = re.compile(
+    f"[,，/]|{_pattern('last_join').pattern}|{_pattern('join').pattern}|{_pattern('alternative').pattern}"
+)
 _FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
-_NAME = re.compile(any_language("name"))
-_PLACEHOLDER = re.compile(any_language("placeholder"))
+_NAME = _pattern("name")
+_PLACEHOLDER = _pattern("placeholder")
 _SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
 _BOUNDARY = re.compile(
-    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{any_language("link", "weak_link", "boundary")}"""
+    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_LINK.pattern}|{_WEAK_LINK.pattern}|"""
+    + _pattern("boundary").pattern
 )
 _MARKUP = re.compile(r'["\[\]{}]')
 _EDGES = " \n\t,.;:!?，。、\"'`()「」《》"

@@ -7,8 +7,9 @@ from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.recognizers.spelling import find_explained
+from askgate.languages import pattern
 from askgate.text.doc import Doc, Mention
-from askgate.text.patterns import COUNTED, find_whole, in_any_language
+from askgate.text.patterns import COUNTED, find_whole
 from askgate.text.quantities import Quantity, convert, dimension
 from askgate.text.terms import group, spaced_words, term_list, terms, unpack_name
 
@@ -16,7 +17,7 @@ NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
 
 _PADDED = re.compile(r"0\d")
 _GLUED = re.compile(r"\d+[a-z]")
-_CURRENCY_AFTER = re.compile(f"(?:{in_any_language('currency_after')})$")
+_CURRENCY_AFTER = pattern("language", "currency_after", within="%s$")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
 _MOST_DIGITS = 30  # of a number that sums are done with
 _WORD = 20  # characters, enough for the word before or after a number

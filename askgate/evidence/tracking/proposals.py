@@ -11,15 +11,15 @@ from askgate.evidence.assertion import assertion_of
 from askgate.evidence.reference import TELLING, Pool, Referent, Thing
 from askgate.evidence.tracking.requests import asks_for
 from askgate.evidence.tracking.selections import Selector, asks_which, offers_a_choice, segments
+from askgate.languages import pattern
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention, Span
-from askgate.text.patterns import in_any_language
 from askgate.text.terms import group, unpack_name
 
 Response = Literal["accepted", "went_ahead", "declined", "undecided", "unanswered"]
 
 _NUMBERED = re.compile(
-    rf"^(?:\W{{0,4}}(?:(?:{in_any_language('option')}) )?\d{{1,2}}[.):、]|\(?[a-f][.)] )"
+    rf"^(?:\W{{0,4}}(?:(?:{pattern('language', 'option').pattern}) )?\d{{1,2}}[.):、]|\(?[a-f][.)] )"
     r"|(?<=[ :;，])\(?(?:\d[.)、] ?(?=\D)|[a-f]\) )",
     re.MULTILINE,
 )

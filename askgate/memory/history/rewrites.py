@@ -2,15 +2,16 @@
 
 import json
 import re
-from functools import cache
+from functools import partial
 
-from askgate.languages import load
+from askgate.languages import pattern
 from askgate.text.folding import fold
 
 _OPENING = 200  # characters
 _SAMPLE = 2_000
 _ALIKE = 0.6
 _MOST_CHANGED_LINES = 20
+_pattern = partial(pattern, "history", flags=re.IGNORECASE)
 
 
 def opens_as_summary(text: str) -> bool:
@@ -55,11 +56,6 @@ def split_addition(prompt: str, before: str) -> tuple[str, str]:
         kept, added = lines[:start], lines[start:]
     addition = "\n".join(added).strip()
     return ("\n".join(kept).strip(), addition) if addition else (prompt, "")
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(each for words in load("history").values() for each in words[name]), re.IGNORECASE)
 
 
 def _letter_pairs(text: str) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, events_in, has_denial, pattern, without
+from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, has_denial, without
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.facts.phrases import deny, read_choices
 from askgate.text.doc import Doc, Span
@@ -34,8 +34,8 @@ def read_answers(lexicon: Lexicon, questions: list[AgentQuestion], reply: Doc) -
     for start, end in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions else ():
         for left, right in _halves(reply, start, end):
             words = reply.folded[left:right].strip(" \n,，")
-            is_no = bool(pattern("no").match(words))
-            if (is_no or pattern("yes").match(words)) and not words.endswith("?"):
+            is_no = bool(fact_pattern("no").match(words))
+            if (is_no or fact_pattern("yes").match(words)) and not words.endswith("?"):
                 answers.append((not is_no, left, right))
     if len(questions) == 1:
         answers = answers[:1]
@@ -47,7 +47,7 @@ def read_answers(lexicon: Lexicon, questions: list[AgentQuestion], reply: Doc) -
 
 
 def _halves(reply: Doc, start: int, end: int) -> list[Span]:
-    join = pattern("joins").search(reply.folded, start, end)
+    join = fact_pattern("joins").search(reply.folded, start, end)
     return [(start, join.start()), (join.end(), end)] if join else [(start, end)]
 
 
@@ -72,7 +72,7 @@ def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> AgentQuestion:
         claims = [] if lexicon.topics[names[0]].is_negative else [Claim(names[0], True, prompt, *span)]
     # "Yes" to "You haven't opened it?" may mean either.
     phrases = (match.span() for match in lexicon.phrases.finditer(prompt.folded, *span))
-    is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not pattern("or").search(text)
+    is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not fact_pattern("or").search(text)
     return AgentQuestion(names, claims[0] if is_plain and not has_denial(without(text, phrases, span[0])) else None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from askgate.evidence.conversation import Conversation
 from askgate.modules.facts.answers import questions_in, read_answers
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, pattern, statements
+from askgate.modules.facts.grammar import Claim, fact_pattern, statements
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.phrases import read_choices
 from askgate.policy import KnownFact
@@ -27,7 +27,7 @@ def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]
             corrects = _corrects(doc, 0, span[1])
             at_issue = asked or (_last_figures(lexicon, held) if corrects else set())
             found = [*read_choices(lexicon, doc, span, asked), *read_figures(lexicon, doc, span, at_issue)]
-            is_about_another = bool(found and pattern("another_person").search(doc.folded[slice(*span)]))
+            is_about_another = bool(found and fact_pattern("another_person").search(doc.folded[slice(*span)]))
             for claim in found:
                 claim.answers = claim.name in asked
                 if not (is_about_another and lexicon.topics[claim.name].is_personal):

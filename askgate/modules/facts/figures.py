@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from askgate.modules.facts.grammar import Claim, events_in, is_denied, pattern, periods_in
+from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, is_denied, periods_in
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.quantities import Quantity, convert, dimension, find_quantities
@@ -29,7 +29,7 @@ def read_figures(lexicon: Lexicon, doc: Doc, span: Span, at_issue: Collection[st
         left = found[index - 1].end if index else span[0]
         right = found[index + 1].start if index + 1 < len(found) else span[1]
         before, after = folded[left : quantity.start], folded[quantity.end : right]
-        if pattern("bounds").search(before):
+        if fact_pattern("bounds").search(before):
             continue
         figure = folded[quantity.start : quantity.end]
         topics = [topic for topic in lexicon.figures[quantity.kind] if _fits(topic, quantity)]
@@ -60,9 +60,9 @@ def readings(topic: FactTopic, doc: Doc, quantity: Quantity) -> list[Any]:
         return [] if amount is None else [int(amount) if amount == amount.to_integral_value() else float(amount)]
     clause, today = doc.folded[slice(*doc.clause(quantity.start, quantity.end))], doc.today
     days: list[date] = list(quantity.values)
-    if pattern("tells_future").search(clause):
+    if fact_pattern("tells_future").search(clause):
         pass
-    elif topic.is_past or pattern("tells_past").search(clause):
+    elif topic.is_past or fact_pattern("tells_past").search(clause):
         days = [_looking_back(day, doc, quantity) for day in days]
         days = [day for day in days if day <= today] or days
     elif quantity.yearless:
@@ -76,11 +76,11 @@ def _is_of_another(topic: FactTopic, doc: Doc, quantity: Quantity) -> bool:
     start, end = doc.clause(quantity.start, quantity.end)
     start, end = max(start, quantity.start - _REACH), min(end, quantity.end + _REACH)
     if quantity.kind == "date":
-        wanted = pattern("replacement").search(doc.folded, start, end)
+        wanted = fact_pattern("replacement").search(doc.folded, start, end)
         return wanted is not None and wanted.end() <= quantity.start and not topic.is_replacement
     if not topic.periods:
         return False
-    for join in pattern("joins").finditer(doc.folded, start, end):
+    for join in fact_pattern("joins").finditer(doc.folded, start, end):
         if join.end() <= quantity.start:
             start = join.end()
         elif join.start() >= quantity.end:
@@ -92,7 +92,7 @@ def _is_of_another(topic: FactTopic, doc: Doc, quantity: Quantity) -> bool:
 def _zero_counts(lexicon: Lexicon, doc: Doc, span: Span) -> Iterator[Claim]:
     """The count that "I have never renewed it" gives."""
     counts = [topic for topic in lexicon.figures["number"] if topic.is_count]
-    for none in pattern("none").finditer(doc.folded, *span) if counts else ():
+    for none in fact_pattern("none").finditer(doc.folded, *span) if counts else ():
         word = "".join(doc.folded[none.end() : span[1]].split()[:1])
         counted = terms(word[:2] if is_unspaced(word) else word)
         named = [topic for topic in counts if topic.key_terms & counted]

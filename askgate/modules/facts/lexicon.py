@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from askgate.languages import load
-from askgate.modules.facts.grammar import events_in, has_denial, pattern, periods_in
+from askgate.modules.facts.grammar import events_in, fact_pattern, has_denial, periods_in
 from askgate.policy import FactSpec, Pack
 from askgate.text.folding import fold
 from askgate.text.quantities import dimension, unit_named_in
@@ -54,13 +54,13 @@ class Lexicon:
     def meanings(self, found: str) -> dict[str, Any]:
         """The value that a match of `phrases` gives each fact that has the phrase."""
         spelling = _GAP.sub(" ", found)
-        bare = re.sub(f"(?<= )(?:{pattern('links').pattern})", "", spelling)
+        bare = re.sub(f"(?<= )(?:{fact_pattern('links').pattern})", "", spelling)
         spellings = (each[:end] for each in (spelling, bare) for end in (None, -1))
         return next(filter(None, map(self._meanings.get, spellings)), {})
 
 
 def _whole(spelling: str) -> str:
-    words = rf"[\s_-]+(?:{pattern('links').pattern})?".join(map(re.escape, spelling.split(" ")))
+    words = rf"[\s_-]+(?:{fact_pattern('links').pattern})?".join(map(re.escape, spelling.split(" ")))
     opening = "" if is_unspaced(spelling[0]) else f"(?<!{LETTER})"
     return opening + words + ("" if is_unspaced(spelling[-1]) else f"s?(?!{LETTER})")
 
@@ -86,10 +86,10 @@ def _topic(spec: FactSpec) -> FactTopic:
         unit=unit if spec.type == "number" else None,
         is_money=dimension(unit) == "money" if unit else not group("money").isdisjoint(terms(whole)),
         periods=periods_in(whole),
-        is_count=spec.type == "number" and bool(pattern("names_count").search(whole)),
-        is_personal=bool(pattern("names_person").search(whole)),
-        is_replacement=bool(pattern("names_replacement").search(whole)),
-        is_past=bool(pattern("names_past").search(naming)) and not pattern("names_future").search(whole),
+        is_count=spec.type == "number" and bool(fact_pattern("names_count").search(whole)),
+        is_personal=bool(fact_pattern("names_person").search(whole)),
+        is_replacement=bool(fact_pattern("names_replacement").search(whole)),
+        is_past=bool(fact_pattern("names_past").search(naming)) and not fact_pattern("names_future").search(whole),
         is_negative=has_denial(whole),
     )
 

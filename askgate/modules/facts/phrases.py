@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from askgate.modules.facts.grammar import Claim, has_denial, is_denied, pattern, without
+from askgate.modules.facts.grammar import Claim, fact_pattern, has_denial, is_denied, without
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.patterns import find_whole
@@ -21,20 +21,20 @@ def read_choices(lexicon: Lexicon, doc: Doc, span: Span, asked: Collection[str] 
     for match in matches:
         before = folded[since : match.start()]
         # One denial covers both halves of "not opened or damaged".
-        carried = was_denied and bool(pattern("or").search(before)) and len(before.split()) <= 2
+        carried = was_denied and bool(fact_pattern("or").search(before)) and len(before.split()) <= 2
         was_denied = carried or is_denied(before, folded[match.end() : end])
         since = match.end()
         if meant := _meant(lexicon, match, rest, asked):
             topic, value = meant
             named.add(topic.spec.name)
-            if topic.spec.type != "boolean" or not pattern("intends").search(rest, 0, match.start() - start):
+            if topic.spec.type != "boolean" or not fact_pattern("intends").search(rest, 0, match.start() - start):
                 claim = Claim(topic.spec.name, value, doc, *match.span())
-                yield deny(claim, topic, is_not=bool(pattern("is_not").search(before))) if was_denied else claim
-    if lexicon.flags and not pattern("intends").search(rest):
+                yield deny(claim, topic, is_not=bool(fact_pattern("is_not").search(before))) if was_denied else claim
+    if lexicon.flags and not fact_pattern("intends").search(rest):
         said = terms(folded[start:end])
         for topic in lexicon.flags:
             if topic.spec.name not in named and _is_worded(topic, said, terms(rest), rest):
-                is_so = not has_denial(rest) and not pattern("denied_after").search(rest)
+                is_so = not has_denial(rest) and not fact_pattern("denied_after").search(rest)
                 yield Claim(topic.spec.name, is_so, doc, start, end)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from askgate.errors import InputError
-from askgate.languages import load
+from askgate.languages import pattern
 from askgate.policy.reading.shapes import Placed, as_mapping, at
 from askgate.policy.reading.yaml_text import read_yaml
 
@@ -74,13 +74,8 @@ def _end_of_subsections(sections: list[_Section], first: int) -> int:
 
 
 def _is_exception(section: _Section) -> bool:
-    return _exception_heading().match(section.heading) is not None
-
-
-@cache
-def _exception_heading() -> re.Pattern[str]:
-    headings = "|".join(words["markdown"]["exception"] for words in load("policy").values())
-    return re.compile(rf"[\W\d_]*(?:{headings})", re.IGNORECASE)
+    heading = pattern("policy", "markdown", "exception", within=r"[\W\d_]*%s", flags=re.IGNORECASE)
+    return heading.match(section.heading) is not None
 
 
 @cache

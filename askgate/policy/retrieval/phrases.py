@@ -1,19 +1,15 @@
 """The patterns of languages/*/prose.toml, each for all languages at once, since a pack may mix them."""
 
 import re
-from functools import cache
+from functools import partial
 
-from askgate.languages import load
+from askgate import languages
 from askgate.text.folding import fold
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=\S))+[.!?。！？]*")
 
 
-@cache
-def pattern(name: str) -> re.Pattern[str]:
-    """For folded text."""
-    sources = [language["patterns"][name] for language in load("prose").values()]
-    return re.compile("|".join(f"(?x:{each[4:]})" if each.startswith("(?x)") else f"(?:{each})" for each in sources))
+pattern = partial(languages.pattern, "prose", "patterns")  # for folded text
 
 
 def says(name: str, text: str) -> bool:

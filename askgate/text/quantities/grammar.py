@@ -11,9 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
-from typing import Any
 
-from askgate.languages import load
+from askgate.languages import load, pattern
 
 DIGITS = "0123456789"
 LOOK_BACK = 40
@@ -31,8 +30,7 @@ def meanings(table: str) -> dict[str, str]:
 @cache
 def shared_pattern(name: str, template: str = "%s") -> re.Pattern[str]:
     """The named pattern or table of any language, set into `template`."""
-    defining = [code for code, language in load("quantities").items() if _defines(language, name)]
-    return re.compile(template % f"(?:{'|'.join(_expand(code, f'{{{name}}}') for code in defining)})", re.ASCII)
+    return pattern("quantities", name, within=template, flags=re.ASCII, expand=_written_out)
 
 
 def just_before(name: str, text: str, position: int) -> re.Match[str] | None:
@@ -114,8 +112,9 @@ def _triggers(code: str, on: str) -> set[str]:
     return words
 
 
-def _defines(language: dict[str, Any], name: str) -> bool:
-    return name in language["patterns"] or name in language["words"]
+def _written_out(code: str, name: str) -> str | None:
+    language = load("quantities")[code]
+    return _expand(code, f"{{{name}}}") if name in language["patterns"] or name in language["words"] else None
 
 
 def _table(code: str, name: str) -> dict[str, str]:
@@ -126,8 +125,8 @@ def _table(code: str, name: str) -> dict[str, str]:
 def _expand(code: str, source: str) -> str:
     def fill(placeholder: re.Match[str]) -> str:
         name = placeholder[1] or placeholder[3]
-        pattern = load("quantities")[code]["patterns"].get(name)
-        body = _expand(code, pattern) if pattern else any_of(_table(code, name) or _missing(code, name))
+        piece = load("quantities")[code]["patterns"].get(name)
+        body = _expand(code, piece) if piece else any_of(_table(code, name) or _missing(code, name))
         return f"(?P<{placeholder[2]}>{body})" if placeholder[2] else f"(?:{body})"
 
     return _PLACEHOLDER.sub(fill, source)

@@ -3,8 +3,8 @@
 import re
 from datetime import date, datetime, time
 
+from askgate.languages import pattern
 from askgate.text.folding import fold
-from askgate.text.patterns import in_any_language
 from askgate.text.quantities.grammar import shared_pattern
 from askgate.text.quantities.quantity import Quantity
 from askgate.text.quantities.scanner import find_quantities
@@ -15,8 +15,8 @@ _LONGEST_MOMENT = 80
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?", re.ASCII)
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?P<time>T\d{4}(?:\d\d)?Z?)?", re.ASCII)
 _COMPACT_DAY = re.compile(r"\b(20\d\d)(\d\d)(\d\d)\b", re.ASCII)
-_DAY_FIRST = re.compile(in_any_language("day_first"), re.ASCII)
-_MONTH_FIRST = re.compile(in_any_language("month_first"), re.ASCII)
+_DAY_FIRST = pattern("language", "day_first", flags=re.ASCII)
+_MONTH_FIRST = pattern("language", "month_first", flags=re.ASCII)
 _MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)", re.ASCII)
 _ANY_DAY = date(2020, 1, 1)  # only settles the century of a two-digit year
 
