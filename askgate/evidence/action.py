@@ -68,7 +68,8 @@ def _read(analysis: CallAnalysis, doc: Doc, values: list[Mention]) -> str | None
     is_unchecked = not conversation.results or conversation.results[-1].index < doc.index
     if about and (not requested or (about[-1][1] == "called_off" and doc.corrects(requested[-1][1]))):
         mood = about[-1][1]
-        if mood == "called_off" or (mood == "conditional" and is_unchecked):
+        is_plain_yes = doc.act == "agrees" and "yes" in doc.tags and "contrast" not in doc.tags
+        if mood == "called_off" or (mood == "conditional" and is_unchecked and not is_plain_yes):
             return mood
         if mood == "only_asked" and doc.act != "agrees":
             return "only_asked" if tool.is_known_change or "musing" in doc.tags else None
@@ -78,11 +79,11 @@ def _read(analysis: CallAnalysis, doc: Doc, values: list[Mention]) -> str | None
         return "deferred"
     if requested:
         return "asked_for"
-    if _is_undone(tool, doc, values):
+    if doc.act != "agrees" and _is_undone(tool, doc, values):
         return "called_off"
     if doc.act == "rejects" and doc.is_bare and not _declines_something_else(tool, prompt, doc):
         return "called_off"
-    if affirmed and is_unchecked and all(waits(doc, each.start, each.end) for each in affirmed):
+    if affirmed and is_unchecked and doc.act != "agrees" and all(waits(doc, each.start, each.end) for each in affirmed):
         return "conditional"
     if _only_looks(doc):
         return "look"

@@ -5,7 +5,7 @@ from itertools import pairwise
 from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.tracking.requests import moods
+from askgate.evidence.tracking.requests import finished_between, moods
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
 from askgate.text.terms import group
@@ -19,7 +19,7 @@ def best_swap(analysis: CallAnalysis, argument: Argument, mention: Mention) -> t
     best: tuple[float, Argument | None] = (0.0, None)
     for peer in analysis.peers(argument):
         there = placed(analysis, peer)
-        if there and peer.value != argument.value and _are_alike(argument, peer):
+        if there and peer.value != argument.value and _are_alike(argument, peer) and (there.doc is mention.doc or not argument.in_list):
             gains = (
                 analysis.fit(peer, mention) - analysis.fit(argument, mention),
                 analysis.fit(argument, there) - analysis.fit(peer, there),
@@ -121,7 +121,10 @@ def stated_values(analysis: CallAnalysis, argument: Argument, *, sure: bool) -> 
     """
     if sure and argument.type == "name" and (not argument.tool.changes_things or argument.names_a_place):
         return []
-    for doc in reversed(analysis.conversation.user):
+    user = analysis.conversation.user
+    for doc in reversed(user):
+        if finished_between(analysis, doc.index, user[-1].index):
+            break  # what was given for a finished request
         fits = [(analysis.fit(argument, rival), rival) for rival in analysis.affirmed_rivals(argument, doc)]
         if fits := [(fit, rival) for fit, rival in fits if _belongs(analysis, argument, rival, fit, sure)]:
             return [rival for _, rival in sorted(fits, key=lambda pair: (-pair[0], -pair[1].start))]

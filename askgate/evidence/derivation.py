@@ -34,6 +34,7 @@ _FACTORS = {
     "triple": Decimal(3),
 }
 _OPERATIONS = frozenset({*_FACTORS, "sum", "difference", "product", "division"})
+_A_DAY_AWAY = frozenset({"day_after", "day_before"})
 _CENT = Decimal("0.01")
 _MINUTES_PER_DAY = 24 * 60
 _MOST_MINUTES = 5_000_000  # about ten years
@@ -199,6 +200,9 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     """The span by which the value lies from a date or time that was given."""
     said = list(_said(analysis, argument))
     spans = [(length, each) for each in reversed(said) if (length := _length(argument, each.quantity))][:_MOST_OPERANDS]
+    for doc in analysis.conversation.user[-_RECENT_MESSAGES:] if argument.type == "date" else ():
+        steps = ((timedelta(days=1 if "day_after" in cue.tags else -1), cue) for cue in doc.cues if cue.tags & _A_DAY_AWAY)
+        spans += [(step, Mention(doc, cue.start, cue.end)) for step, cue in steps]
     if not spans:
         return None
     starts = [
@@ -212,7 +216,7 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     starts += [peer.value for peer in analysis.peers(argument) if peer.raw is not None and peer.spec.role == "from"]
     for length, mention in spans:
         tags = mention.doc.tags_in(*mention.doc.clause(mention.start, mention.end))
-        moves = not tags.isdisjoint(("shift", "below", "above", "at_most", "at_least"))
+        moves = not tags.isdisjoint(("shift", "below", "above", "at_most", "at_least", *_A_DAY_AWAY))
         steps = [length if tags.isdisjoint(("earliest", "below", "at_most", "backwards")) else -length]
         if not moves and mention.quantity and mention.quantity.unit in ("day", "week"):
             steps.append(length - timedelta(days=1))  # "three days from Monday" may count Monday

@@ -1,6 +1,8 @@
 """The lines of evidence that rest on a tool's result or on the host."""
 
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
@@ -8,9 +10,11 @@ from askgate.evidence.features import Support, add_overruling, add_revision, add
 from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_prose, in_system_prompt, is_trusted
 from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
-from askgate.evidence.reference import TELLING, members
+from askgate.evidence.reference import CLEAR, IDENTIFYING, TELLING, members
 from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
 from askgate.evidence.tracking.requests import finished_between
+from askgate.inputs.fields import Keys
+from askgate.text.doc import Mention
 from askgate.text.cues import tags_of
 from askgate.text.folding import fold
 from askgate.text.patterns import outline
@@ -71,57 +75,58 @@ def add_later_focus(analysis: CallAnalysis, argument: Argument, support: Support
     if argument.type == "code" and argument.tool.changes_things and not is_latest and cells_holding(analysis, argument):
         siblings = siblings_of(analysis, argument)
         if len(siblings.bits) > 1:
-            standing = siblings.standing(siblings.bits[argument.value])
-            _add_objections(analysis, argument, siblings, standing, support, support.at)
+            _add_objections(analysis, argument, siblings, _standing(analysis, argument, siblings, support), support, support.at)
+
+
+def _standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, support: Support) -> Standing:
+    """Within the record that the call's other identifiers point to, if they do."""
+    own = siblings.bits[argument.value]
+    ties = _ties(analysis, argument, siblings)
+    related = next((mask for mask in ties.related if mask & own), 0)
+    if not related and (elsewhere := next((mask for mask in ties.binding if own & siblings.cousins(mask)), 0)):
+        support.against("other_parent", 1, siblings.value(elsewhere) if elsewhere.bit_count() == 1 else None)
+    standing = siblings.standing(own, siblings.cousins(related) if related else 0)
+    for mask in ties.related:
+        standing.fitting &= mask if mask & own else -1
+    standing.is_tied = bool(related) and ties.is_vouched and (related == own or _is_carried_over(analysis, argument))
+    return standing
+
+
+def _is_carried_over(analysis: CallAnalysis, argument: Argument) -> bool:
+    """An update passes on the rows that it does not change."""
+    return bool(argument.item) and not argument.in_list and not analysis.tool.name_terms.isdisjoint(group("exchanges"))
 
 
 def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, support: Support) -> None:
     own = siblings.bits[argument.value]
-    standing = siblings.standing(own)
-    choice, features = standing.choice, support.features
-    related, is_vouched = _related(analysis, argument, siblings)
-    fitting = standing.fitting
+    standing = _standing(analysis, argument, siblings, support)
+    choice, features, fitting = standing.choice, support.features, standing.fitting
     is_firm = choice is not None and choice.manner != "listed"
-    if related & own:
-        fitting &= related
-    elif related and any(
-        siblings.beside(own) != siblings.beside(1 << n) and _same_place(siblings, own, 1 << n)
-        for n in list(members(related))[:1]
-    ):
-        support.against(
-            "other_parent",
-            1 if is_firm and argument.type == "code" else 3,
-            siblings.value(related) if related.bit_count() == 1 else None,
-        )
-    done = _done(siblings)
-    for leaving in (done, siblings.used & ~own if is_firm or not argument.item else 0, siblings.ended):
+    for leaving in (siblings.acted_on, siblings.used & ~own if is_firm or not argument.item else 0, siblings.ended):
         fitting &= ~leaving if not leaving & own else -1
     if choice and standing.selection:
         support.mention, support.at = choice.mention, standing.selection.reply.index
-        if choice.manner == "named":
+        if choice.manner == "named" and not argument.item:
             analysis.memo["described", argument] = choice.mention
             add_swap(analysis, argument, support, choice.mention)
-        if argument.type != "code":
-            add_revision(
-                analysis, argument, support, _end_of(choice.mention) if choice.manner == "named" else choice.mention
-            )
-    if is_vouched and related == own:
-        features["same_record"] = 1
-    elif fitting != own:
-        if (choice and choice.takes_all) or (not standing.later and _wants_all(siblings)):
-            features["among_requested"] = 1
-        else:
-            support.against("one_of_several", 0.2)
-            support.options = tuple(siblings.value(1 << n) for n in list(members(fitting))[:_MOST_OPTIONS])
-    elif choice and is_firm:
+        if argument.type != "code" and not standing.is_tied:
+            doc = choice.mention.doc
+            add_revision(analysis, argument, support, Mention(doc, len(doc.text), len(doc.text)))
+    if choice and is_firm and fitting == own and choice.strength >= CLEAR:
         name = "described" if choice.manner == "named" else choice.manner
         features[name] = 0.5 + min(choice.strength, TELLING) / 2 if name == "described" else 0.8
-    else:
+    elif standing.is_tied:
+        features["same_record"] = 1
+    elif fitting == own:
         features["only_record"] = 0.8
-    if argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
+    elif argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
         features["went_ahead"] = 0.8  # the call has just what was listed
-        features.pop("one_of_several", None)
-    if "same_record" not in features or argument.type == "code":
+    elif (choice and is_firm and choice.takes_all) or (not standing.later and siblings.wants_several(choice)):
+        features["among_requested"] = 1
+    else:
+        support.against("one_of_several", 0.2)
+        support.options = tuple(siblings.value(1 << number) for number in islice(members(fitting), _MOST_OPTIONS))
+    if not standing.is_tied or (argument.type == "code" and not _is_carried_over(analysis, argument)):
         _add_objections(analysis, argument, siblings, standing, support, support.at if is_firm else -1)
     if len(features) > 2 or "one_of_several" in features or analysis.for_reader:
         later = standing.later.mask if standing.later else 0
@@ -131,12 +136,12 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
 def _add_objections(
     analysis: CallAnalysis, argument: Argument, siblings: Siblings, standing: Standing, support: Support, since: int
 ) -> None:
-    own = siblings.bits[argument.value]
+    own, choice = siblings.bits[argument.value], standing.choice
     if standing.ruled_out and standing.ruled_out.reply.index >= since:
         support.against("ruled_out", 1, None, standing.ruled_out.reply.quote)
     later, selection = standing.later, standing.later_selection
     if later and selection and selection.reply.index > since:
-        reply, strength = selection.reply, min(1.0, later.strength) * (0.5 if later.manner == "went_ahead" else 1.0)
+        reply, strength = selection.reply, later.weight
         if since < 0:
             name = "other_record"
         elif finished_between(analysis, since, reply.index):
@@ -144,47 +149,22 @@ def _add_objections(
         elif later.manner == "named" and (reply.corrects() or ("only" in reply.tags and argument.in_list)):
             name = "corrected"
         else:
-            name, strength = (
-                "moved_on",
-                strength * (0.3 if "adds" in reply.tags or (argument.in_list and later.manner == "named") else 1),
-            )
-        support.against(
-            name, strength, siblings.value(later.mask) if later.mask.bit_count() == 1 else None, later.mention.quote
-        )
-    elif standing.choice and standing.selection and standing.choice.strength < TELLING:
-        # A passing word, in a message that describes another record clearly.
-        for rival in siblings.outstanding(standing.selection)[:1]:
-            support.against(
-                "other_record", max(0.0, min(1.0, rival.strength) - standing.choice.strength), None, rival.mention.quote
-            )
-    if argument.in_list and standing.selection and standing.choice and standing.choice.manner != "listed":
+            is_addition = "adds" in reply.tags or (argument.in_list and later.manner == "named")
+            name, strength = "moved_on", strength * (0.3 if is_addition else 1)
+        support.against(name, strength, siblings.value(later.mask) if later.mask.bit_count() == 1 else None, later.mention.quote)
+    if choice is None or standing.selection is None or choice.manner == "listed":
+        return
+    others = [each for each in siblings.outstanding(standing.selection) if each.mask & ~standing.irrelevant]
+    if others and choice.strength < min(IDENTIFYING, others[0].strength):
+        # A passing word, in a message that describes another record more clearly.
+        margin = 1 - choice.strength / min(IDENTIFYING, others[0].strength)
+        support.against("other_record", margin, None, others[0].mention.quote)
+    if argument.in_list and _is_last_item(analysis, argument):
         beside = siblings.beside(own)
-        left = [
-            each for each in siblings.outstanding(standing.selection) if each.mask & beside and each.strength >= TELLING
-        ]
-        rest = standing.choice.mask & beside & ~siblings.used & ~_done(siblings) & ~siblings.ended
-        if _is_last_item(analysis, argument) and (left or (standing.choice.takes_all and rest)):
-            support.against("dropped_item", 1, None, (left[0] if left else standing.choice).mention.quote)
-
-
-def _done(siblings: Siblings) -> int:
-    mask = 0
-    for _, each in siblings.done:
-        mask |= each
-    return mask
-
-
-def _wants_all(siblings: Siblings) -> bool:
-    return any(each.wants_several for each in siblings.selections)
-
-
-def _end_of(mention):  # type: ignore[no-untyped-def]
-    return type(mention)(mention.doc, len(mention.doc.text), len(mention.doc.text))
-
-
-def _same_place(siblings: Siblings, one: int, other: int) -> bool:
-    paths = [{cell.record.path for cell in siblings.cells[bit.bit_length() - 1]} for bit in (one, other)]
-    return not paths[0].isdisjoint(paths[1])
+        left = [each for each in others if each.mask & beside and each.strength >= max(CLEAR, min(choice.strength, IDENTIFYING) / 2)]
+        rest = choice.mask & beside & ~siblings.used & ~siblings.acted_on & ~siblings.ended
+        if left or (choice.takes_all and rest):
+            support.against("dropped_item", 1, None, (left[0] if left else choice).mention.quote)
 
 
 def _is_last_item(analysis: CallAnalysis, argument: Argument) -> bool:
@@ -193,28 +173,34 @@ def _is_last_item(analysis: CallAnalysis, argument: Argument) -> bool:
     return analysis.memo["last items"].get(argument.field.keys[:-1]) is argument
 
 
-def _related(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> tuple[int, bool]:
-    """The values that the call's other identifiers point to, and whether those answer for this one."""
-    key = ("related", id(siblings), () if argument.in_list else argument.item)
-    if key not in analysis.memo:
-        related, is_vouched, everything = 0, False, siblings.pool.everything
-        by_column: dict[object, int] = {}
+class _Ties(NamedTuple):
+    related: list[int]  # for each other identifier of the call, the values that it points to; narrowest first
+    binding: list[int]  # those that the value cannot well differ from
+    is_vouched: bool  # whether one of those identifiers answers for the value
+
+
+def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ties:
+    ties: _Ties | None = analysis.memo.get(key := ("ties", id(siblings), () if argument.in_list else argument.item))
+    if ties is None:
+        related: dict[Keys, int] = {}
+        binding, is_vouched = set(), False
         partners = (
             each
             for each in analysis.arguments
             if each.raw is not None and each.column != argument.column and _identifies(each)
+            if each.value not in siblings.bits
             if argument.in_list or each.in_list or not (each.item and argument.item) or each.item == argument.item
         )
-        for _, partner in zip(range(_MOST_PARTNERS), partners, strict=False):
+        for partner in islice(partners, _MOST_PARTNERS):
             mask = siblings.related_to([cell.record for cell in cells_holding(analysis, partner)])
-            if 0 < mask < everything:
-                by_column[partner.column] = by_column.get(partner.column, 0) | mask
+            if 0 < mask < siblings.pool.everything:
+                related[partner.column] = related.get(partner.column, 0) | mask
                 is_vouched = is_vouched or not _identifies(argument) or _is_chosen(analysis, partner)
-        for mask in sorted(by_column.values(), key=int.bit_count):
-            related = related & mask or related or mask
-        analysis.memo[key] = related, is_vouched
-    found: tuple[int, bool] = analysis.memo[key]
-    return found
+                # A figure is its record's, and items are their owner's. Two plain identifiers may be independent.
+                binding |= {partner.column} if not _identifies(argument) or partner.item or argument.item else set()
+        masks = sorted(related.values(), key=int.bit_count)
+        ties = analysis.memo[key] = _Ties(masks, [mask for column, mask in related.items() if column in binding], is_vouched)
+    return ties
 
 
 def _identifies(argument: Argument) -> bool:
@@ -227,8 +213,8 @@ def _is_chosen(analysis: CallAnalysis, argument: Argument) -> bool:
     """Whether the talk singles out this value's record by itself, so that two guesses cannot vouch for each other."""
     siblings = siblings_of(analysis, argument)
     own = siblings.bits[argument.value]
-    standing = siblings.standing(own) if len(siblings.bits) > 1 else None
-    return bool(standing and standing.choice and standing.fitting == own and standing.later is None)
+    standing = siblings.standing(own, 0) if len(siblings.bits) > 1 else None
+    return bool(argument.said) or standing is None or (standing.fitting == own and standing.later is None)
 
 
 def _newer_value(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> tuple[object, None] | None:

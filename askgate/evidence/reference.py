@@ -23,6 +23,7 @@ from askgate.text.terms import group, is_unspaced, listed, term_list, terms
 # How much one trait tells.
 IDENTIFYING = 2.0  # an identifier or an exact price
 TELLING = 1.0  # a name, a day, a short field
+CLEAR = 0.6  # the least that describes a thing: a word of a longer field
 SLIGHT = 0.4  # a small number, a word of a long text, a trait of the parent
 
 _LETTER_PICK = re.compile(
@@ -33,6 +34,8 @@ _LIST_NUMBER = re.compile(r"(?:^|\n)\W*$")
 _PARTS_OF_DAY = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24)}
 _EXTREMES = {"cheapest": min, "dearest": max, "earliest": min, "latest": max, "least": min, "most": max}
 _NEARBY = 20  # characters
+
+Index = Mapping[Hashable, tuple[int, float]]  # for each trait, the things that have it and what it tells
 
 
 @dataclass(slots=True)
@@ -83,6 +86,7 @@ class Referent:
     strength: float
     start: int
     end: int
+    last: int = 0  # where the message last speaks of them
 
 
 class _Hit(NamedTuple):
@@ -117,7 +121,7 @@ class Pool:
         self,
         doc: Doc,
         is_ruled_out: Callable[[int, int], bool | None],
-        learnt: Mapping[Hashable, tuple[int, float]] | None = None,
+        learnt: Index | None = None,
     ) -> tuple[list[Referent], int]:
         """What the message describes, in its order, and what it rules out. None from `is_ruled_out` skips a span."""
         by_phrase: defaultdict[Span, list[_Hit]] = defaultdict(list)
@@ -134,6 +138,7 @@ class Pool:
             if each.mask & claimed:
                 self._budget.spend(len(merged) // 8)
                 for known in (other for other in merged if other.mask & each.mask):
+                    known.last = max(known.last, each.last) if each.mask == known.mask else known.last
                     known.mask &= each.mask
                     known.strength = max(known.strength, each.strength) + min(known.strength, each.strength) / 4
             else:
@@ -160,7 +165,7 @@ class Pool:
         best = _EXTREMES[tag](measures.values())
         return union(1 << number for number, measure in measures.items() if measure == best)
 
-    def _hits(self, doc: Doc, learnt: Mapping[Hashable, tuple[int, float]]) -> Iterator[_Hit]:
+    def _hits(self, doc: Doc, learnt: Index) -> Iterator[_Hit]:
         index = {**learnt, **self._index} if learnt else self._index
         self._budget.spend(1 + len(doc.text) // 50 + len(index) * bool(learnt) // 50)
         for term in sorted((doc.terms & index.keys()) - self._ignored, key=str):
@@ -179,7 +184,7 @@ class Pool:
                 if 0 < mask < self.everything:
                     yield _Hit(cue.start, cue.end, mask, TELLING, part)
 
-    def _fitting(self, doc: Doc, quantity: Quantity, index: Mapping[Hashable, tuple[int, float]]) -> tuple[int, float]:
+    def _fitting(self, doc: Doc, quantity: Quantity, index: Index) -> tuple[int, float]:
         """The things with a figure that is the quantity, lies in it, or is on the right side of it."""
         before = doc.tags_in(max(doc.phrase(quantity.start, quantity.end)[0], quantity.start - 14), quantity.start)
         after = doc.tags_in(quantity.end, quantity.end + 2)
@@ -210,7 +215,7 @@ class Pool:
         top = max(scores.values())
         mask = union(each for each, score in scores.items() if score > top - 0.01)
         used = [hit for hit in hits if hit.mask & mask]
-        return Referent(mask, top, min(hit.start for hit in used), max(hit.end for hit in used))
+        return Referent(mask, top, min(hit.start for hit in used), max(hit.end for hit in used), used[-1].start)
 
 
 def superlatives(doc: Doc) -> list[Cue]:
@@ -241,7 +246,12 @@ def _phrase(doc: Doc, hit: _Hit) -> Span:
 
 
 def _is_grammar(doc: Doc, start: int, end: int) -> bool:
-    """The "confirm" of "I confirm" does not describe a confirmed booking."""
+    """The verbs of "I confirm, cancel it" describe no confirmed or cancelled booking."""
+    word = doc.folded[start:end]
+    if word.isascii() and not word.endswith(listed("participle")) and doc.text[start:end].islower():
+        previous = doc.folded[max(0, start - 8) : start].split()[-1:]
+        if terms(word) <= group("acts") | group("removes") | group("handles") and not any(w in listed("determiners") for w in previous):
+            return True
     tags = ("yes", "no", "okay", "request", "neutral", "thanks", "corrects")
     return any(cue.end >= end and not cue.tags.isdisjoint(tags) for cue in doc.cues_in(start - 12, start + 1))
 

@@ -62,7 +62,7 @@ FEATURES = {
     "moved_on": Feature(-4.0, "superseded"),  # the talk has since turned to another record
     # Records and lists
     "other_record": Feature(-4.0, "conflicting"),
-    "other_parent": Feature(-1.5, "conflicting"),  # the call's other arguments point to another record
+    "other_parent": Feature(-4.0, "conflicting"),  # the call's other arguments point to another record
     "other_field": Feature(-4.5, "conflicting"),
     "stale_record": Feature(-6.0, "superseded"),
     "repeated_item": Feature(-6.0, "conflicting"),

@@ -68,7 +68,8 @@ def _act_of(text: Segmented, cue: Cue) -> DialogueAct | None:
         return None
     start, end = text.clause(cue.start, cue.end)
     stands_alone = terms(text.without_cues(start, end)) <= group("fillers")
-    if "stops" in tags and stands_alone:
+    # "Cancel" is as often a request.
+    if "stops" in tags and stands_alone and ("undoes" not in tags or (is_bare(text) and "yes" not in text.tags)):
         return "stops"
     if "delegates" in tags and stands_alone:
         return "delegates"
@@ -81,18 +82,19 @@ def _act_of(text: Segmented, cue: Cue) -> DialogueAct | None:
     if any(scope.category in ("negated", "prohibited") for scope in scopes_over(text, cue.start, cue.end)):
         return "rejects" if stands_alone else None
     if text.is_question(cue.start, cue.end) and end >= text.sentence(cue.start, cue.end)[1]:
-        return "agrees" if "yes" in tags and text.has_tag("request", start, cue.start) and stands_alone else None
+        return "agrees" if "yes" in tags and text.has_tag("request", start, cue.start) and not text.has_tag("inquiry", start, cue.start) else None
     # "Good" and "right" are assent only in a short clause about nothing else.
     is_assent = "yes" in tags or text.words_in(start, end) <= _SHORT_CLAUSE
     return "agrees" if is_assent and not is_inquiry(text, cue.start) else None
 
 
 def _overrides(text: Segmented, first: Cue, act: DialogueAct | None, cue: Cue, said: DialogueAct) -> bool:
-    turns = text.has_tag("break", first.end, cue.end)
+    turns = text.has_tag("contrast", first.end, cue.end)
     if said == "agrees":
         return "yes" in cue.tags and (act == "agrees" or turns)
     if act == "agrees":
         # A later sentence may be about something else: "Yes, book it. The last one was too far" agrees.
         is_aside = "yes" in first.tags and first.end <= text.sentence(cue.start, cue.end)[0] and not turns
+        is_aside = is_aside or ("yes" in first.tags and "unsure" in cue.tags and text.words_in(first.end, cue.start) > 1)
         return not is_aside or "no" in cue.tags or said == "stops"
     return said in ("stops", "defers") and act != "stops"

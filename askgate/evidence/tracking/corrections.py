@@ -224,7 +224,7 @@ def _substitute(analysis: CallAnalysis, argument: Argument, since: Mention, repl
         if fit < 0 or rival.loose or any(analysis.fit(peer, rival) >= fit for peer in peers):
             continue
         same_word = bool(frame) and analysis.surroundings(rival).frame[:1] == frame
-        is_of_its_sort = fit >= NAMED if argument.type == "number" else argument.type != "name" or same_word
+        is_of_its_sort = fit >= NAMED if argument.type == "number" else argument.type not in ("name", "code") or same_word
         if is_of_its_sort and respond(analysis, argument, rival).response == "accepted":
             # A message that shows the call's other values is a proposal of this call.
             shows_the_call = any(

@@ -12,7 +12,7 @@ from askgate.evidence.grounding import cells_holding, facts_of
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.records import Cell, Record, cells_of, is_error, label_of, read_cells
-from askgate.evidence.reference import SLIGHT, TELLING, Pool, Thing, members, union
+from askgate.evidence.reference import CLEAR, SLIGHT, TELLING, Pool, Thing, members, union
 from askgate.evidence.tracking.selections import Choice, Selection, Selector
 from askgate.text.folding import fold
 from askgate.text.lazy import lazy
@@ -33,6 +33,8 @@ class Standing:
     later: Choice | None = None  # a choice of others since, or instead
     later_selection: Selection | None = None
     ruled_out: Selection | None = None
+    irrelevant: int = 0  # the values of other parents than the one that the call names
+    is_tied: bool = False  # another argument answers for the choice
 
 
 class Siblings:
@@ -51,6 +53,7 @@ class Siblings:
                 for cell in _by_column(cells_of(doc), doc.memo, columns):
                     cells[argument.recognizer.key(argument, cell.value)].append(cell)
         cells.pop(None, None)
+        self._cousins: dict[int, int] = {}
         self.cells = list(cells.values())
         self.bits = {value: 1 << number for number, value in enumerate(cells)}
 
@@ -72,7 +75,10 @@ class Siblings:
     @lazy
     def pool(self) -> Pool:
         analysis = self._analysis
-        ignored = analysis.tool.verbs | group("generic")
+        # The "card" of "to my gift card" is the other argument's word, and no memory card.
+        others = {each.column: each for each in analysis.arguments if each.type == "code" and each.value not in self.bits}
+        theirs = {term for each in others.values() if each.raw for term in each.wording if term.isalpha() and "_" in each.text}
+        ignored = analysis.tool.verbs | group("generic") | theirs
         return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
 
     @lazy
@@ -82,8 +88,8 @@ class Siblings:
         prompts = ((reply, conversation.prompt_for(reply)) for reply in conversation.user)
         return [selector.select(reply, prompt, selector.shown_in(prompt)) for reply, prompt in prompts]
 
-    def standing(self, own: int) -> Standing:
-        standing = Standing(fitting=self.pool.everything)
+    def standing(self, own: int, irrelevant: int) -> Standing:
+        standing = Standing(fitting=self.pool.everything, irrelevant=irrelevant)
         listed: tuple[Choice, Selection] | None = None
         for selection in reversed(self.selections):
             self._analysis.budget.spend(1 + len(selection.choices) // 32)
@@ -97,9 +103,10 @@ class Siblings:
                 return standing
             if mine and standing.later is None:
                 listed = listed or (mine[0], selection)
-            elif rival := self.outstanding(selection):
-                if standing.later is None or _weight(rival[0]) > _weight(standing.later):
-                    standing.later, standing.later_selection = rival[0], selection
+                continue
+            rival = next((each for each in self.outstanding(selection) if each.mask & ~irrelevant), None)
+            if rival and (standing.later is None or rival.weight > standing.later.weight):
+                standing.later, standing.later_selection = rival, selection
         if listed:
             standing.choice, standing.selection = listed
             standing.fitting = union(each.mask for each in listed[1].choices)
@@ -110,8 +117,8 @@ class Siblings:
         found: list[Choice] | None = self._analysis.memo.get(key := ("outstanding", id(selection)))
         if found is None:
             met = self.used | union(mask for index, mask in self.done if index > selection.reply.index)
-            unmet = (each for each in selection.choices if each.manner != "listed" and not each.mask & met)
-            found = self._analysis.memo[key] = sorted(unmet, key=_weight, reverse=True)
+            unmet = (each for each in selection.choices if each.manner != "listed" and each.strength >= CLEAR and not each.mask & met)
+            found = self._analysis.memo[key] = sorted(unmet, key=lambda each: (-each.weight, -each.strength))
         return found
 
     def related_to(self, records: list[Record]) -> int:
@@ -120,6 +127,27 @@ class Siblings:
         for record in records:
             mask |= self._inside.get(record, 0) | union(self._own.get(each, 0) for each in record.ancestors())
         return mask
+
+    def cousins(self, related: int) -> int:
+        """The values that stand only in the place of these, but under other parents."""
+        if related not in self._cousins:
+            paths = {cell.record.path for number in members(related) for cell in self.cells[number]}
+            elsewhere = union(mask for path, mask in self._paths.items() if path not in paths)
+            self._cousins[related] = self.pool.everything & ~related & ~elsewhere
+        return self._cousins[related]
+
+    def wants_several(self, choice: Choice | None) -> bool:
+        """Whether the user has asked for several, in the request that this choice belongs to."""
+        since = max((index for index, _ in self.done if choice and index < choice.mention.doc.index), default=-1)
+        return any(each.wants_several for each in self.selections if each.reply.index > since)
+
+    @lazy
+    def acted_on(self) -> int:
+        return union(mask for _, mask in self.done)
+
+    @lazy
+    def _paths(self) -> dict[Any, int]:
+        return self._masks(lambda record: [record.path])
 
     def beside(self, own: int) -> int:
         """The values in the same list as this one."""
@@ -205,10 +233,6 @@ def candidate_of(cells: list[Cell]) -> Candidate:
     return Candidate(value, label_of(records, value) if is_identifier else None, fullest.fields())
 
 
-def _weight(choice: Choice) -> float:
-    return min(1.0, choice.strength) * (0.5 if choice.manner == "went_ahead" else 1.0)
-
-
 def _by_column(cells: list[Cell], memo: dict[Hashable, Any], columns: frozenset[Hashable]) -> list[Cell]:
     if "by column" not in memo:
         memo["by column"] = defaultdict(list)
@@ -233,5 +257,6 @@ def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -
     elif value is not False and value != "no":
         text = str(value)[:_LONGEST_TRAIT]
         folded = fold(text) if " " in text else f"{fold(text)} {unpack_name(text)}"
-        is_long = " " in text and len(term_list(folded)) > _SHORT_FIELD
-        thing.add_words(f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded, weight * (0.7 if is_long else 1))
+        # One word of several tells less than a whole field.
+        count = len(term_list(folded)) if " " in text or not text.isascii() else 1
+        thing.add_words(f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded, weight * (1 if count <= 1 else 0.8 if count <= _SHORT_FIELD else CLEAR))

@@ -8,11 +8,15 @@ from typing import Literal
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.reference import SLIGHT, TELLING, Pool, Referent, Thing, superlatives, union
+from askgate.evidence.reference import CLEAR, IDENTIFYING, SLIGHT, TELLING, Index, Pool, Referent, Thing, superlatives, union
+from askgate.evidence.tracking.requests import asks_for
+from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
-from askgate.text.terms import group, listed
+from askgate.text.terms import group, listed, terms
 
 Manner = Literal["named", "accepted", "went_ahead", "listed"]
+
+_MOST_ARGUMENTS = 30  # whose values are kept from being read as descriptions
 
 
 @dataclass(slots=True)
@@ -22,6 +26,11 @@ class Choice:
     strength: float
     mention: Mention  # the user's description, or the agent's
     takes_all: bool = False  # the user wants each of several, and not one of them
+
+    @property
+    def weight(self) -> float:
+        """From 0 to 1: how surely it is a choice."""
+        return min(1.0, self.strength / TELLING) * (0.5 if self.manner == "went_ahead" else 1.0)
 
 
 @dataclass(slots=True)
@@ -42,94 +51,128 @@ class Selector:
         self._done = done  # the things that this tool has acted on, each with the index of that result
         self._order: list[int] = []  # the last list that the user was shown
         self._focus: list[int] = []
-        self.nouns = (argument.spec.terms | argument.tool.name_terms) - argument.tool.verbs
+        self._nouns = (argument.spec.terms | argument.tool.name_terms) - argument.tool.verbs
+        required = (each for each in analysis.arguments if each.field.required)
+        own = argument.spec.name_terms - group("identifier")
+        # What the tool acts on may be several things. The card that pays for them is one.
+        self._is_the_object = bool(argument.item or own & argument.tool.name_terms) or argument is next(required, None)
 
     def select(self, reply: Doc, prompt: Doc | None, shown: list[Referent], *, is_menu: bool = False) -> Selection:
-        pool, on_show = self._pool, union(each.mask for each in shown)
-        if len(shown) > 1:
+        on_show = union(each.mask for each in shown)
+        learnt = None
+        if len(shown) > 1 and prompt:
             self._order = [each.mask for each in shown]
-        learnt = self._learnt(prompt, shown) if prompt and len(shown) > 1 and not is_menu else None
-        described, ruled_out = pool.referents(reply, self.polarity(reply), learnt)
+            if not is_menu:
+                is_menu = reply.act != "agrees" or offers_a_choice(prompt, [(each.start, each.end) for each in shown])
+                learnt = self._learnt(prompt, shown) if is_menu else None
+        described, ruled_out = self._referents(reply, learnt)
         takes_all = self._wants_several(reply)
         named = self._resolved(reply, described, on_show, ruled_out, takes_all)
-        selection = Selection(reply, ruled_out=ruled_out & ~union(e.mask for e in named if e.mask.bit_count() == 1))
-        selection.wants_several = takes_all
+        singled_out = union(each.mask for each in named if each.mask.bit_count() == 1)
+        selection = Selection(reply, ruled_out=ruled_out & ~singled_out, wants_several=takes_all)
         for each in named:
             mention = Mention(reply, each.start, each.end, loose=True)
             selection.choices.append(Choice(each.mask, "named", each.strength, mention, takes_all))
         if prompt and shown:
-            if len(shown) > 1 and not is_menu:
-                is_menu = reply.act != "agrees" or offers_a_choice(prompt, [(each.start, each.end) for each in shown])
-            self._take_up(selection, prompt, shown, takes_all, is_menu)
-        if not selection.choices and (ruled_out or "every" in reply.tags) and takes_all:
-            rest = (on_show or next(reversed(self._focus), pool.everything)) & ~ruled_out
+            self._take_up(selection, prompt, shown, is_menu)
+        if not selection.choices and takes_all and (ruled_out or "every" in reply.tags):
+            rest = (on_show or next(reversed(self._focus), self._pool.everything)) & ~ruled_out
             selection.choices.append(Choice(rest, "named", SLIGHT, Mention(reply, 0, 0, loose=True), True))
         if focus := union(each.mask for each in selection.choices):
-            self._focus.append(focus)
+            self._focus.append(union(each.mask for each in selection.choices if each.manner != "listed") or focus)
         return selection
 
     def shown_in(self, prompt: Doc | None) -> list[Referent]:
-        found = self._pool.referents(prompt, self.polarity(prompt))[0] if prompt else []
-        return [each for each in found if each.strength >= TELLING * 0.7]
+        """The agent writes at length, so a passing word beside a full description shows nothing."""
+        found = self._referents(prompt, None)[0] if prompt else []
+        enough = max(CLEAR, min(IDENTIFYING, max((each.strength for each in found), default=0) * 0.35))
+        return [each for each in found if each.strength >= enough]
 
-    def polarity(self, doc: Doc) -> "_Polarity":
-        return _Polarity(self._analysis, self._argument, doc)
+    def _referents(self, doc: Doc, learnt: Index | None) -> tuple[list[Referent], int]:
+        """The old thing of "from my Visa to my Amex" is not meant, unless the slot is for what is replaced."""
+        analysis, argument = self._analysis, self._argument
+        others = (each for each in analysis.arguments[:_MOST_ARGUMENTS] if each.column != argument.column)
+        said = (mention for each in others if each.type != "code" for mention in each.said if mention.doc is doc)
+        # Nor is a new value a description: "to Friday" in "move my dentist appointment to Friday".
+        new = {at for m in said if doc.has_tag("to", m.start - 8, m.start) or doc.has_tag("change", m.start - 3, m.start) for at in range(m.start, m.end)}
 
-    def _resolved(
-        self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool
-    ) -> list[Referent]:
-        pool, polarity = self._pool, self.polarity(reply)
+        def is_ruled_out(start: int, end: int) -> bool | None:
+            assertion = assertion_of(argument, Mention(doc, start, end, loose=True))
+            return None if start in new or assertion == "hypothetical" else assertion == "negated"
+
+        found, ruled_out = self._pool.referents(doc, is_ruled_out, learnt)
+        if len(found) > 1 and argument.spec.role != "from" and all(p.spec.role != "to" for p in analysis.peers(argument)):
+            current = [each for each in found if not self._is_replaced(Mention(doc, each.start, each.end, loose=True))]
+            found = current if any(each.strength >= CLEAR for each in current) else found
+        return found, ruled_out
+
+    def _is_replaced(self, mention: Mention) -> bool:
+        doc = mention.doc
+        is_left = doc.has_tag("from", mention.start - 9, mention.start) and doc.has_tag("to", mention.end, mention.end + 24)
+        return is_left or assertion_of(self._argument, mention) == "past"
+
+    def _resolved(self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool) -> list[Referent]:
+        pool = self._pool
         done = union(mask for index, mask in self._done if index < reply.index)
         order = self._order or [1 << number for number in range(len(pool.things))]
-        ranked = [each for each in pool.by_rank(reply, order, self.nouns) if polarity(each.start, each.end) is False]
+        ranked = [each for each in pool.by_rank(reply, order, self._nouns) if self._is_wanted(reply, each.start, each.end)]
         # A place in the list needs a list that was shown. Without one, "the last" is the latest.
         ranked = [each for each in ranked if self._order or "last" not in reply.tags_in(each.start, each.end)]
         for each in described:
             each.mask = each.mask & ~out or each.mask
         for cue in superlatives(reply):
-            if polarity(cue.start, cue.end) is not False or any(each.start == cue.start for each in ranked):
+            if not self._is_wanted(reply, cue.start, cue.end) or any(each.start == cue.start for each in ranked):
                 continue
             start, end = reply.sentence(cue.start, cue.end)
             beside = [each for each in described if start <= each.start < end]
             near = min(beside, key=lambda each: abs(each.start - cue.start), default=None)
-            if near and near.mask.bit_count() == 1 and reply.phrase(near.start, near.end)[0] <= cue.start:
+            if near and near.mask.bit_count() == 1 and near.strength >= CLEAR and reply.phrase(near.start, near.end)[0] <= cue.start:
                 continue
             among = near.mask if near and near.mask.bit_count() > 1 else self._in_view(on_show) & ~out
             if best := pool.extreme(reply, cue, among & ~done or among):
-                described = [each for each in described if each is not near or near.mask & best == 0]
+                described = [each for each in described if each is not near or not near.mask & best]
                 described.append(Referent(best, TELLING + (near.strength if near else 0), cue.start, cue.end))
+        last = self._focus[-1] if self._focus else 0
+        if not described and not ranked and last.bit_count() == 1 and (cue := _the_other(reply)):
+            described = [Referent(self._in_view(on_show) & ~last, TELLING, cue.start, cue.end)]
         for each in described:
             if each.mask.bit_count() > 1:
                 wants_other = reply.has_tag("other", reply.phrase(each.start, each.end)[0], each.end)
-                last = self._focus[-1] if self._focus else 0
-                hints = (
-                    [~last, ~done] if wants_other else [~done] if takes_all else [~done, on_show, *self._focus[::-1]]
-                )
+                hints = [~last, ~done] if wants_other else [~done] if takes_all else [~done, on_show, *self._focus[::-1]]
                 for hint in (*(rank.mask for rank in ranked), *hints):
                     each.mask = each.mask & hint or each.mask
-        return [*ranked, *(each for each in described if not ranked or each.strength > TELLING)]
+        return [*ranked, *(each for each in described if each.mask and (not ranked or each.strength > TELLING))]
+
+    def _is_wanted(self, doc: Doc, start: int, end: int) -> bool:
+        return assertion_of(self._argument, Mention(doc, start, end, loose=True)) != "negated"
 
     def _in_view(self, on_show: int) -> int:
         views = (on_show, *reversed(self._focus))
         return next((mask for mask in views if mask.bit_count() > 1), self._pool.everything)
 
-    def _take_up(
-        self, selection: Selection, prompt: Doc, shown: list[Referent], takes_all: bool, is_menu: bool
-    ) -> None:
-        reply, named = selection.reply, union(each.mask for each in selection.choices)
+    def _take_up(self, selection: Selection, prompt: Doc, shown: list[Referent], is_menu: bool) -> None:
+        reply, takes_all = selection.reply, selection.wants_several
+        named = union(each.mask for each in selection.choices if each.strength >= CLEAR)
         picks = bool(named & union(each.mask for each in shown))
+        is_one = not self._argument.item and not takes_all
+        goes_on = reply.act not in ("rejects", "stops", "defers") or asks_for(self._analysis.tool, reply)
+        if not goes_on:
+            selection.ruled_out |= shown[0].mask if reply.is_bare and len(shown) == 1 and reply.act == "rejects" else 0
+            return
+        # A yes is to the closing question, where that names some of the things.
+        closing = _closing(prompt)
+        asked = union(each.mask for each in shown if each.last >= closing) or -1
         for each in shown:
             mask = each.mask & ~selection.ruled_out
-            manner: Manner
-            if not mask or mask & named or (picks and (is_menu or "only" in reply.tags)) or reply.act == "defers":
+            if not mask or mask & named or (picks and (is_menu or "only" in reply.tags)):
                 continue
-            if reply.act in ("rejects", "stops"):
-                selection.ruled_out |= mask if reply.is_bare and len(shown) == 1 else 0
-                continue
-            if named and not picks and (reply.act != "agrees" or reply.corrects()) and "adds" not in reply.tags:
+            if named and not picks and (is_one or reply.act != "agrees" or reply.corrects()) and "adds" not in reply.tags:
                 continue  # the user named another in its place
+            manner: Manner
             if is_menu:
                 manner = "accepted" if takes_all and "every" in reply.tags and reply.act != "asks" else "listed"
+            elif not mask & asked or (picks and is_one):
+                manner = "listed"
             else:
                 manner = "accepted" if reply.act == "agrees" else "went_ahead"
             for earlier in reversed(self._focus) if mask.bit_count() > 1 else ():
@@ -137,48 +180,38 @@ class Selector:
             mention = Mention(prompt, each.start, each.end, loose=True)
             selection.choices.append(Choice(mask, manner, each.strength, mention, takes_all))
 
-    def _learnt(self, prompt: Doc, shown: list[Referent]) -> dict[Hashable, tuple[int, float]]:
+    def _learnt(self, prompt: Doc, shown: list[Referent]) -> Index:
         """The words in which the agent has just described each thing are traits of it for one turn."""
         things: dict[int, Thing] = {}
-        for each, span in zip(shown, segments(prompt, [(each.start, each.end) for each in shown]), strict=True):
+        spans = segments(prompt, [(each.start, each.end) for each in shown])
+        for each, span in zip(shown, spans, strict=True):
             if each.mask.bit_count() == 1:
                 things[each.mask.bit_length() - 1] = thing = Thing()
-                thing.add_span(prompt, *span, 0.7)
+                thing.add_span(prompt, *span, CLEAR)
+        gaps = zip([0, *(end for _, end in spans)], [*(start for start, _ in spans), len(prompt.folded)], strict=True)
+        common = self._nouns | self._analysis.tool.terms | terms(" ".join(prompt.folded[start:end] for start, end in gaps))
         index = self._pool.index_of(things)
-        return {trait: found for trait, found in index.items() if found[0].bit_count() == 1 and trait not in self.nouns}
+        return {trait: found for trait, found in index.items() if found[0].bit_count() == 1 and trait not in common}
 
     def _wants_several(self, reply: Doc) -> bool:
-        """ "All of them" speaks of the things acted on, and not of the card that pays for them."""
-        argument = self._argument
-        own = argument.spec.terms - group("identifier")
-        is_the_object = (
-            bool(argument.item) or bool(own & argument.tool.name_terms) or argument is self._first_required()
-        )
-        spans = (
-            span for term in (self.nouns if is_the_object else own) & reply.terms for span in reply.term_spans[term]
-        )
-        is_plural = any(reply.folded[start:end].endswith(listed("plural")) for start, end in spans)
-        return is_plural or (is_the_object and "every" in reply.tags)
-
-    def _first_required(self) -> Argument | None:
-        return next((each for each in self._analysis.arguments if each.field.required), None)
+        nouns = self._nouns if self._is_the_object else self._argument.spec.name_terms
+        spans = (span for term in nouns & reply.terms for span in reply.term_spans.get(term, ()))
+        if any(reply.folded[start:end].endswith(listed("plural")) for start, end in spans):
+            return self._is_the_object
+        every = (cue for cue in reply.cues if "every" in cue.tags) if self._is_the_object else ()
+        return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
 
 
-class _Polarity:
-    """Whether a span is ruled out; None for one that is no description, being another value of the call."""
+def _the_other(reply: Doc) -> Cue | None:
+    """As in "no, the other one"."""
+    others = (cue for cue in reply.cues if "other" in cue.tags and "adds" not in cue.tags)
+    return next((cue for cue in others if terms(reply.folded[cue.end : reply.phrase(*cue[:2])[1]]) <= group("fillers")), None)
 
-    def __init__(self, analysis: CallAnalysis, argument: Argument, doc: Doc) -> None:
-        self._argument = argument
-        self._doc = doc
-        typed = (each for family in ("date", "time", "number") for each in analysis.families[family])
-        others = [each for each in typed if each.column != argument.column and "identifier" not in each.spec.named]
-        said = (mention for each in others for mention in each.said if mention.doc is doc)
-        # Only a new value: "to Friday" in "move my dentist appointment to Friday".
-        self._taken = {at for m in said if analysis.surroundings(m).role == "to" for at in range(m.start, m.end)}
 
-    def __call__(self, start: int, end: int) -> bool | None:
-        assertion = assertion_of(self._argument, Mention(self._doc, start, end, loose=True))
-        return None if start in self._taken or assertion == "hypothetical" else assertion == "negated"
+def _closing(prompt: Doc) -> int:
+    """Where the agent's request for a decision starts: its last question, or else its last paragraph."""
+    at = prompt.folded.rfind("?")
+    return prompt.sentence(at, at)[0] if at >= 0 else prompt.folded.rstrip().rfind("\n\n") + 1 or len(prompt.folded)
 
 
 def offers_a_choice(prompt: Doc, spans: list[Span]) -> bool:
