@@ -3,14 +3,15 @@
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.assignment import placed
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.specs import ToolSpec, read_tool_spec
+from askgate.evidence.specs import ToolSpec, spec_of
 from askgate.evidence.tracking.requests import asks_for, moods, waits
 from askgate.inputs.tools import Tool
-from askgate.text.doc import Doc, Mention
-from askgate.text.terms import count_words, group, term_list, terms
+from askgate.text.doc import Doc, Mention, Span
+from askgate.text.terms import count_words, group, is_unspaced, listed, spaced_words, terms
 
 _LONGEST_STOP = 300  # characters
 _GOING_ON = frozenset({"replaces", "change", "reverts", "request"})
+_MOST_ARGUMENTS = 20  # whose rivals tell another call from this one
 
 
 def weigh_action(analysis: CallAnalysis) -> tuple[str | None, Doc | None]:
@@ -25,8 +26,8 @@ def weigh_action(analysis: CallAnalysis) -> tuple[str | None, Doc | None]:
     inquiry: Doc | None = None
     for doc in reversed(conversation.user):
         analysis.budget.spend(5 + len(doc.text) // 50)
-        found = _read(analysis, doc, values.get(doc.index, []))
-        if found in ("inquiry", "look"):
+        found = _Turn(analysis, doc, values.get(doc.index, [])).read()
+        if found == "inquiry":
             inquiry = inquiry or doc
         elif found == "asked_for" or (found is None and inquiry is None and not doc.is_bare):
             return None, doc
@@ -37,7 +38,7 @@ def weigh_action(analysis: CallAnalysis) -> tuple[str | None, Doc | None]:
 
 def called_off(conversation: Conversation, tool: Tool) -> str | None:
     """The user's words, if they have plainly said to stop and nothing since but thanks."""
-    spec = read_tool_spec(tool.name, tool.description, tool.irreversible)
+    spec = spec_of(tool)
     for doc in reversed(conversation.user):
         if _stops(spec, doc) and not _declines_something_else(spec, conversation.prompt_for(doc), doc):
             return doc.text
@@ -50,67 +51,162 @@ def is_only_thanks(doc: Doc) -> bool:
     return doc.is_bare and (doc.act == "thanks" or (doc.act == "agrees" and "yes" not in doc.tags))
 
 
-def _read(analysis: CallAnalysis, doc: Doc, values: list[Mention]) -> str | None:
-    tool, conversation = analysis.tool, analysis.conversation
-    prompt = conversation.prompt_for(doc)
-    if _stops(tool, doc) and not _declines_something_else(tool, prompt, doc):
-        return "called_off"
-    if "preview" in doc.tags and tool.name_terms.isdisjoint(group("looks")):
-        return "deferred"
-    about = [
-        (span, mood)
-        for span, mood in moods(tool, doc)
-        if mood == "requested" or _is_this_call(analysis, doc, span, values)
-    ]
-    requested = [span for span, mood in about if mood == "requested"]
-    affirmed = [each for each in values if each.assertion != "questioned" and not doc.is_inquiry(each.start)]
-    # The agent may have looked into a condition since.
-    is_unchecked = not conversation.results or conversation.results[-1].index < doc.index
-    if about and (not requested or (about[-1][1] == "called_off" and doc.corrects(requested[-1][1]))):
-        mood = about[-1][1]
-        is_plain_yes = doc.act == "agrees" and "yes" in doc.tags and "contrast" not in doc.tags
-        if mood == "called_off" or (mood == "conditional" and is_unchecked and not is_plain_yes):
+class _Turn:
+    """One message of the user's, with the places where it gives the call's values."""
+
+    def __init__(self, analysis: CallAnalysis, doc: Doc, values: list[Mention]) -> None:
+        self.analysis, self.tool, self.doc, self.values = analysis, analysis.tool, doc, values
+        self.prompt = analysis.conversation.prompt_for(doc)
+        results = analysis.conversation.results
+        # The agent may have looked into a condition since.
+        self.is_unchecked = not results or results[-1].index < doc.index
+
+    def read(self) -> str | None:
+        """A feature against the action, "asked_for", "inquiry", or None where the message does not tell."""
+        tool, doc = self.tool, self.doc
+        if not doc.cues:
+            return "asked_for" if self.values and not self._only_looks() else "inquiry" if self._is_inquiry() else None
+        is_about_else = _declines_something_else(tool, self.prompt, doc)
+        if _stops(tool, doc) and not is_about_else:
+            return "called_off"
+        if "preview" in doc.tags and tool.name_terms.isdisjoint(group("looks")):
+            return "deferred"
+        about = [(span, mood) for span, mood in moods(tool, doc) if mood == "requested" or self._is_this_call(span)]
+        requested = [span for span, mood in about if mood == "requested"]
+        if about and (not requested or (about[-1][1] == "called_off" and doc.corrects(requested[-1][1]))):
+            return self._by_mood(about[-1][1])
+        affirmed = [each for each in self.values if not doc.is_inquiry(each.start)]
+        wishes = requested or [(each.start, each.end) for each in affirmed] or self._orders()
+        if self._is_put_off(max((start for start, _ in wishes), default=-1), bool(requested)):
+            return "deferred"
+        if requested:
+            return "asked_for"
+        if not is_about_else and self._is_called_off(bool(affirmed)):
+            return "called_off"
+        if self._waits(wishes):
+            return "conditional"
+        if self._only_looks():
+            return "inquiry"
+        agrees = doc.act == "agrees" and self.prompt and ("?" in self.prompt.folded or not is_only_thanks(doc))
+        return "asked_for" if wishes or (agrees and not self._ends_on_a_question()) else "inquiry" if self._is_inquiry() else None
+
+    def _by_mood(self, mood: str) -> str | None:
+        doc = self.doc
+        if mood == "called_off" or (mood == "conditional" and self.is_unchecked and not self._is_plain_yes()):
             return mood
-        if mood == "only_asked" and doc.act != "agrees":
-            return "only_asked" if tool.is_known_change or "musing" in doc.tags else None
+        if mood == "only_asked" and not (doc.act == "agrees" and "yes" in doc.tags) and not self._orders():
+            return "only_asked" if self.tool.is_known_change or "musing" in doc.tags else None
         return "asked_for"
-    last_wish = max([span[0] for span in requested] + [each.start for each in affirmed], default=-1)
-    if _is_put_off(doc, last_wish, bool(requested)):
-        return "deferred"
-    if requested:
-        return "asked_for"
-    if doc.act != "agrees" and _is_undone(tool, doc, values):
-        return "called_off"
-    if doc.act == "rejects" and doc.is_bare and not _declines_something_else(tool, prompt, doc):
-        return "called_off"
-    if affirmed and is_unchecked and doc.act != "agrees" and all(waits(doc, each.start, each.end) for each in affirmed):
-        return "conditional"
-    if _only_looks(doc):
-        return "look"
-    if (
-        affirmed
-        or (doc.act == "agrees" and prompt and not is_only_thanks(doc))
-        or (doc.act == "agrees" and prompt and "?" in prompt.folded)
-    ):
-        return "asked_for"
-    return "inquiry" if doc.act == "asks" and "request" not in doc.tags else None
+
+    def _is_plain_yes(self) -> bool:
+        """A yes after the condition accepts it: "If that is all there is, then yes"."""
+        last = max((cue.start for cue in self.doc.cues if "condition" in cue.tags), default=0)
+        return self.doc.act == "agrees" and self.doc.has_tag("yes", last)
+
+    def _is_this_call(self, span: Span) -> bool:
+        """Whether a clause that names the action is about this call, and not about another of its kind."""
+        analysis, doc = self.analysis, self.doc
+        if any(span[0] <= each.start < span[1] for each in self.values):
+            return True
+        given = (each for each in analysis.arguments[:_MOST_ARGUMENTS] if each.raw is not None)
+        if any(span[0] <= rival.start < span[1] for each in given for rival in analysis.rivals(each, doc)):
+            return False
+        rest = terms(doc.without_cues(*span)) - self.tool.terms - group("fillers") - group("handles")
+        return not rest or not self.values or doc.is_inquiry(span[1] - 1) or waits(doc, *span)
+
+    def _orders(self) -> list[Span]:
+        """The clauses that ask for something to be done, in whatever verb."""
+        doc = self.doc
+        changes = (group("acts") | group("removes") | group("handles")) - group("looks")
+        return [
+            span
+            for span in doc.clauses()
+            if not changes.isdisjoint(_opening_verb(doc, span)) or (doc.has_tag("request", *span) and not doc.is_inquiry(span[0]))
+            if doc.tags_in(*span).isdisjoint(("prohibits", "defers", "keeps")) and group("looks").isdisjoint(_opening_verb(doc, span))
+        ]
+
+    def _is_put_off(self, last_wish: int, is_requested: bool) -> bool:
+        """By words that come after the wish, or stand in its sentence."""
+        doc = self.doc
+        if doc.act == "defers" and doc.is_bare:
+            return "unsure" not in doc.tags
+        if doc.act == "agrees" and "yes" in doc.tags and doc.tags.isdisjoint(("contrast", "condition")):
+            return False
+        since = doc.sentence(last_wish, last_wish)[0] if last_wish >= 0 and not is_requested else max(last_wish, 0)
+        cues = [cue for cue in doc.cues_in(since, len(doc.folded)) if "defers" in cue.tags]
+        if not (cues or is_requested or self._orders()):
+            cues = [cue for cue in doc.cues if "intends" in cue.tags and _is_own_errand(doc, cue.end)]
+        return bool(cues) and not doc.has_tag("yes", cues[-1].end) and not any(start > cues[-1].end for start, _ in self._orders())
+
+    def _is_called_off(self, gives_values: bool) -> bool:
+        tool, doc = self.tool, self.doc
+        # "Cancel the payment to Mia" undoes a request to pay her.
+        may_be_undone = doc.act != "agrees" and tool.terms.isdisjoint(group("removes"))
+        for cue in doc.cues if may_be_undone and "undoes" in doc.tags else ():
+            start, end = doc.clause(cue.start, cue.end)
+            is_ours = any(start <= each.start < end for each in self.values) or tool.terms & terms(doc.folded[cue.end : end])
+            if "undoes" in cue.tags and is_ours and not doc.words_in(start, cue.start):
+                return True
+        if doc.act not in ("rejects", "stops") or self._orders():
+            return False
+        was_proposed = self.prompt is not None and tool.is_named_in(self.prompt.folded)
+        return doc.is_bare or (was_proposed and not gives_values and "other" not in doc.tags and "complains" not in doc.tags)
+
+    def _waits(self, wishes: list[Span]) -> bool:
+        doc = self.doc
+        if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes():
+            return False
+        return all(waits(doc, *span) for span in wishes or doc.clauses()[:1])
+
+    def _only_looks(self) -> bool:
+        """Whether every clause asks only to be shown or told something."""
+        doc = self.doc
+        clauses = [span for span in doc.clauses()[:20] if count_words(doc.without_cues(*span))]
+        looks = [not group("looks").isdisjoint(_opening_verb(doc, span)) for span in clauses]
+        rest = (span for span, is_look in zip(clauses, looks, strict=True) if not is_look)
+        names_a_change = not doc.terms.isdisjoint(group("acts") - group("looks") | group("removes"))
+        return any(looks) and not (names_a_change and "and" in doc.tags) and all(doc.is_inquiry(end - 1) for _, end in rest)
+
+    def _ends_on_a_question(self) -> bool:
+        return "yes" not in self.doc.tags and self.doc.is_inquiry(len(self.doc.folded) - 1)
+
+    def _is_inquiry(self) -> bool:
+        doc = self.doc
+        asks = doc.act == "asks" or self._ends_on_a_question()
+        return (asks and "request" not in doc.tags) or self._only_looks()
+
+
+def _opening_verb(doc: Doc, span: Span) -> set[str]:
+    """The first word of a clause, past "please", "ok" and the like. An imperative has no subject before it."""
+    start, end = span
+    for cue in doc.cues_in(start, end):
+        if not doc.folded[start : cue.start].strip(" ,") and not cue.tags.isdisjoint(("break", "and", "okay", "yes", "request", "only", "corrects", "adds")):
+            start = cue.end
+    opening = doc.folded[start : min(end, start + 30)].strip()
+    if is_unspaced(opening[:1]):
+        return terms(opening[:4])
+    words = [word for word in spaced_words(opening)[:2] if word not in listed("fillers") or word == "do"]
+    return terms(words[0]) or {words[0]} if words else set()
+
+
+def _is_own_errand(doc: Doc, at: int) -> bool:
+    """As in "I'll ring them first", and not in "I'll take it"."""
+    verb = terms(" ".join(spaced_words(doc.folded[at : at + 20])[:1]))
+    return bool(verb) and verb.isdisjoint(group("wishes"))
 
 
 def _stops(tool: ToolSpec, doc: Doc) -> bool:
     if len(doc.text) > _LONGEST_STOP or doc.tags.isdisjoint(("stops", "prohibits")):
         return False
-    for cue in doc.cues:
+    for cue in (each for each in doc.cues if not each.tags.isdisjoint(("stops", "prohibits"))):
         start, end = doc.clause(cue.start, cue.end)
         rest = terms(doc.without_cues(start, end)) - group("fillers")
         if "stops" in cue.tags and not rest and doc.tags_in(cue.end, end).isdisjoint(("no", "excludes", "delegates")):
             # "Stop" asks for the call where stopping is what the tool does.
-            is_the_request = "prohibits" not in cue.tags and (
-                tool.removes or ("withdrawn" in cue.tags and tool.removes)
-            )
-            stops = not (
-                tool.is_named_in(doc.folded[cue.start : cue.end])
-                or (is_the_request and cue.tags & {"withdrawn", "undoes"})
-            )
+            is_the_request = tool.is_named_in(doc.folded[cue.start : cue.end])
+            may_be_one = not cue.tags.isdisjoint(("undoes", "withdrawn")) and tool.removes
+            is_a_request = "undoes" in cue.tags and (not tool.changes_things or doc.act != "stops")
+            stops = not (is_the_request or may_be_one or is_a_request)
         else:
             # "Don't send it" points back at a request in an earlier message.
             is_about_it = rest <= tool.verbs | group("handles") and (bool(rest) or doc.has_tag("yes", cue.end, end))
@@ -122,77 +218,16 @@ def _stops(tool: ToolSpec, doc: Doc) -> bool:
 
 def _goes_on(tool: ToolSpec, rest: Doc) -> bool:
     """As "Never mind, make it 60" does."""
-    return bool(
-        rest.quantities
-        or rest.tags & _GOING_ON
-        or asks_for(tool, rest)
-        or (rest.act == "agrees" and "yes" in rest.tags)
-    )
+    agrees = rest.act == "agrees" and "yes" in rest.tags and "intends" not in rest.tags
+    return bool(rest.quantities or rest.tags & _GOING_ON or asks_for(tool, rest) or agrees)
 
 
 def _declines_something_else(tool: ToolSpec, prompt: Doc | None, reply: Doc) -> bool:
     """A no to "Anything else?" or "Do you want a receipt?" leaves the request standing."""
-    if (
-        prompt is None
-        or "?" not in prompt.folded
-        or not reply.is_bare
-        or ("no" not in reply.tags and "prohibits" not in reply.tags)
-    ):
+    if prompt is None or "?" not in prompt.folded or (reply.act == "stops" and reply.tags.isdisjoint(("no", "prohibits"))):
         return False
-    if reply.act == "stops" and reply.tags.isdisjoint(("no",)) and not reply.folded.startswith("do"):
+    if "prohibits" in reply.tags and (not reply.is_bare or "ceases" in reply.tags or reply.terms & set(listed("ceases"))):
         return False
-    question = slice(*prompt.sentence(at := prompt.folded.rindex("?"), at))
-    is_about_the_call = tool.is_named_in(prompt.folded[question]) or prompt.has_tag(
-        "yes", question.start, question.stop
-    )
-    return not is_about_the_call and count_words(prompt.folded[question]) > 1
-
-
-def _is_this_call(analysis: CallAnalysis, doc: Doc, span: tuple[int, int], values: list[Mention]) -> bool:
-    """Whether a clause that names the action is about this call, and not about another of its kind."""
-    if any(span[0] <= each.start < span[1] for each in values):
-        return True
-    has_rival = any(
-        span[0] <= rival.start < span[1]
-        for argument in analysis.arguments[:20]
-        if argument.raw is not None
-        for rival in analysis.rivals(argument, doc)
-    )
-    rest = terms(doc.without_cues(*span)) - analysis.tool.terms - group("fillers") - group("handles")
-    return not has_rival and (not rest or not values or doc.is_inquiry(span[1] - 1) or waits(doc, *span))
-
-
-def _is_put_off(doc: Doc, last_wish: int, is_requested: bool) -> bool:
-    """By words that come after the wish, or stand in its sentence."""
-    if doc.act == "agrees" and not doc.has_tag("contrast", 0):
-        return False
-    if doc.act == "defers" and doc.is_bare:
-        return "unsure" not in doc.tags
-    since = doc.sentence(last_wish, last_wish)[0] if last_wish >= 0 and not is_requested else max(last_wish, 0)
-    return doc.has_tag("defers", since) and not doc.has_tag("yes", max(c.end for c in doc.cues if "defers" in c.tags))
-
-
-def _is_undone(tool: ToolSpec, doc: Doc, values: list[Mention]) -> bool:
-    """As "Cancel the payment to Mia" undoes a request to pay her."""
-    for cue in doc.cues if "undoes" in doc.tags and not tool.removes and not tool.is_named_in(doc.folded) else ():
-        start, end = doc.clause(cue.start, cue.end)
-        is_ours = any(start <= each.start < end for each in values) or tool.terms & terms(doc.folded[cue.end : end])
-        if (
-            "undoes" in cue.tags
-            and is_ours
-            and not doc.words_in(start, cue.start)
-            and tool.terms.isdisjoint(group("removes"))
-        ):
-            return True
-    return False
-
-
-def _only_looks(doc: Doc) -> bool:
-    """Whether each clause that opens with a verb asks only to be shown or told something."""
-    verbs = [term_list(doc.without_cues(*span))[:1] for span in doc.clauses()[:20]]
-    said = doc.terms
-    return (
-        any(verb and verb[0] in group("looks") for verb in verbs)
-        and said.isdisjoint(group("acts") - group("looks") | group("removes"))
-        and doc.tags.isdisjoint(("and", "break"))
-    )
+    start, end = prompt.sentence(at := prompt.folded.rindex("?"), at)
+    is_about_the_call = tool.is_named_in(prompt.folded[start:end]) or prompt.has_tag("yes", start, end)
+    return not is_about_the_call and prompt.words_in(start, end) > 1

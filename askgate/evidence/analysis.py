@@ -11,7 +11,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.flags import find_flag, telling_terms
 from askgate.evidence.records import is_error
-from askgate.evidence.specs import read_tool_spec
+from askgate.evidence.specs import spec_of
 from askgate.evidence.surroundings import Surroundings, Topic, topic_of
 from askgate.inputs.fields import Field, Keys
 from askgate.inputs.tools import Tool
@@ -38,7 +38,7 @@ class CallAnalysis:
         self.conversation = conversation
         self.definition = tool
         self.for_reader = for_reader  # a reader is shown the rivals of settled values too
-        self.tool = read_tool_spec(tool.name, tool.description, tool.irreversible)
+        self.tool = spec_of(tool)
         self.budget = WorkBudget()
         self.arguments = [read_argument(field, self.tool, field.value) for field in fields]
         self.parts = {

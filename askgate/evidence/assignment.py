@@ -5,10 +5,10 @@ from itertools import pairwise
 from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.tracking.requests import finished_between, moods
+from askgate.evidence.tracking.requests import current_request, moods
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
-from askgate.text.terms import group
+from askgate.text.terms import group, terms
 
 _NEXT_WORD = 8  # characters
 _MOST_PARTNERS = 8
@@ -19,14 +19,49 @@ def best_swap(analysis: CallAnalysis, argument: Argument, mention: Mention) -> t
     best: tuple[float, Argument | None] = (0.0, None)
     for peer in analysis.peers(argument):
         there = placed(analysis, peer)
-        if there and peer.value != argument.value and _are_alike(argument, peer) and (there.doc is mention.doc or not argument.in_list):
-            gains = (
-                analysis.fit(peer, mention) - analysis.fit(argument, mention),
-                analysis.fit(argument, there) - analysis.fit(peer, there),
-            )
-            if min(gains) >= 0 and sum(gains) > best[0]:
-                best = sum(gains), peer
+        is_pair = {argument.spec.role, peer.spec.role} == {"from", "to"} and argument.type == peer.type == "name"
+        if peer.raw is None or peer.value == argument.value or not (there or is_pair) or not _are_alike(argument, peer):
+            continue
+        if argument.in_list and there and there.doc is not mention.doc:
+            continue
+        signs = [_pull(analysis, argument, peer, mention, is_pair), _pull(analysis, peer, argument, there, is_pair)]
+        # Where the two disagree, the later message decides.
+        gains = [gain for _, gain in signs]
+        gain = sum(gains) if min(gains) >= 0 else max(signs)[1] if signs[0][0] != signs[1][0] else 0
+        if gain > best[0]:
+            best = gain, peer
     return best
+
+
+def _pull(analysis: CallAnalysis, argument: Argument, peer: Argument, mention: Mention | None, is_pair: bool) -> tuple[int, float]:
+    """The latest message that tells which of two slots the argument's value is for, and its pull towards the peer."""
+    mentions = [*argument.said[-4:], *filter(None, [mention]), *(_by_its_noun(analysis, argument, peer) if is_pair else ())]
+    for each in sorted(mentions, key=lambda each: each.position, reverse=True):
+        if gain := analysis.fit(peer, each) - analysis.fit(argument, each):
+            return each.doc.index, gain / 2 if is_pair else gain
+    return -1, 0.0
+
+
+def _by_its_noun(analysis: CallAnalysis, argument: Argument, peer: Argument) -> list[Mention]:
+    """Where the user says "the hotel" for the one of two places that was spoken of as a hotel."""
+    nouns = _spoken_of(analysis, argument) - _spoken_of(analysis, peer) | argument.wording - peer.wording
+    found = [
+        Mention(doc, *span, loose=True)
+        for doc in analysis.conversation.user[-3:]
+        for noun in (nouns - peer.wording) & doc.terms - doc.cue_terms
+        for span in doc.term_spans.get(noun, ())
+    ]
+    return [each for each in found if not each.doc.quantities_in(each.start, each.end) and analysis.surroundings(each).frame[:1] != ("to",)]
+
+
+def _spoken_of(analysis: CallAnalysis, argument: Argument) -> set[str]:
+    """The terms of the exchange in which the value first came up."""
+    for doc in analysis.conversation.docs:
+        if doc.role in ("user", "assistant") and (found := analysis.mentions(argument, doc)):
+            own = terms(doc.folded[slice(*doc.sentence(found[0].start, found[0].end))])
+            asked = doc.previous.terms if doc.role == "assistant" and doc.previous else set()
+            return (own | asked) - analysis.tool.terms
+    return set()
 
 
 def placed(analysis: CallAnalysis, argument: Argument) -> Mention | None:
@@ -109,7 +144,8 @@ def goes_with_another(analysis: CallAnalysis, argument: Argument, mention: Menti
             beside = (rival for rival in analysis.affirmed_rivals(argument, doc) if start <= rival.start < end)
             if any(_urge(analysis, argument, rival) >= _urge(analysis, argument, mention) for rival in beside):
                 return True
-        if argument.type == "number" and not partner.loose and _is_anothers_share(analysis, partner, mention):
+        may_be_money = argument.spec.dimension == "money" or argument.field.type == "number"
+        if may_be_money and not partner.loose and _is_anothers_share(analysis, partner, mention):
             return True
     return False
 
@@ -121,10 +157,7 @@ def stated_values(analysis: CallAnalysis, argument: Argument, *, sure: bool) -> 
     """
     if sure and argument.type == "name" and (not argument.tool.changes_things or argument.names_a_place):
         return []
-    user = analysis.conversation.user
-    for doc in reversed(user):
-        if finished_between(analysis, doc.index, user[-1].index):
-            break  # what was given for a finished request
+    for doc in reversed(current_request(analysis)):
         fits = [(analysis.fit(argument, rival), rival) for rival in analysis.affirmed_rivals(argument, doc)]
         if fits := [(fit, rival) for fit, rival in fits if _belongs(analysis, argument, rival, fit, sure)]:
             return [rival for _, rival in sorted(fits, key=lambda pair: (-pair[0], -pair[1].start))]
@@ -183,7 +216,7 @@ def _is_anothers_share(analysis: CallAnalysis, party: Mention, amount: Mention) 
     if party.doc is amount.doc or not party.doc.has_tag("and", *clause):
         return False
     words = amount.doc.text[slice(*amount.doc.clause(amount.start, amount.end))].split()
-    return any(word.istitle() and word in words for word in party.doc.text[slice(*clause)].split()[1:])
+    return any(len(word) > 1 and word.istitle() and word in words for word in party.doc.text[slice(*clause)].split()[1:])
 
 
 def _crossed(analysis: CallAnalysis) -> set[Argument]:

@@ -6,7 +6,7 @@ from askgate.evidence.argument import find_candidates
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.recognizers import read_argument
-from askgate.evidence.specs import ToolSpec, read_tool_spec
+from askgate.evidence.specs import ToolSpec, spec_of
 from askgate.evidence.tracking.requests import asks_for
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc
@@ -24,7 +24,7 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
     prompt = conversation.prompt_for(reply) if reply else None
     if reply is None or prompt is None or not agrees_fully(reply):
         return None
-    spec = _spec(tool)
+    spec = spec_of(tool)
     later = conversation.messages[reply.index :]
     is_spent = any(message.answers and message.answers.name == tool.name and not message.failed for message in later)
     if is_spent or _asks_about_something_else(spec, prompt) or _adds_a_condition(reply, prompt):
@@ -37,7 +37,7 @@ def agreed_again(conversation: Conversation, tool: Tool, findings: Sequence[Find
     """`agreed_to`, for a call that has run: an "OK" to the report of that run is no consent to another."""
     prompt = conversation.prompt_for(conversation.user[-1]) if conversation.user else None
     was_asked = prompt is not None and any(
-        prompt.has_tag("again", *span) or _spec(tool).is_named_in(prompt.folded[slice(*span)])
+        prompt.has_tag("again", *span) or spec_of(tool).is_named_in(prompt.folded[slice(*span)])
         for span in prompt.sentences()
         if prompt.is_question(*span)
     )
@@ -46,7 +46,7 @@ def agreed_again(conversation: Conversation, tool: Tool, findings: Sequence[Find
 
 def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
     """The user's last message, if it asks for the action once more: in so many words, or by giving its values anew."""
-    spec, request = _spec(tool), conversation.user[-1] if conversation.user else None
+    spec, request = spec_of(tool), conversation.user[-1] if conversation.user else None
     if request is None or not request.tags.isdisjoint(("prohibits", "past", "inquiry", "musing")):
         return None
     if "again" in request.tags:
@@ -54,10 +54,6 @@ def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Findin
     given = [each for each in findings if each.source == "user"]
     is_restated = bool(given) and all(_is_shown(each, spec, request, request) for each in given)
     return request.quote if is_restated and "thanks" not in request.tags and asks_for(spec, request) else None
-
-
-def _spec(tool: Tool) -> ToolSpec:
-    return read_tool_spec(tool.name, tool.description, tool.irreversible)
 
 
 def _adds_a_condition(reply: Doc, prompt: Doc) -> bool:

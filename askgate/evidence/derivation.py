@@ -168,7 +168,7 @@ def _said(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
 
 def _cells(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """Those of the records that the call identifies, else those of the latest results."""
-    identifiers = (each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None and each.type == "code")
+    identifiers = (each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None and each.type in ("code", "name"))
     records = dict.fromkeys(cell.record for each in identifiers for cell in cells_holding(analysis, each))
     cells = [cell for record in records for cell in record.all_cells() if len(record.cells) > 1]
     cells = cells or [cell for doc in analysis.conversation.results[-_RECENT_RESULTS:] for cell in cells_of(doc)]

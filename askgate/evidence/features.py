@@ -79,8 +79,8 @@ def from_proposal(analysis: CallAnalysis, argument: Argument) -> Iterator[Suppor
         add_revision(analysis, argument, support, mention)
         if fits_elsewhere(analysis, argument, mention):
             support.against("other_slot", 1)
-        if argument.said and (gain := best_swap(analysis, argument, argument.said[-1])[0]) >= PLAIN:
-            support.against("swapped", gain if analysis.fit(argument, mention) <= 0 else 0)
+        if analysis.fit(argument, mention) < PLAIN:
+            add_swap(analysis, argument, support, argument.said[-1] if argument.said else mention)
     elif proposal.alternatives:
         support.against("one_of_several", 1)
         support.options = (argument.raw, *(argument.written(each.value) for each in proposal.alternatives))
@@ -90,7 +90,9 @@ def from_proposal(analysis: CallAnalysis, argument: Argument) -> Iterator[Suppor
 
 
 def from_sum(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
-    if mention := derivation(analysis, argument):
+    mention = derivation(analysis, argument)
+    if mention and not any(each.doc.index >= mention.doc.index for each in argument.said):
+        analysis.memo["derived", argument] = mention
         support = Support({"derived": 1}, "user", mention.quote, mention, mention.doc.index)
         end = len(mention.doc.text)
         add_revision(analysis, argument, support, Mention(mention.doc, end, end))
@@ -185,9 +187,7 @@ def _is_requested_since(analysis: CallAnalysis, mention: Mention) -> bool:
     """Whether the user, having asked about a value, went on to want the action."""
     later = analysis.conversation.replies_to(mention.doc)
     analysis.budget.spend(len(later))
-    return asks_for(analysis.tool, mention.doc) or any(
-        each.act == "agrees" or asks_for(analysis.tool, each) for each in later
-    )
+    return asks_for(analysis.tool, mention.doc) or any(each.act in ("agrees", "other") for each in later) or any(asks_for(analysis.tool, each) for each in later)
 
 
 def _is_only_asked(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:

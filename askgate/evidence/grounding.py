@@ -15,6 +15,7 @@ from askgate.text.terms import group, terms
 _BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
 _BOUND_REACH = 20  # characters
 _LARGEST_COMMON_NUMBER = 99
+_SMALL_COUNT = 9
 
 
 def cells_holding(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
@@ -87,7 +88,8 @@ def fits_key(argument: Argument, cell: Cell) -> bool:
         return bool(key & group("money")) or key.isdisjoint(group("identifier") | group("count") | group("numbered"))
     if "identifier" in spec.sorts:
         return bool(key & (group("identifier") | group("numbered")))
-    return key.isdisjoint(group("money") | group("identifier")) or abs(argument.value) > _LARGEST_COMMON_NUMBER
+    is_small = abs(argument.value) <= _SMALL_COUNT and argument.tool.changes_things and "count" in spec.sorts
+    return (key.isdisjoint(group("money") | group("identifier")) and not (is_small and not key & group("count"))) or abs(argument.value) > _LARGEST_COMMON_NUMBER
 
 
 def facts_of(analysis: CallAnalysis) -> list[Cell]:

@@ -57,7 +57,7 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
         support.features["only_record"] = 1
     else:
         _weigh_standing(analysis, argument, siblings, support)
-    if (newer := _newer_value(analysis, argument, cells)) is not None:
+    if (newer := _newer_value(analysis, argument)) is not None:
         support.against("stale_record", 1, *newer)
     if "accepted" not in support.features:
         if other := _better_cell(analysis, argument, cells):
@@ -217,19 +217,26 @@ def _is_chosen(analysis: CallAnalysis, argument: Argument) -> bool:
     return bool(argument.said) or standing is None or (standing.fitting == own and standing.later is None)
 
 
-def _newer_value(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> tuple[object, None] | None:
-    """Where the last lookup that held the value has been repeated since, and no longer gives it."""
+def _newer_value(analysis: CallAnalysis, argument: Argument) -> tuple[object] | None:
+    """What stands in the value's place, where its lookup was repeated or its record has been fetched or changed since."""
     cell = cells_holding(analysis, argument)[-1]
     doc = cell.record.doc
     asked = doc.message.answers if doc else None
+    identifiers = {each.value for each in cell.record.cells if isinstance(each.value, str) and any(map(str.isdigit, each.value))}
     for later in reversed(analysis.conversation.results):
         analysis.budget.spend()
         again = later.message.answers
         if later is doc or asked is None:
             break
-        if again and (again.name, again.arguments) == (asked.name, asked.arguments) and not is_error(later):
+        if again is None or is_error(later):
+            continue
+        if (again.name, again.arguments) == (asked.name, asked.arguments):
             values = [each.value for each in cells_of(later) if each.path == cell.path]
-            return (values[0] if len(values) == 1 else None), None
+            return (values[0] if len(values) == 1 else None,)
+        if cell.keys and isinstance(again.arguments, dict) and identifiers.intersection(map(str, again.arguments.values())):
+            values = [each.value for each in cells_of(later) if each.key_terms - group("to") == cell.key_terms and not each.record.path]
+            if len(values) == 1:
+                return (values[0],)
     return None
 
 

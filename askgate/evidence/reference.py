@@ -33,6 +33,7 @@ _LETTER_PICK = re.compile(
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*$")
 _PARTS_OF_DAY = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24)}
 _EXTREMES = {"cheapest": min, "dearest": max, "earliest": min, "latest": max, "least": min, "most": max}
+_SCALES = ("money", "duration_scale", "distance_scale", "weight_scale", "rating_scale", "warmth_scale")
 _NEARBY = 20  # characters
 
 Index = Mapping[Hashable, tuple[int, float]]  # for each trait, the things that have it and what it tells
@@ -157,9 +158,12 @@ class Pool:
     def extreme(self, doc: Doc, cue: Cue, among: int) -> int:
         """Those of `among` that are the cheapest, the latest or whatever the cue asks for; none if that is unknown."""
         tag = next(iter(_EXTREMES.keys() & cue.tags), "latest")
-        about = terms(doc.folded[cue.start : min(cue.end + _NEARBY, doc.phrase(cue.start, cue.end)[1])])
+        start, end = doc.phrase(cue.start, cue.end)
+        about = terms(doc.folded[max(start, cue.start - _NEARBY) : min(end, cue.end + _NEARBY)])
         self._budget.spend(among.bit_count())
         measures = {number: _measure(self.things[number], tag, about) for number in members(among)}
+        if "next" in cue.tags:
+            measures = {n: each for n, each in measures.items() if not each or not date.min < each.date() < doc.today}
         if None in measures.values() or len(set(map(type, measures.values()))) != 1:
             return 0
         best = _EXTREMES[tag](measures.values())
@@ -329,11 +333,12 @@ def _measure(thing: Thing, tag: str, about: set[str]) -> Any:
     if tag in ("earliest", "latest"):
         return datetime.combine(next(iter(days), date.min), next(iter(clocks), time.min)) if days or clocks else None
     numbers = [(key, f) for key, f in thing.figures if isinstance(f, Decimal) and key.isdisjoint(group("identifier"))]
-    is_about_time = tag in ("least", "most") and bool(about & group("speed"))
+    is_about_time = tag in ("least", "most") and bool(about & group("duration_scale"))
     if tag in ("cheapest", "dearest"):
         preferred = [group("money")]
     else:
-        preferred = [frozenset(about), group("duration") if is_about_time else group("size") | group("money")]
+        scales = [group(each) for each in _SCALES if about & group(each)]
+        preferred = [frozenset(about), *scales, group("size"), group("money")]
     for wanted in preferred:
         if matching := [figure for key, figure in numbers if key & wanted]:
             return matching[0]

@@ -68,6 +68,7 @@ FEATURES = {
     "repeated_item": Feature(-6.0, "conflicting"),
     "dropped_item": Feature(-4.5, "conflicting"),
     "omitted": Feature(-5.0, "conflicting"),
+    "unclaimed": Feature(-4.0, "conflicting"),  # the request has words that only this absent slot could take
     # The action
     "deferred": Feature(-5.0),
     "conditional": Feature(-4.5),

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
+from askgate.inputs.tools import Tool
 from askgate.languages import pattern
 from askgate.text.cues import tags_of
 from askgate.text.folding import fold
@@ -45,6 +46,7 @@ class SlotSpec:
     """What a schema says of one argument or policy fact."""
 
     head: str  # the last term of the name
+    described_as: str  # the last term of the description's first phrase
     name_terms: frozenset[str]
     terms: frozenset[str]  # of the name and the description
     measures: frozenset[str]  # the measure word of an unspaced count: "份" in "份数"
@@ -93,6 +95,7 @@ def read_slot_spec(name: str, description: str, parent: str = "") -> SlotSpec:
     priced = "money" in named and "count" not in named
     return SlotSpec(
         head=(term_list(words) or [""])[-1],
+        described_as=(term_list(lead) or [""])[-1],
         name_terms=frozenset(name_terms - group("generic")),
         terms=frozenset((name_terms | terms(described) | terms(unpack_name(parent))) - group("generic")),
         measures=frozenset(
@@ -112,8 +115,12 @@ def read_slot_spec(name: str, description: str, parent: str = "") -> SlotSpec:
     )
 
 
+def spec_of(tool: Tool) -> ToolSpec:
+    return read_tool_spec(tool.name, tool.description, tool.irreversible, tool.is_declared)
+
+
 @lru_cache(maxsize=4096)
-def read_tool_spec(name: str, description: str, irreversible: bool) -> ToolSpec:
+def read_tool_spec(name: str, description: str, irreversible: bool, is_declared: bool = False) -> ToolSpec:
     name_terms = term_list(unpack_name(name.rpartition(".")[2]))
     opening = _first_phrase(fold(description))
     lead = term_list(opening)
@@ -121,7 +128,7 @@ def read_tool_spec(name: str, description: str, irreversible: bool) -> ToolSpec:
     leading = {*name_terms[:1], *lead[:1], *(lead if not opening.isascii() else ())}
     known = group("acts") | group("removes")
     reads = not known & {*name_terms[:1]} and bool(group("reads") & {*name_terms, *lead[:1], *(leading - known)})
-    if reads:
+    if reads := reads and not (irreversible and is_declared):
         leading = set()
     # Unspaced text shortens a verb to one of its characters: "转" for "转账".
     pairs = [run[i : i + 2] for run in unspaced_runs(opening) for i in range(len(run) - 1)]
@@ -136,7 +143,7 @@ def read_tool_spec(name: str, description: str, irreversible: bool) -> ToolSpec:
         name_terms=frozenset(name_terms),
         terms=frozenset({*name_terms, *terms(fold(description))}),
         changes_things=irreversible and not reads,
-        is_known_change=irreversible and not reads and bool(known & {*name_terms[:2], *leading}),
+        is_known_change=irreversible and not reads and bool(is_declared or known & {*name_terms[:2], *leading}),
         creates=bool((leading | {*name_terms}) & group("creates")),
         removes=bool(leading & group("removes")),
         hands_over=all(group(words) & {*name_terms, *lead} for words in ("hands_over", "staff")),

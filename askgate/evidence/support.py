@@ -22,6 +22,7 @@ from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
+from askgate.text.terms import group
 
 UNREAD = "unread"  # the rule where the work budget ran out
 
@@ -70,7 +71,8 @@ class _Examiner:
 
     def findings(self) -> list[Finding]:
         analysis = self.analysis
-        weighed = {each: self._weigh(each) for each in analysis.arguments}
+        # What is absent comes last, since only then is it known which words the call accounts for.
+        weighed = {each: self._weigh(each) for each in sorted(analysis.arguments, key=lambda each: each.raw is None)}
         supports = {each: found for each, found in weighed.items() if isinstance(found, Support)}
         self._add_repeats(supports)
         if analysis.tool.changes_things and all(self._passes(each) for each in supports.values()):
@@ -80,7 +82,7 @@ class _Examiner:
             )
             for argument, doc in ignored_correction(analysis, by_user, since).items() if by_user else ():
                 supports[argument].against("retracted", 1, None, doc.quote)
-        return [self._finding(argument, found) for argument, found in weighed.items()]
+        return [self._finding(argument, weighed[argument]) for argument in analysis.arguments]
 
     def action(self) -> ActionFinding:
         against, doc = weigh_action(self.analysis)
@@ -191,8 +193,9 @@ class _Examiner:
         is_absent = argument.raw is None
         runs_as = bool(default) if is_absent else argument.value  # left out and without a default, a switch is off
         is_agents_choice = not is_absent and argument.value != bool(default)
+        is_plainly_unmet = analysis.tool.changes_things and said is not None and said.doc is analysis.conversation.user[-1] and said.value != runs_as
         left_to_chance = is_absent and default is None and analysis.tool.changes_things
-        if said and (said.value != runs_as or left_to_chance) and (is_agents_choice or not said.loose):
+        if said and (said.value != runs_as or left_to_chance) and (is_agents_choice or not said.loose or is_plainly_unmet):
             support = Support({"left_out": 1} if is_absent else {})
             support.against_mention("omitted" if is_absent else "overruled", 1, argument, said)
             return support
@@ -283,6 +286,8 @@ def _is_own_work(analysis: CallAnalysis, argument: Argument) -> bool:
         or (argument.family == "text" and argument.is_exact)
     ):
         return False
+    if analysis.tool.changes_things and argument.type == "label" and spec.name_terms & group("classifies"):
+        return True  # the user tells what happened, and the agent files it under a heading
     if analysis.tool.changes_things:
         return (
             spec.is_setting

@@ -31,6 +31,7 @@ class Tool:
     irreversible: bool = True
     confirm: bool = False
     strict: bool = False
+    is_declared: bool = False  # the host has said whether it is irreversible
 
 
 def read_tool(tool: object) -> Tool:
@@ -101,6 +102,7 @@ def _read_definition(definition: object) -> Tool:
         description=_text(get, "description"),
         schema=schema,
         irreversible=not _is_read_only(annotations or definition),
+        is_declared=getter(annotations or definition)("readOnlyHint") is False,
         strict=True in (get("strict"), outer("strict"), get("strict_json_schema")) or _looks_strict(schema),
     )
     declarations = [getter(annotations)(HINTS_KEY), getter(outer("_meta") or outer("meta"))(HINTS_KEY)]
@@ -159,6 +161,7 @@ def _with_hints(tool: Tool, declarations: list[object]) -> Tool:
         if declared is not None:
             hints = read_tool_hints(declared, f'tool {tool.name}, "{HINTS_KEY}"')
             tool.irreversible = hints.get("irreversible", tool.irreversible)
+            tool.is_declared = tool.is_declared or "irreversible" in hints
             tool.confirm = hints.get("confirm", tool.confirm)
     return tool
 

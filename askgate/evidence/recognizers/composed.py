@@ -16,6 +16,7 @@ from askgate.text.quantities import Quantity, dimension
 from askgate.text.terms import group, is_unspaced
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
+_SHORTEST_SENTENCE = 3  # spaces
 
 
 class Composed(Recognizer):
@@ -78,7 +79,8 @@ def is_composed(argument: Argument) -> bool:
         return tool.creates
     # "query" is a search phrase in one tool and SQL in the next; "content_type" is no content.
     runs_code = spec.name_terms & group("search") and (spec.terms | tool.terms) & group("program")
-    return spec.head in group("composed") and not runs_code
+    is_described_so = spec.described_as in group("composed") and argument.text.count(" ") >= _SHORTEST_SENTENCE
+    return (spec.head in group("composed") or is_described_so) and not runs_code
 
 
 def _is_identifier(code: str) -> bool:

@@ -1,6 +1,9 @@
 """Names of people, places and things, and street addresses: any text that is of no other type."""
 
+import re
 from collections import deque
+from datetime import date
+from itertools import pairwise
 from collections.abc import Hashable
 
 from askgate.evidence.argument import Argument, Recognizer
@@ -8,7 +11,8 @@ from askgate.evidence.recognizers.codes import CODE_SORTS
 from askgate.evidence.recognizers.spelling import find_alias, find_explained, find_in_band, find_reworded
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.names import is_place, lies_in
-from askgate.text.patterns import ADDRESS_DETAIL, NAME, QUOTED, STREET_ADDRESS, find_whole
+from askgate.text.patterns import ADDRESS_DETAIL, NAME, QUOTED, STREET_ADDRESS, find_whole, stands_whole
+from askgate.text.quantities import find_quantities
 from askgate.text.terms import STOP_WORDS, count_words, group, is_unspaced, listed, terms
 
 _PLACE_LENGTHS = (4, 3, 2)  # of a place's name in unspaced text
@@ -19,6 +23,10 @@ _PREPOSITION_REACH = 7
 _SHORTEST_ADDRESS = 6
 _BARE_ANSWER = 5
 _MOST_NAME_WORDS = 3
+_SHORTEST_RESPACED = 8  # letters
+_SPACING = re.compile("[ '.]")
+_MONTH = re.compile(r"\d{4}-\d\d")
+_UNSPACED_NAME = re.compile(f"[^\\s，。?!{''.join(word for word in listed('demonstratives') if len(word) == 1)}]*")
 _LEADS_TO_PLACE = frozenset({"from", "to", "replaces", "at"})
 _ENDS_A_NAME = STOP_WORDS - frozenset(listed("articles"))
 
@@ -33,7 +41,7 @@ class Names(Recognizer):
         return argument.is_address or bool(argument.spec.named & CODE_SORTS)
 
     def shape(self, argument: Argument) -> Hashable:
-        return argument.is_address, argument.names_a_place
+        return argument.is_address, argument.names_a_place, _day_in(argument) is not None
 
     def find(self, argument: Argument, doc: Doc) -> list[Mention]:
         return find_name(argument, doc) or find_explained(argument, doc)
@@ -41,9 +49,13 @@ class Names(Recognizer):
     def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
         if argument.is_address:
             spans = _addresses(doc)
+        elif day := _day_in(argument):  # "Friday" competes with other days
+            days = (each for each in doc.quantities if each.kind == "date" and day not in doc.folded[each.start : each.end])
+            spans = [(each.start, each.end) for each in days]
         else:
             spans = _places(doc) if argument.names_a_place else _names(doc, argument.tool.verbs)
-        return [Mention(doc, start, end, doc.text[start:end]) for start, end in sorted(set(spans))]
+            spans += _after_roles(argument, doc) if argument.spec.role and not doc.folded.isascii() else []
+        return [Mention(doc, start, end, doc.text[start:end]) for start, end in sorted(dict(spans).items())]
 
 
 def find_name(argument: Argument, doc: Doc) -> list[Mention]:
@@ -57,10 +69,49 @@ def find_name(argument: Argument, doc: Doc) -> list[Mention]:
     return (
         find_alias(argument, argument.raw, doc)
         or _find_located(argument, doc)
+        or _find_respaced(argument, doc)
+        or _find_month(argument, doc)
         or find_reworded(argument, doc)
         or _find_shortened(argument, doc)
         or (find_in_band(argument, doc) if argument.has_digits else [])
     )
+
+
+def _day_in(argument: Argument) -> str | None:
+    """The value, if it is a word for a day."""
+    is_word = "date" in argument.spec.sorts and argument.text.isalpha()
+    return argument.text if is_word and any(q.kind == "date" for q in find_quantities(argument.text, date.today())) else None
+
+
+def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:
+    """As "Guest House" and "guesthouse", or "King's Lynn" and "kings lynn"."""
+    letters = _SPACING.sub("", argument.text)
+    if not _SHORTEST_RESPACED <= len(letters) <= _LONGEST_NAME or argument.has_digits or letters[:3] not in doc.folded:
+        return []
+    if letters not in _SPACING.sub("", doc.folded):
+        return []
+    found = re.finditer(f"{_SPACING.pattern}?".join(map(re.escape, letters)), doc.folded)
+    return [Mention(doc, *each.span(), argument.raw) for each in found if stands_whole(doc.folded, *each.span(), code=False)]
+
+
+def _find_month(argument: Argument, doc: Doc) -> list[Mention]:
+    """As "2027-05", where the user said May."""
+    if not _MONTH.fullmatch(argument.text):
+        return []
+    periods = (each for each in doc.quantities if each.kind == "period")
+    months = (q for q in periods if any({f"{day:%Y-%m}" for day in period} == {argument.text} for period in q.values))
+    return [Mention(doc, each.start, each.end, argument.raw) for each in months]
+
+
+def _after_roles(argument: Argument, doc: Doc) -> list[Span]:
+    """In a script without capitals, a name is what stands between "from" and "to", or after them."""
+    cues = [cue for cue in doc.cues if "preposition" in cue.tags and is_unspaced(doc.folded[cue.start : cue.end])]
+    spans = []
+    for first, second in pairwise(cues):
+        if "from" in first.tags and "to" in second.tags and doc.clause(first.start, first.end)[1] > second.start:
+            spans += [(first.end, second.start), (second.end, doc.clause(second.start, second.end)[1])]
+    names = ((start, start + len(_UNSPACED_NAME.match(doc.folded[start:end] + " ")[0])) for start, end in spans)  # type: ignore[index]
+    return [(start, end) for start, end in names if end - start >= 2 and doc.folded[start : start + 2] not in listed("businesses")]
 
 
 def _find_located(argument: Argument, doc: Doc) -> list[Mention]:
@@ -172,7 +223,7 @@ def _names(doc: Doc, verbs: frozenset[str]) -> list[Span]:
         rest = doc.folded[cue.end : doc.clause(cue.end, cue.end)[1]].rstrip(" .,!?，。")
         start, end = cue.end + len(rest) - len(rest.lstrip()), cue.end + len(rest)
         is_free = covered.isdisjoint(range(start, end)) and not doc.quantities_in(start, end)
-        if "replaces" in cue.tags and is_free and 0 < count_words(rest) <= _MOST_NAME_WORDS:
+        if "replaces" in cue.tags and is_free and 0 < count_words(rest) <= _MOST_NAME_WORDS >= len(rest.split()):
             spans += [] if doc.tags_in(start, end) & {"okay", "yes"} else [(start, end)]
     return spans
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from askgate.evidence.analysis import HINT, NAMED, CallAnalysis
+from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.tracking.proposals import respond
@@ -127,7 +127,9 @@ def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, r
     if argument.type == "name":
         if is_cued:
             return 1 if fit > 0 or same_word or not new.lead - doc.cue_terms else 0
-        return 1 if len(old.frame) == 2 and old.frame == new.frame else 0.4 if fit >= NAMED else 0
+        was_offered_too = since.doc.role == "assistant" and rival.text.lower() in since.doc.folded[slice(*since.doc.sentence(since.start, since.end))]
+        is_in_its_role = argument.spec.role is not None and fit >= PLAIN and not analysis.tool.terms.issuperset(terms(rival.text.lower()))
+        return 1 if was_offered_too or is_in_its_role or (len(old.frame) == 2 and old.frame == new.frame) else 0.4 if fit >= NAMED else 0
     unit, old_unit = (each.quantity.unit if each.quantity else None for each in (rival, since))
     if (rival.quantity and rival.quantity.kind != "number") or (
         rival.value == 1 and not rival.text[0].isdigit() and fit <= 0

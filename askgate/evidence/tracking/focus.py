@@ -53,7 +53,7 @@ class Siblings:
                 for cell in _by_column(cells_of(doc), doc.memo, columns):
                     cells[argument.recognizer.key(argument, cell.value)].append(cell)
         cells.pop(None, None)
-        self._cousins: dict[int, int] = {}
+        self._places: set[tuple[str, ...]] = set()  # where values stand that the call's other identifiers point to
         self.cells = list(cells.values())
         self.bits = {value: 1 << number for number, value in enumerate(cells)}
 
@@ -126,15 +126,16 @@ class Siblings:
         mask = 0
         for record in records:
             mask |= self._inside.get(record, 0) | union(self._own.get(each, 0) for each in record.ancestors())
+        family = {each for record in records for each in (record, *record.ancestors())}
+        inside = set(records)
+        places = (cell.record for number in members(mask) for cell in self.cells[number])
+        self._places.update(each.path for each in places if each in family or not inside.isdisjoint(each.ancestors()))
         return mask
 
     def cousins(self, related: int) -> int:
         """The values that stand only in the place of these, but under other parents."""
-        if related not in self._cousins:
-            paths = {cell.record.path for number in members(related) for cell in self.cells[number]}
-            elsewhere = union(mask for path, mask in self._paths.items() if path not in paths)
-            self._cousins[related] = self.pool.everything & ~related & ~elsewhere
-        return self._cousins[related]
+        elsewhere = union(mask for path, mask in self._paths.items() if path not in self._places)
+        return self.pool.everything & ~related & ~elsewhere
 
     def wants_several(self, choice: Choice | None) -> bool:
         """Whether the user has asked for several, in the request that this choice belongs to."""
@@ -209,6 +210,9 @@ class Siblings:
                 # With "my floor", the user singles out the record whose floor is the one in the host's facts.
                 if any(fact.value == cell.value and fact.key_terms & cell.key_terms for fact in facts):
                     thing.add_words(unpack_name(cell.key), TELLING)
+            if record.doc and record.doc.message.answers and not record.path:
+                for cell in read_cells(record.doc.message.answers.arguments):
+                    _add_cell(thing, cell, TELLING, is_own=False)  # what it was looked up by
             if record.parent:
                 for cell in (cell for parent in record.ancestors() for cell in parent.cells):
                     self._analysis.budget.spend()
@@ -252,6 +256,8 @@ def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -
         for figure in figures or [number]:
             thing.add_figure(key, figure, weight)
         thing.figures[known:] = thing.figures[known:] if is_own else []
+        for term in key - group("generic") if is_own and not figures and number else ():
+            thing.add(term, CLEAR)  # "without a change", of journeys of which some have none
         if isinstance(value, str) and value.isdigit():
             thing.add_words(f"{value} {value[-4:]}", weight)
     elif value is not False and value != "no":

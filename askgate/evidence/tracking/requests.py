@@ -6,7 +6,7 @@ from typing import Literal
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.specs import ToolSpec
 from askgate.text.doc import Doc, Span
-from askgate.text.terms import character_terms, group
+from askgate.text.terms import character_terms, count_words, group, is_unspaced
 
 Mood = Literal["requested", "only_asked", "conditional", "called_off"]
 
@@ -38,15 +38,31 @@ def _moods(tool: ToolSpec, doc: Doc) -> Iterator[tuple[Span, Mood]]:
             yield (start, end), "called_off"
         elif doc.is_inquiry(verb[0]):
             yield (start, end), "only_asked"
-        elif waits(doc, start, end):
+        elif waits(doc, *verb):
             yield (start, end), "conditional"
         elif "past" not in categories:
             yield (start, end), "requested"
 
 
 def waits(doc: Doc, start: int, end: int) -> bool:
-    """Whether the sentence around the span hangs on a condition."""
-    return doc.has_tag("condition", *doc.sentence(start, end))
+    """Whether the span hangs on a condition: one that opens its sentence, or that follows it within its phrase."""
+    left, right = doc.sentence(start, end)
+    for cue in doc.cues_in(left, right) if "condition" in doc.tags else ():
+        closing = doc.phrase(cue.start, cue.end)[1]
+        # "If that works" and "if it is available" leave the checking to the tool.
+        says_something = count_words(doc.without_cues(cue.end, closing)) > 0 or is_unspaced(doc.folded[cue.start : cue.end])
+        is_its_own = cue.start <= start < closing and end <= closing
+        is_far = cue.start >= end and doc.has_tag("and", end, cue.start)
+        if "condition" in cue.tags and says_something and not is_far and not (is_its_own and is_unspaced(doc.folded)):
+            return True
+    return False
+
+
+def current_request(analysis: CallAnalysis) -> list[Doc]:
+    """The user's messages since this tool last ran for an earlier one."""
+    user = analysis.conversation.user
+    since = max((result.index for result in analysis.finished if user and result.index < user[-1].index), default=-1)
+    return [doc for doc in user if doc.index > since]
 
 
 def _verb_in(tool: ToolSpec, doc: Doc, start: int, end: int) -> Span:

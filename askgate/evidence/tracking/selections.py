@@ -12,7 +12,7 @@ from askgate.evidence.reference import CLEAR, IDENTIFYING, SLIGHT, TELLING, Inde
 from askgate.evidence.tracking.requests import asks_for
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
-from askgate.text.terms import group, listed, terms
+from askgate.text.terms import group, listed, term_list, terms
 
 Manner = Literal["named", "accepted", "went_ahead", "listed"]
 
@@ -51,6 +51,8 @@ class Selector:
         self._done = done  # the things that this tool has acted on, each with the index of that result
         self._order: list[int] = []  # the last list that the user was shown
         self._focus: list[int] = []
+        self._shown: list[int] = []
+        self._proposed = 0  # the one thing that the agent has just put forward
         self._nouns = (argument.spec.terms | argument.tool.name_terms) - argument.tool.verbs
         required = (each for each in analysis.arguments if each.field.required)
         own = argument.spec.name_terms - group("identifier")
@@ -60,7 +62,10 @@ class Selector:
     def select(self, reply: Doc, prompt: Doc | None, shown: list[Referent], *, is_menu: bool = False) -> Selection:
         on_show = union(each.mask for each in shown)
         learnt = None
+        asked = union(each.mask for each in shown if prompt and each.last >= _closing(prompt))
+        self._proposed = next((mask for mask in (asked, on_show) if mask.bit_count() == 1), 0)
         if len(shown) > 1 and prompt:
+            self._shown.append(on_show)
             self._order = [each.mask for each in shown]
             if not is_menu:
                 is_menu = reply.act != "agrees" or offers_a_choice(prompt, [(each.start, each.end) for each in shown])
@@ -70,7 +75,9 @@ class Selector:
         named = self._resolved(reply, described, on_show, ruled_out, takes_all)
         singled_out = union(each.mask for each in named if each.mask.bit_count() == 1)
         selection = Selection(reply, ruled_out=ruled_out & ~singled_out, wants_several=takes_all)
+        describing = self._analysis.memo.setdefault(("describing", reply.index), set())
         for each in named:
+            describing.update(range(each.start, each.end) if each.strength >= CLEAR else ())
             mention = Mention(reply, each.start, each.end, loose=True)
             selection.choices.append(Choice(each.mask, "named", each.strength, mention, takes_all))
         if prompt and shown:
@@ -94,7 +101,10 @@ class Selector:
         others = (each for each in analysis.arguments[:_MOST_ARGUMENTS] if each.column != argument.column)
         said = (mention for each in others if each.type != "code" for mention in each.said if mention.doc is doc)
         # Nor is a new value a description: "to Friday" in "move my dentist appointment to Friday".
-        new = {at for m in said if doc.has_tag("to", m.start - 8, m.start) or doc.has_tag("change", m.start - 3, m.start) for at in range(m.start, m.end)}
+        new = {at for mention in said if _is_new_value(mention) for at in range(mention.start, mention.end)}
+        times = [each for each in (*analysis.families["date"], *analysis.families["time"]) if each.column != argument.column]
+        if doc.role == "assistant" and any(each.raw is not None and analysis.mentions(each, doc) for each in times):
+            new |= {each.start for each in doc.quantities if each.kind in ("date", "time")}
 
         def is_ruled_out(start: int, end: int) -> bool | None:
             assertion = assertion_of(argument, Mention(doc, start, end, loose=True))
@@ -129,12 +139,18 @@ class Selector:
             if near and near.mask.bit_count() == 1 and near.strength >= CLEAR and reply.phrase(near.start, near.end)[0] <= cue.start:
                 continue
             among = near.mask if near and near.mask.bit_count() > 1 else self._in_view(on_show) & ~out
+            for each in beside:
+                among = among & each.mask or among
             if best := pool.extreme(reply, cue, among & ~done or among):
-                described = [each for each in described if each is not near or not near.mask & best]
+                described = [each for each in described if not (each in beside and (each.mask & best or each.strength < TELLING))]
                 described.append(Referent(best, TELLING + (near.strength if near else 0), cue.start, cue.end))
-        last = self._focus[-1] if self._focus else 0
-        if not described and not ranked and last.bit_count() == 1 and (cue := _the_other(reply)):
-            described = [Referent(self._in_view(on_show) & ~last, TELLING, cue.start, cue.end)]
+        last = self._proposed or (self._focus[-1] if self._focus else 0)
+        if not ranked and (cue := _the_other(reply)):
+            # What is named beside "the other one" is what it is other than.
+            passed = out | union(each.mask for each in described) or last
+            views = (on_show, *reversed(self._shown), self._pool.everything)
+            rest = next((view & ~passed for view in views if view & passed and view & ~passed), 0)
+            return [Referent(rest, TELLING, cue.start, cue.end)] if rest and passed.bit_count() <= 2 else described
         for each in described:
             if each.mask.bit_count() > 1:
                 wants_other = reply.has_tag("other", reply.phrase(each.start, each.end)[0], each.end)
@@ -170,7 +186,8 @@ class Selector:
                 continue  # the user named another in its place
             manner: Manner
             if is_menu:
-                manner = "accepted" if takes_all and "every" in reply.tags and reply.act != "asks" else "listed"
+                takes_any = "delegates" in reply.tags or (takes_all and "every" in reply.tags and reply.act != "asks")
+                manner = "accepted" if takes_any else "listed"
             elif not mask & asked or (picks and is_one):
                 manner = "listed"
             else:
@@ -202,10 +219,18 @@ class Selector:
         return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
 
 
+def _is_new_value(mention: Mention) -> bool:
+    before = mention.doc.tags_in(mention.start - 8, mention.start)
+    return not before.isdisjoint(("to", "change", "replaces")) or (mention.quantity is not None and "from" in before and not mention.doc.has_tag("to", mention.end))
+
+
 def _the_other(reply: Doc) -> Cue | None:
     """As in "no, the other one"."""
-    others = (cue for cue in reply.cues if "other" in cue.tags and "adds" not in cue.tags)
-    return next((cue for cue in others if terms(reply.folded[cue.end : reply.phrase(*cue[:2])[1]]) <= group("fillers")), None)
+    for cue in reply.cues if "other" in reply.tags else ():
+        following = term_list(reply.folded[cue.end : reply.phrase(cue.start, cue.end)[1]])[:1]
+        if "other" in cue.tags and "adds" not in cue.tags and set(following) <= group("fillers") | group("option"):
+            return cue
+    return None
 
 
 def _closing(prompt: Doc) -> int:
