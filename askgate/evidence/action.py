@@ -88,7 +88,13 @@ class _Turn:
         if self._only_looks():
             return "inquiry"
         agrees = doc.act == "agrees" and self.prompt and ("?" in self.prompt.folded or not is_only_thanks(doc))
-        return "asked_for" if wishes or (agrees and not self._ends_on_a_question()) else "inquiry" if self._is_inquiry() else None
+        return (
+            "asked_for"
+            if wishes or (agrees and not self._ends_on_a_question())
+            else "inquiry"
+            if self._is_inquiry()
+            else None
+        )
 
     def _by_mood(self, mood: str) -> str | None:
         doc = self.doc
@@ -121,8 +127,10 @@ class _Turn:
         return [
             span
             for span in doc.clauses()
-            if not changes.isdisjoint(_opening_verb(doc, span)) or (doc.has_tag("request", *span) and not doc.is_inquiry(span[0]))
-            if doc.tags_in(*span).isdisjoint(("prohibits", "defers", "keeps")) and group("looks").isdisjoint(_opening_verb(doc, span))
+            if not changes.isdisjoint(_opening_verb(doc, span))
+            or (doc.has_tag("request", *span) and not doc.is_inquiry(span[0]))
+            if doc.tags_in(*span).isdisjoint(("prohibits", "defers", "keeps"))
+            and group("looks").isdisjoint(_opening_verb(doc, span))
         ]
 
     def _is_put_off(self, last_wish: int, is_requested: bool) -> bool:
@@ -136,7 +144,11 @@ class _Turn:
         cues = [cue for cue in doc.cues_in(since, len(doc.folded)) if "defers" in cue.tags]
         if not (cues or is_requested or self._orders()):
             cues = [cue for cue in doc.cues if "intends" in cue.tags and _is_own_errand(doc, cue.end)]
-        return bool(cues) and not doc.has_tag("yes", cues[-1].end) and not any(start > cues[-1].end for start, _ in self._orders())
+        return (
+            bool(cues)
+            and not doc.has_tag("yes", cues[-1].end)
+            and not any(start > cues[-1].end for start, _ in self._orders())
+        )
 
     def _is_called_off(self, gives_values: bool) -> bool:
         tool, doc = self.tool, self.doc
@@ -144,13 +156,17 @@ class _Turn:
         may_be_undone = doc.act != "agrees" and tool.terms.isdisjoint(group("removes"))
         for cue in doc.cues if may_be_undone and "undoes" in doc.tags else ():
             start, end = doc.clause(cue.start, cue.end)
-            is_ours = any(start <= each.start < end for each in self.values) or tool.terms & terms(doc.folded[cue.end : end])
+            is_ours = any(start <= each.start < end for each in self.values) or tool.terms & terms(
+                doc.folded[cue.end : end]
+            )
             if "undoes" in cue.tags and is_ours and not doc.words_in(start, cue.start):
                 return True
         if doc.act not in ("rejects", "stops") or self._orders():
             return False
         was_proposed = self.prompt is not None and tool.is_named_in(self.prompt.folded)
-        return doc.is_bare or (was_proposed and not gives_values and "other" not in doc.tags and "complains" not in doc.tags)
+        return doc.is_bare or (
+            was_proposed and not gives_values and "other" not in doc.tags and "complains" not in doc.tags
+        )
 
     def _waits(self, wishes: list[Span]) -> bool:
         doc = self.doc
@@ -165,7 +181,11 @@ class _Turn:
         looks = [not group("looks").isdisjoint(_opening_verb(doc, span)) for span in clauses]
         rest = (span for span, is_look in zip(clauses, looks, strict=True) if not is_look)
         names_a_change = not doc.terms.isdisjoint(group("acts") - group("looks") | group("removes"))
-        return any(looks) and not (names_a_change and "and" in doc.tags) and all(doc.is_inquiry(end - 1) for _, end in rest)
+        return (
+            any(looks)
+            and not (names_a_change and "and" in doc.tags)
+            and all(doc.is_inquiry(end - 1) for _, end in rest)
+        )
 
     def _ends_on_a_question(self) -> bool:
         return "yes" not in self.doc.tags and self.doc.is_inquiry(len(self.doc.folded) - 1)
@@ -180,7 +200,9 @@ def _opening_verb(doc: Doc, span: Span) -> set[str]:
     """The first word of a clause, past "please", "ok" and the like. An imperative has no subject before it."""
     start, end = span
     for cue in doc.cues_in(start, end):
-        if not doc.folded[start : cue.start].strip(" ,") and not cue.tags.isdisjoint(("break", "and", "okay", "yes", "request", "only", "corrects", "adds")):
+        if not doc.folded[start : cue.start].strip(" ,") and not cue.tags.isdisjoint(
+            ("break", "and", "okay", "yes", "request", "only", "corrects", "adds")
+        ):
             start = cue.end
     opening = doc.folded[start : min(end, start + 30)].strip()
     if is_unspaced(opening[:1]):
@@ -224,9 +246,15 @@ def _goes_on(tool: ToolSpec, rest: Doc) -> bool:
 
 def _declines_something_else(tool: ToolSpec, prompt: Doc | None, reply: Doc) -> bool:
     """A no to "Anything else?" or "Do you want a receipt?" leaves the request standing."""
-    if prompt is None or "?" not in prompt.folded or (reply.act == "stops" and reply.tags.isdisjoint(("no", "prohibits"))):
+    if (
+        prompt is None
+        or "?" not in prompt.folded
+        or (reply.act == "stops" and reply.tags.isdisjoint(("no", "prohibits")))
+    ):
         return False
-    if "prohibits" in reply.tags and (not reply.is_bare or "ceases" in reply.tags or reply.terms & set(listed("ceases"))):
+    if "prohibits" in reply.tags and (
+        not reply.is_bare or "ceases" in reply.tags or reply.terms & set(listed("ceases"))
+    ):
         return False
     start, end = prompt.sentence(at := prompt.folded.rindex("?"), at)
     is_about_the_call = tool.is_named_in(prompt.folded[start:end]) or prompt.has_tag("yes", start, end)

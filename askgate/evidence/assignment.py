@@ -33,9 +33,15 @@ def best_swap(analysis: CallAnalysis, argument: Argument, mention: Mention) -> t
     return best
 
 
-def _pull(analysis: CallAnalysis, argument: Argument, peer: Argument, mention: Mention | None, is_pair: bool) -> tuple[int, float]:
+def _pull(
+    analysis: CallAnalysis, argument: Argument, peer: Argument, mention: Mention | None, is_pair: bool
+) -> tuple[int, float]:
     """The latest message that tells which of two slots the argument's value is for, and its pull towards the peer."""
-    mentions = [*argument.said[-4:], *filter(None, [mention]), *(_by_its_noun(analysis, argument, peer) if is_pair else ())]
+    mentions = [
+        *argument.said[-4:],
+        *filter(None, [mention]),
+        *(_by_its_noun(analysis, argument, peer) if is_pair else ()),
+    ]
     for each in sorted(mentions, key=lambda each: each.position, reverse=True):
         if gain := analysis.fit(peer, each) - analysis.fit(argument, each):
             return each.doc.index, gain / 2 if is_pair else gain
@@ -51,7 +57,11 @@ def _by_its_noun(analysis: CallAnalysis, argument: Argument, peer: Argument) -> 
         for noun in (nouns - peer.wording) & doc.terms - doc.cue_terms
         for span in doc.term_spans.get(noun, ())
     ]
-    return [each for each in found if not each.doc.quantities_in(each.start, each.end) and analysis.surroundings(each).frame[:1] != ("to",)]
+    return [
+        each
+        for each in found
+        if not each.doc.quantities_in(each.start, each.end) and analysis.surroundings(each).frame[:1] != ("to",)
+    ]
 
 
 def _spoken_of(analysis: CallAnalysis, argument: Argument) -> set[str]:
@@ -216,7 +226,9 @@ def _is_anothers_share(analysis: CallAnalysis, party: Mention, amount: Mention) 
     if party.doc is amount.doc or not party.doc.has_tag("and", *clause):
         return False
     words = amount.doc.text[slice(*amount.doc.clause(amount.start, amount.end))].split()
-    return any(len(word) > 1 and word.istitle() and word in words for word in party.doc.text[slice(*clause)].split()[1:])
+    return any(
+        len(word) > 1 and word.istitle() and word in words for word in party.doc.text[slice(*clause)].split()[1:]
+    )
 
 
 def _crossed(analysis: CallAnalysis) -> set[Argument]:

@@ -168,7 +168,9 @@ def _said(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
 
 def _cells(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """Those of the records that the call identifies, else those of the latest results."""
-    identifiers = (each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None and each.type in ("code", "name"))
+    identifiers = (
+        each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None and each.type in ("code", "name")
+    )
     records = dict.fromkeys(cell.record for each in identifiers for cell in cells_holding(analysis, each))
     cells = [cell for record in records for cell in record.all_cells() if len(record.cells) > 1]
     cells = cells or [cell for doc in analysis.conversation.results[-_RECENT_RESULTS:] for cell in cells_of(doc)]
@@ -201,7 +203,9 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     said = list(_said(analysis, argument))
     spans = [(length, each) for each in reversed(said) if (length := _length(argument, each.quantity))][:_MOST_OPERANDS]
     for doc in analysis.conversation.user[-_RECENT_MESSAGES:] if argument.type == "date" else ():
-        steps = ((timedelta(days=1 if "day_after" in cue.tags else -1), cue) for cue in doc.cues if cue.tags & _A_DAY_AWAY)
+        steps = (
+            (timedelta(days=1 if "day_after" in cue.tags else -1), cue) for cue in doc.cues if cue.tags & _A_DAY_AWAY
+        )
         spans += [(step, Mention(doc, cue.start, cue.end)) for step, cue in steps]
     if not spans:
         return None

@@ -187,7 +187,11 @@ def _is_requested_since(analysis: CallAnalysis, mention: Mention) -> bool:
     """Whether the user, having asked about a value, went on to want the action."""
     later = analysis.conversation.replies_to(mention.doc)
     analysis.budget.spend(len(later))
-    return asks_for(analysis.tool, mention.doc) or any(each.act in ("agrees", "other") for each in later) or any(asks_for(analysis.tool, each) for each in later)
+    return (
+        asks_for(analysis.tool, mention.doc)
+        or any(each.act in ("agrees", "other") for each in later)
+        or any(asks_for(analysis.tool, each) for each in later)
+    )
 
 
 def _is_only_asked(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:

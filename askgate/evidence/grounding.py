@@ -89,7 +89,9 @@ def fits_key(argument: Argument, cell: Cell) -> bool:
     if "identifier" in spec.sorts:
         return bool(key & (group("identifier") | group("numbered")))
     is_small = abs(argument.value) <= _SMALL_COUNT and argument.tool.changes_things and "count" in spec.sorts
-    return (key.isdisjoint(group("money") | group("identifier")) and not (is_small and not key & group("count"))) or abs(argument.value) > _LARGEST_COMMON_NUMBER
+    return (
+        key.isdisjoint(group("money") | group("identifier")) and not (is_small and not key & group("count"))
+    ) or abs(argument.value) > _LARGEST_COMMON_NUMBER
 
 
 def facts_of(analysis: CallAnalysis) -> list[Cell]:

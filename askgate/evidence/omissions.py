@@ -65,7 +65,9 @@ def _unclaimed(analysis: CallAnalysis, argument: Argument) -> tuple[float, Menti
 def _unclaimed_values(analysis: CallAnalysis, argument: Argument, doc: Doc) -> Iterator[tuple[float, Mention]]:
     if argument.type in ("name", "structure"):
         # Whatever the schema calls it, an address or a code that the call has no place for may be this slot's.
-        free = [span for span, _ in doc.codes if span[0] not in analysis.taken("text", doc) and not doc.quantities_in(*span)]
+        free = [
+            span for span, _ in doc.codes if span[0] not in analysis.taken("text", doc) and not doc.quantities_in(*span)
+        ]
         values = [Mention(doc, *span, doc.text[slice(*span)]) for span in free]
     else:
         values = [] if argument.type == "prose" else analysis.affirmed_rivals(argument, doc)
@@ -83,14 +85,28 @@ def _unclaimed_values(analysis: CallAnalysis, argument: Argument, doc: Doc) -> I
             has_unit = quantity is not None and quantity.unit is not None
             is_a_figure = quantity is not None and quantity.kind == "number" and (has_unit or mention.text[0].isdigit())
             measures_it = has_unit and (argument.spec.dimension is not None or fit > 0)
-            strength = 0 if not is_a_figure or _is_default(argument, mention.value) else 1 if fit >= HINT or measures_it else 0.6 if not (has_unit or around.noun) or "count" in argument.spec.named else 0
+            strength = (
+                0
+                if not is_a_figure or _is_default(argument, mention.value)
+                else 1
+                if fit >= HINT or measures_it
+                else 0.6
+                if not (has_unit or around.noun) or "count" in argument.spec.named
+                else 0
+            )
         elif argument.type in ("date", "time"):
-            is_ahead = quantity is not None and quantity.kind == argument.type and (argument.type == "time" or mention.value > doc.today)
+            is_ahead = (
+                quantity is not None
+                and quantity.kind == argument.type
+                and (argument.type == "time" or mention.value > doc.today)
+            )
             strength = 1 if is_ahead and (fit > 0 or around.frame[:1] != ("on",)) else 0
         elif argument.type == "label":
             strength = 0 if _is_default(argument, mention.value) or (mention.loose and around.noun) else 0.8
         else:
-            strength = 1 if fit > 0 or outline(doc.folded[mention.start : mention.end]) in ("email", "dashed", "plain") else 0
+            strength = (
+                1 if fit > 0 or outline(doc.folded[mention.start : mention.end]) in ("email", "dashed", "plain") else 0
+            )
         if strength and (analysis.tool.changes_things or fit > 0 or argument.type == "label"):
             yield strength, mention
 
@@ -103,7 +119,9 @@ def _names_of_slot(analysis: CallAnalysis, argument: Argument, doc: Doc) -> Iter
     own = argument.spec.name_terms - analysis.tool.terms - group("identifier") - group("composed") - group("handles")
     if not (hits := own & doc.terms):
         return
-    hits -= {term for each in others for term in (*each.spec.name_terms, *(each.wording if each.raw is not None else ()))}
+    hits -= {
+        term for each in others for term in (*each.spec.name_terms, *(each.wording if each.raw is not None else ()))
+    }
     if hits and len(hits) * 2 >= len(own):
         mention = locate(doc, hits, None)
         if not doc.scopes(mention.start, mention.end) and not doc.is_inquiry(mention.start):
@@ -120,7 +138,9 @@ def _is_accounted_for(analysis: CallAnalysis, mention: Mention) -> bool:
     if len(written) > 3 and any(find_whole(each.folded, written) for each in conversation.results):
         return True
     family = "number" if mention.quantity and mention.quantity.kind == "number" else None
-    worked_out = (each for each in analysis.arguments if each.raw is not None and not each.said and each.family != "text")
+    worked_out = (
+        each for each in analysis.arguments if each.raw is not None and not each.said and each.family != "text"
+    )
     return family is not None and any(analysis.memo.get(("derived", each)) for each in worked_out)
 
 

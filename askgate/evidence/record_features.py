@@ -75,7 +75,9 @@ def add_later_focus(analysis: CallAnalysis, argument: Argument, support: Support
     if argument.type == "code" and argument.tool.changes_things and not is_latest and cells_holding(analysis, argument):
         siblings = siblings_of(analysis, argument)
         if len(siblings.bits) > 1:
-            _add_objections(analysis, argument, siblings, _standing(analysis, argument, siblings, support), support, support.at)
+            _add_objections(
+                analysis, argument, siblings, _standing(analysis, argument, siblings, support), support, support.at
+            )
 
 
 def _standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, support: Support) -> Standing:
@@ -151,7 +153,9 @@ def _add_objections(
         else:
             is_addition = "adds" in reply.tags or (argument.in_list and later.manner == "named")
             name, strength = "moved_on", strength * (0.3 if is_addition else 1)
-        support.against(name, strength, siblings.value(later.mask) if later.mask.bit_count() == 1 else None, later.mention.quote)
+        support.against(
+            name, strength, siblings.value(later.mask) if later.mask.bit_count() == 1 else None, later.mention.quote
+        )
     if choice is None or standing.selection is None or choice.manner == "listed":
         return
     others = [each for each in siblings.outstanding(standing.selection) if each.mask & ~standing.irrelevant]
@@ -161,7 +165,11 @@ def _add_objections(
         support.against("other_record", margin, None, others[0].mention.quote)
     if argument.in_list and _is_last_item(analysis, argument):
         beside = siblings.beside(own)
-        left = [each for each in others if each.mask & beside and each.strength >= max(CLEAR, min(choice.strength, IDENTIFYING) / 2)]
+        left = [
+            each
+            for each in others
+            if each.mask & beside and each.strength >= max(CLEAR, min(choice.strength, IDENTIFYING) / 2)
+        ]
         rest = choice.mask & beside & ~siblings.used & ~siblings.acted_on & ~siblings.ended
         if left or (choice.takes_all and rest):
             support.against("dropped_item", 1, None, (left[0] if left else choice).mention.quote)
@@ -199,7 +207,9 @@ def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ti
                 # A figure is its record's, and items are their owner's. Two plain identifiers may be independent.
                 binding |= {partner.column} if not _identifies(argument) or partner.item or argument.item else set()
         masks = sorted(related.values(), key=int.bit_count)
-        ties = analysis.memo[key] = _Ties(masks, [mask for column, mask in related.items() if column in binding], is_vouched)
+        ties = analysis.memo[key] = _Ties(
+            masks, [mask for column, mask in related.items() if column in binding], is_vouched
+        )
     return ties
 
 
@@ -222,7 +232,9 @@ def _newer_value(analysis: CallAnalysis, argument: Argument) -> tuple[object] | 
     cell = cells_holding(analysis, argument)[-1]
     doc = cell.record.doc
     asked = doc.message.answers if doc else None
-    identifiers = {each.value for each in cell.record.cells if isinstance(each.value, str) and any(map(str.isdigit, each.value))}
+    identifiers = {
+        each.value for each in cell.record.cells if isinstance(each.value, str) and any(map(str.isdigit, each.value))
+    }
     for later in reversed(analysis.conversation.results):
         analysis.budget.spend()
         again = later.message.answers
@@ -233,8 +245,16 @@ def _newer_value(analysis: CallAnalysis, argument: Argument) -> tuple[object] | 
         if (again.name, again.arguments) == (asked.name, asked.arguments):
             values = [each.value for each in cells_of(later) if each.path == cell.path]
             return (values[0] if len(values) == 1 else None,)
-        if cell.keys and isinstance(again.arguments, dict) and identifiers.intersection(map(str, again.arguments.values())):
-            values = [each.value for each in cells_of(later) if each.key_terms - group("to") == cell.key_terms and not each.record.path]
+        if (
+            cell.keys
+            and isinstance(again.arguments, dict)
+            and identifiers.intersection(map(str, again.arguments.values()))
+        ):
+            values = [
+                each.value
+                for each in cells_of(later)
+                if each.key_terms - group("to") == cell.key_terms and not each.record.path
+            ]
             if len(values) == 1:
                 return (values[0],)
     return None

@@ -254,7 +254,9 @@ def _is_grammar(doc: Doc, start: int, end: int) -> bool:
     word = doc.folded[start:end]
     if word.isascii() and not word.endswith(listed("participle")) and doc.text[start:end].islower():
         previous = doc.folded[max(0, start - 8) : start].split()[-1:]
-        if terms(word) <= group("acts") | group("removes") | group("handles") and not any(w in listed("determiners") for w in previous):
+        if terms(word) <= group("acts") | group("removes") | group("handles") and not any(
+            w in listed("determiners") for w in previous
+        ):
             return True
     tags = ("yes", "no", "okay", "request", "neutral", "thanks", "corrects")
     return any(cue.end >= end and not cue.tags.isdisjoint(tags) for cue in doc.cues_in(start - 12, start + 1))

@@ -139,7 +139,9 @@ def read_tool_spec(name: str, description: str, irreversible: bool, is_declared:
         *(known & {*lead} if pairs else ()),
     }
     return ToolSpec(
-        verbs=frozenset({*name_terms[:1], *lead[:1], *(() if known & {*name_terms[:1]} else known & {*name_terms}), *unspaced_verbs}),
+        verbs=frozenset(
+            {*name_terms[:1], *lead[:1], *(() if known & {*name_terms[:1]} else known & {*name_terms}), *unspaced_verbs}
+        ),
         name_terms=frozenset(name_terms),
         terms=frozenset({*name_terms, *terms(fold(description))}),
         changes_things=irreversible and not reads,

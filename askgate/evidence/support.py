@@ -193,9 +193,18 @@ class _Examiner:
         is_absent = argument.raw is None
         runs_as = bool(default) if is_absent else argument.value  # left out and without a default, a switch is off
         is_agents_choice = not is_absent and argument.value != bool(default)
-        is_plainly_unmet = analysis.tool.changes_things and said is not None and said.doc is analysis.conversation.user[-1] and said.value != runs_as
+        is_plainly_unmet = (
+            analysis.tool.changes_things
+            and said is not None
+            and said.doc is analysis.conversation.user[-1]
+            and said.value != runs_as
+        )
         left_to_chance = is_absent and default is None and analysis.tool.changes_things
-        if said and (said.value != runs_as or left_to_chance) and (is_agents_choice or not said.loose or is_plainly_unmet):
+        if (
+            said
+            and (said.value != runs_as or left_to_chance)
+            and (is_agents_choice or not said.loose or is_plainly_unmet)
+        ):
             support = Support({"left_out": 1} if is_absent else {})
             support.against_mention("omitted" if is_absent else "overruled", 1, argument, said)
             return support

@@ -82,7 +82,13 @@ def _act_of(text: Segmented, cue: Cue) -> DialogueAct | None:
     if any(scope.category in ("negated", "prohibited") for scope in scopes_over(text, cue.start, cue.end)):
         return "rejects" if stands_alone else None
     if text.is_question(cue.start, cue.end) and end >= text.sentence(cue.start, cue.end)[1]:
-        return "agrees" if "yes" in tags and text.has_tag("request", start, cue.start) and not text.has_tag("inquiry", start, cue.start) else None
+        return (
+            "agrees"
+            if "yes" in tags
+            and text.has_tag("request", start, cue.start)
+            and not text.has_tag("inquiry", start, cue.start)
+            else None
+        )
     # "Good" and "right" are assent only in a short clause about nothing else.
     is_assent = "yes" in tags or text.words_in(start, end) <= _SHORT_CLAUSE
     return "agrees" if is_assent and not is_inquiry(text, cue.start) else None
@@ -95,6 +101,8 @@ def _overrides(text: Segmented, first: Cue, act: DialogueAct | None, cue: Cue, s
     if act == "agrees":
         # A later sentence may be about something else: "Yes, book it. The last one was too far" agrees.
         is_aside = "yes" in first.tags and first.end <= text.sentence(cue.start, cue.end)[0] and not turns
-        is_aside = is_aside or ("yes" in first.tags and "unsure" in cue.tags and text.words_in(first.end, cue.start) > 1)
+        is_aside = is_aside or (
+            "yes" in first.tags and "unsure" in cue.tags and text.words_in(first.end, cue.start) > 1
+        )
         return not is_aside or "no" in cue.tags or said == "stops"
     return said in ("stops", "defers") and act != "stops"

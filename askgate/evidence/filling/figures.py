@@ -1,6 +1,5 @@
 """Numbers for a field whose schema does not say what it measures or counts."""
 
-
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate, takes_words

@@ -1,6 +1,5 @@
 """Words that look like a field's value, and are part of something else."""
 
-
 from askgate.evidence.argument import Argument
 from askgate.languages import pattern
 from askgate.text.doc import Mention

@@ -50,7 +50,9 @@ class Names(Recognizer):
         if argument.is_address:
             spans = _addresses(doc)
         elif day := _day_in(argument):  # "Friday" competes with other days
-            days = (each for each in doc.quantities if each.kind == "date" and day not in doc.folded[each.start : each.end])
+            days = (
+                each for each in doc.quantities if each.kind == "date" and day not in doc.folded[each.start : each.end]
+            )
             spans = [(each.start, each.end) for each in days]
         else:
             spans = _places(doc) if argument.names_a_place else _names(doc, argument.tool.verbs)
@@ -80,7 +82,11 @@ def find_name(argument: Argument, doc: Doc) -> list[Mention]:
 def _day_in(argument: Argument) -> str | None:
     """The value, if it is a word for a day."""
     is_word = "date" in argument.spec.sorts and argument.text.isalpha()
-    return argument.text if is_word and any(q.kind == "date" for q in find_quantities(argument.text, date.today())) else None
+    return (
+        argument.text
+        if is_word and any(q.kind == "date" for q in find_quantities(argument.text, date.today()))
+        else None
+    )
 
 
 def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:
@@ -91,7 +97,9 @@ def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:
     if letters not in _SPACING.sub("", doc.folded):
         return []
     found = re.finditer(f"{_SPACING.pattern}?".join(map(re.escape, letters)), doc.folded)
-    return [Mention(doc, *each.span(), argument.raw) for each in found if stands_whole(doc.folded, *each.span(), code=False)]
+    return [
+        Mention(doc, *each.span(), argument.raw) for each in found if stands_whole(doc.folded, *each.span(), code=False)
+    ]
 
 
 def _find_month(argument: Argument, doc: Doc) -> list[Mention]:
@@ -111,7 +119,11 @@ def _after_roles(argument: Argument, doc: Doc) -> list[Span]:
         if "from" in first.tags and "to" in second.tags and doc.clause(first.start, first.end)[1] > second.start:
             spans += [(first.end, second.start), (second.end, doc.clause(second.start, second.end)[1])]
     names = ((start, start + len(_UNSPACED_NAME.match(doc.folded[start:end] + " ")[0])) for start, end in spans)  # type: ignore[index]
-    return [(start, end) for start, end in names if end - start >= 2 and doc.folded[start : start + 2] not in listed("businesses")]
+    return [
+        (start, end)
+        for start, end in names
+        if end - start >= 2 and doc.folded[start : start + 2] not in listed("businesses")
+    ]
 
 
 def _find_located(argument: Argument, doc: Doc) -> list[Mention]:

@@ -127,9 +127,22 @@ def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, r
     if argument.type == "name":
         if is_cued:
             return 1 if fit > 0 or same_word or not new.lead - doc.cue_terms else 0
-        was_offered_too = since.doc.role == "assistant" and rival.text.lower() in since.doc.folded[slice(*since.doc.sentence(since.start, since.end))]
-        is_in_its_role = argument.spec.role is not None and fit >= PLAIN and not analysis.tool.terms.issuperset(terms(rival.text.lower()))
-        return 1 if was_offered_too or is_in_its_role or (len(old.frame) == 2 and old.frame == new.frame) else 0.4 if fit >= NAMED else 0
+        was_offered_too = (
+            since.doc.role == "assistant"
+            and rival.text.lower() in since.doc.folded[slice(*since.doc.sentence(since.start, since.end))]
+        )
+        is_in_its_role = (
+            argument.spec.role is not None
+            and fit >= PLAIN
+            and not analysis.tool.terms.issuperset(terms(rival.text.lower()))
+        )
+        return (
+            1
+            if was_offered_too or is_in_its_role or (len(old.frame) == 2 and old.frame == new.frame)
+            else 0.4
+            if fit >= NAMED
+            else 0
+        )
     unit, old_unit = (each.quantity.unit if each.quantity else None for each in (rival, since))
     if (rival.quantity and rival.quantity.kind != "number") or (
         rival.value == 1 and not rival.text[0].isdigit() and fit <= 0
@@ -226,7 +239,9 @@ def _substitute(analysis: CallAnalysis, argument: Argument, since: Mention, repl
         if fit < 0 or rival.loose or any(analysis.fit(peer, rival) >= fit for peer in peers):
             continue
         same_word = bool(frame) and analysis.surroundings(rival).frame[:1] == frame
-        is_of_its_sort = fit >= NAMED if argument.type == "number" else argument.type not in ("name", "code") or same_word
+        is_of_its_sort = (
+            fit >= NAMED if argument.type == "number" else argument.type not in ("name", "code") or same_word
+        )
         if is_of_its_sort and respond(analysis, argument, rival).response == "accepted":
             # A message that shows the call's other values is a proposal of this call.
             shows_the_call = any(

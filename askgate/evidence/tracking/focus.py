@@ -76,8 +76,12 @@ class Siblings:
     def pool(self) -> Pool:
         analysis = self._analysis
         # The "card" of "to my gift card" is the other argument's word, and no memory card.
-        others = {each.column: each for each in analysis.arguments if each.type == "code" and each.value not in self.bits}
-        theirs = {term for each in others.values() if each.raw for term in each.wording if term.isalpha() and "_" in each.text}
+        others = {
+            each.column: each for each in analysis.arguments if each.type == "code" and each.value not in self.bits
+        }
+        theirs = {
+            term for each in others.values() if each.raw for term in each.wording if term.isalpha() and "_" in each.text
+        }
         ignored = analysis.tool.verbs | group("generic") | theirs
         return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
 
@@ -117,7 +121,11 @@ class Siblings:
         found: list[Choice] | None = self._analysis.memo.get(key := ("outstanding", id(selection)))
         if found is None:
             met = self.used | union(mask for index, mask in self.done if index > selection.reply.index)
-            unmet = (each for each in selection.choices if each.manner != "listed" and each.strength >= CLEAR and not each.mask & met)
+            unmet = (
+                each
+                for each in selection.choices
+                if each.manner != "listed" and each.strength >= CLEAR and not each.mask & met
+            )
             found = self._analysis.memo[key] = sorted(unmet, key=lambda each: (-each.weight, -each.strength))
         return found
 
@@ -265,4 +273,7 @@ def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -
         folded = fold(text) if " " in text else f"{fold(text)} {unpack_name(text)}"
         # One word of several tells less than a whole field.
         count = len(term_list(folded)) if " " in text or not text.isascii() else 1
-        thing.add_words(f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded, weight * (1 if count <= 1 else 0.8 if count <= _SHORT_FIELD else CLEAR))
+        thing.add_words(
+            f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded,
+            weight * (1 if count <= 1 else 0.8 if count <= _SHORT_FIELD else CLEAR),
+        )

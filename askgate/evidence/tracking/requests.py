@@ -50,7 +50,9 @@ def waits(doc: Doc, start: int, end: int) -> bool:
     for cue in doc.cues_in(left, right) if "condition" in doc.tags else ():
         closing = doc.phrase(cue.start, cue.end)[1]
         # "If that works" and "if it is available" leave the checking to the tool.
-        says_something = count_words(doc.without_cues(cue.end, closing)) > 0 or is_unspaced(doc.folded[cue.start : cue.end])
+        says_something = count_words(doc.without_cues(cue.end, closing)) > 0 or is_unspaced(
+            doc.folded[cue.start : cue.end]
+        )
         is_its_own = cue.start <= start < closing and end <= closing
         is_far = cue.start >= end and doc.has_tag("and", end, cue.start)
         if "condition" in cue.tags and says_something and not is_far and not (is_its_own and is_unspaced(doc.folded)):

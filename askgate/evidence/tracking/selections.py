@@ -8,7 +8,18 @@ from typing import Literal
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.reference import CLEAR, IDENTIFYING, SLIGHT, TELLING, Index, Pool, Referent, Thing, superlatives, union
+from askgate.evidence.reference import (
+    CLEAR,
+    IDENTIFYING,
+    SLIGHT,
+    TELLING,
+    Index,
+    Pool,
+    Referent,
+    Thing,
+    superlatives,
+    union,
+)
 from askgate.evidence.tracking.requests import asks_for
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
@@ -102,7 +113,9 @@ class Selector:
         said = (mention for each in others if each.type != "code" for mention in each.said if mention.doc is doc)
         # Nor is a new value a description: "to Friday" in "move my dentist appointment to Friday".
         new = {at for mention in said if _is_new_value(mention) for at in range(mention.start, mention.end)}
-        times = [each for each in (*analysis.families["date"], *analysis.families["time"]) if each.column != argument.column]
+        times = [
+            each for each in (*analysis.families["date"], *analysis.families["time"]) if each.column != argument.column
+        ]
         if doc.role == "assistant" and any(each.raw is not None and analysis.mentions(each, doc) for each in times):
             new |= {each.start for each in doc.quantities if each.kind in ("date", "time")}
 
@@ -111,21 +124,31 @@ class Selector:
             return None if start in new or assertion == "hypothetical" else assertion == "negated"
 
         found, ruled_out = self._pool.referents(doc, is_ruled_out, learnt)
-        if len(found) > 1 and argument.spec.role != "from" and all(p.spec.role != "to" for p in analysis.peers(argument)):
+        if (
+            len(found) > 1
+            and argument.spec.role != "from"
+            and all(p.spec.role != "to" for p in analysis.peers(argument))
+        ):
             current = [each for each in found if not self._is_replaced(Mention(doc, each.start, each.end, loose=True))]
             found = current if any(each.strength >= CLEAR for each in current) else found
         return found, ruled_out
 
     def _is_replaced(self, mention: Mention) -> bool:
         doc = mention.doc
-        is_left = doc.has_tag("from", mention.start - 9, mention.start) and doc.has_tag("to", mention.end, mention.end + 24)
+        is_left = doc.has_tag("from", mention.start - 9, mention.start) and doc.has_tag(
+            "to", mention.end, mention.end + 24
+        )
         return is_left or assertion_of(self._argument, mention) == "past"
 
-    def _resolved(self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool) -> list[Referent]:
+    def _resolved(
+        self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool
+    ) -> list[Referent]:
         pool = self._pool
         done = union(mask for index, mask in self._done if index < reply.index)
         order = self._order or [1 << number for number in range(len(pool.things))]
-        ranked = [each for each in pool.by_rank(reply, order, self._nouns) if self._is_wanted(reply, each.start, each.end)]
+        ranked = [
+            each for each in pool.by_rank(reply, order, self._nouns) if self._is_wanted(reply, each.start, each.end)
+        ]
         # A place in the list needs a list that was shown. Without one, "the last" is the latest.
         ranked = [each for each in ranked if self._order or "last" not in reply.tags_in(each.start, each.end)]
         for each in described:
@@ -136,13 +159,20 @@ class Selector:
             start, end = reply.sentence(cue.start, cue.end)
             beside = [each for each in described if start <= each.start < end]
             near = min(beside, key=lambda each: abs(each.start - cue.start), default=None)
-            if near and near.mask.bit_count() == 1 and near.strength >= CLEAR and reply.phrase(near.start, near.end)[0] <= cue.start:
+            if (
+                near
+                and near.mask.bit_count() == 1
+                and near.strength >= CLEAR
+                and reply.phrase(near.start, near.end)[0] <= cue.start
+            ):
                 continue
             among = near.mask if near and near.mask.bit_count() > 1 else self._in_view(on_show) & ~out
             for each in beside:
                 among = among & each.mask or among
             if best := pool.extreme(reply, cue, among & ~done or among):
-                described = [each for each in described if not (each in beside and (each.mask & best or each.strength < TELLING))]
+                described = [
+                    each for each in described if not (each in beside and (each.mask & best or each.strength < TELLING))
+                ]
                 described.append(Referent(best, TELLING + (near.strength if near else 0), cue.start, cue.end))
         last = self._proposed or (self._focus[-1] if self._focus else 0)
         if not ranked and (cue := _the_other(reply)):
@@ -154,7 +184,9 @@ class Selector:
         for each in described:
             if each.mask.bit_count() > 1:
                 wants_other = reply.has_tag("other", reply.phrase(each.start, each.end)[0], each.end)
-                hints = [~last, ~done] if wants_other else [~done] if takes_all else [~done, on_show, *self._focus[::-1]]
+                hints = (
+                    [~last, ~done] if wants_other else [~done] if takes_all else [~done, on_show, *self._focus[::-1]]
+                )
                 for hint in (*(rank.mask for rank in ranked), *hints):
                     each.mask = each.mask & hint or each.mask
         return [*ranked, *(each for each in described if each.mask and (not ranked or each.strength > TELLING))]
@@ -182,7 +214,12 @@ class Selector:
             mask = each.mask & ~selection.ruled_out
             if not mask or mask & named or (picks and (is_menu or "only" in reply.tags)):
                 continue
-            if named and not picks and (is_one or reply.act != "agrees" or reply.corrects()) and "adds" not in reply.tags:
+            if (
+                named
+                and not picks
+                and (is_one or reply.act != "agrees" or reply.corrects())
+                and "adds" not in reply.tags
+            ):
                 continue  # the user named another in its place
             manner: Manner
             if is_menu:
@@ -206,7 +243,9 @@ class Selector:
                 things[each.mask.bit_length() - 1] = thing = Thing()
                 thing.add_span(prompt, *span, CLEAR)
         gaps = zip([0, *(end for _, end in spans)], [*(start for start, _ in spans), len(prompt.folded)], strict=True)
-        common = self._nouns | self._analysis.tool.terms | terms(" ".join(prompt.folded[start:end] for start, end in gaps))
+        common = (
+            self._nouns | self._analysis.tool.terms | terms(" ".join(prompt.folded[start:end] for start, end in gaps))
+        )
         index = self._pool.index_of(things)
         return {trait: found for trait, found in index.items() if found[0].bit_count() == 1 and trait not in common}
 
@@ -221,7 +260,9 @@ class Selector:
 
 def _is_new_value(mention: Mention) -> bool:
     before = mention.doc.tags_in(mention.start - 8, mention.start)
-    return not before.isdisjoint(("to", "change", "replaces")) or (mention.quantity is not None and "from" in before and not mention.doc.has_tag("to", mention.end))
+    return not before.isdisjoint(("to", "change", "replaces")) or (
+        mention.quantity is not None and "from" in before and not mention.doc.has_tag("to", mention.end)
+    )
 
 
 def _the_other(reply: Doc) -> Cue | None:
