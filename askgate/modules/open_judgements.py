@@ -6,6 +6,7 @@ from askgate.evidence.finding import Finding
 from askgate.inputs.hints import Source
 
 READER_RULE = "reader"
+_OBJECTIONS = frozenset({"only_asked", "declined", "other_slot"})  # the features that leave a value unsupported
 
 
 def is_open(finding: Finding) -> bool:
@@ -16,13 +17,13 @@ def is_open(finding: Finding) -> bool:
 def lacks_only_support(finding: Finding) -> bool:
     """Open, and code found nothing against the value.
 
-    A `suggested` option or exact value is evidence for something else; suggested free text may be the same thing in
-    other words.
+    A rival option or exact value is evidence for something else; rival free text may be the same thing in other words.
     """
     if finding.doubt != "unsupported":
         return finding.doubt == "missing" and is_open(finding)
-    has_rival = finding.suggested is not None and (finding.exact or bool(finding.field.options))
-    return is_open(finding) and not finding.composed and not has_rival
+    has_rival = finding.suggested is not None or len(finding.candidates) > 1
+    is_opposed = finding.rule in _OBJECTIONS or (has_rival and (finding.exact or bool(finding.field.options)))
+    return is_open(finding) and not finding.composed and not is_opposed
 
 
 def settled(finding: Finding, source: Source | None, quote: str | None, rule: str | None = READER_RULE) -> Finding:

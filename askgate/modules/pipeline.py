@@ -80,7 +80,9 @@ class Stages:
         state, meter = CheckState(self._conversation(request), recalled=recalled), Meter()
         runner = LookupRunner(self.lookups, request.user, meter)
         judgement = yield from self.policy.judging(state, request, self.reader, runner, meter, clauses)
-        return judgement.model_copy(update={"handoff": handoff_for(judgement, self.policy.pack, state)})
+        handoff = handoff_for(judgement, self.policy.pack, state)
+        warnings = [*(self.reader.warnings if self.reader else ()), *judgement.warnings]
+        return judgement.model_copy(update={"handoff": handoff, "warnings": warnings})
 
     def conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
         usage = state.judgement.usage if state.judgement else meter.usage()
@@ -137,7 +139,7 @@ class Stages:
         from askgate.modules.consultation import Consultation
         from askgate.modules.reader import describe_failure
 
-        state = replace(state, threshold_shift=ThresholdShift(self.settings.reader_threshold))
+        state = replace(state, threshold_shift=ThresholdShift(self.settings.reader_threshold)).warned(reader.warnings)
         consultation = Consultation(reader, state, self.settings)
         try:
             for step in consultation.steps():

@@ -33,6 +33,7 @@ class Reader(dspy.Module):  # type: ignore[misc]
     extract: dspy.Module  # ExtractFacts
     annotate: dspy.Module  # AnnotateSlots
     judge: dspy.Module  # JudgeRule
+    warnings: tuple[str, ...] = ()  # about the reader itself, for every verdict that it has a part in
     is_free = False  # whether a call costs no money
     settles_action = True  # whether its word lifts code's doubt that the action was asked for
 

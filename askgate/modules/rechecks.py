@@ -23,7 +23,7 @@ _LIKELY_RIGHT = 0.5  # which puts a recheck after the questions that the round i
 
 
 @dataclass(slots=True)
-class _Shaky(Finding):
+class _LowConfidence(Finding):
     """As sound as any finding, unless a round has room for it."""
 
     rank: int = 0
@@ -44,16 +44,18 @@ def with_hunches(state: CheckState, hunches: Sequence["Fact"]) -> CheckState:
         )
         if not (field.present or is_fit):
             return finding
-        return _Shaky(**{each.name: getattr(finding, each.name) for each in fields(Finding)}, rank=rank, offer=offer)
+        return _LowConfidence(
+            **{each.name: getattr(finding, each.name) for each in fields(Finding)}, rank=rank, offer=offer
+        )
 
     return replace(state, findings=[marked(each) for each in state.findings])
 
 
 def rechecks_of(state: CheckState) -> list[Slot]:
-    """The shaky slots as they are when put in doubt, most shaky first."""
-    shaky = [each for each in state.findings if isinstance(each, _Shaky) and each.doubt is None]
+    """The slots to recheck, as they are when put in doubt, least confident first."""
+    unsure = [each for each in state.findings if isinstance(each, _LowConfidence) and each.doubt is None]
     slots = []
-    for finding in sorted(shaky, key=lambda each: each.rank):
+    for finding in sorted(unsure, key=lambda each: each.rank):
         assert state.tool is not None
         slot = argument_slot(finding, state.tool, state.conversation.language)
         if slot.value is None:

@@ -3,8 +3,7 @@
 import pytest
 
 from askgate import Gate
-from askgate.evidence.filling.candidates import Candidates
-from askgate.evidence.filling.draft import open_call
+from askgate.evidence.filling.candidates import Draft
 
 TEXT = {"type": "string"}
 CITY = {"city": {"type": "string", "description": "City to look in"}}
@@ -23,8 +22,8 @@ def filled(*task):
 
 def names(said, field="shop_name"):
     case = Gate().pipeline.read_by_code(**request([said], {field: TEXT}), arguments=None)
-    call = open_call(case.conversation, case.tool, {})
-    found = Candidates(call).find(call.targets[0], case.conversation.user[0], 0, len(said))
+    draft = Draft.of(case.conversation, case.tool, {})
+    found = draft.find(draft.arguments[0], case.conversation.user[0], 0, len(said))
     return [each.value for each in found if each.origin == "name"]
 
 

@@ -3,26 +3,27 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import time
-from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.filling.draft import names_in
-from askgate.evidence.filling.lookalikes import is_lookalike, is_region
-from askgate.evidence.filling.naming import joined_names, without_maker
-from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, names_a_sort, trim
+from askgate.evidence.conversation import Conversation
+from askgate.evidence.filling.naming import is_lookalike, is_region, joined_names, without_maker
+from askgate.evidence.filling.phrases import Origin, Phrase, examples_in, find_phrases, is_label, pattern, trim
+from askgate.evidence.filling.values import Values, open_fields
 from askgate.evidence.recognizers import read_argument
+from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.folding import fold
-from askgate.text.patterns import find_codes, find_whole
-from askgate.text.terms import count_words, group
+from askgate.text.patterns import find_codes, find_whole, stands_whole
+from askgate.text.terms import count_words, group, unpack_name
 
 _DAY_AND_TIME = re.compile(r"y{2,4}.{0,12}hh|date.?time|timestamp", re.IGNORECASE)
 _DAY = re.compile(r"yyyy.?mm.?dd", re.IGNORECASE)
 _TYPED_FORMATS = ("date", "date-time", "time", "duration", "email", "uri")
 _MOMENT_LENGTH = len("2027-03-09T08:30:00")
+RECENT_MESSAGES = 20
 _MOST = 60  # candidates of one sort in one message; the last ones
 
 
@@ -35,31 +36,25 @@ class SpanCandidate:
     reply: Doc | None = None  # the user's message that took it, where the agent offered it
 
 
-class CandidateFinder:
-    """Finds them for the leaves of one call, leaving out what the call already uses."""
+class Draft(CallAnalysis):
+    """A call that is being written. It finds candidates for its open leaves, leaving out what it already uses."""
 
-    def __init__(self, analysis: CallAnalysis) -> None:
-        self.analysis = analysis
-        self._phrases: dict[tuple[int, int, int], list[Phrase]] = {}
+    @classmethod
+    def of(cls, conversation: Conversation, tool: Tool, values: Values) -> Self:
+        return cls(conversation, tool, open_fields(tool, values))
 
     def find(self, argument: Argument, doc: Doc, start: int, end: int) -> list[SpanCandidate]:
-        worded = self.worded(argument, doc, self.phrases(doc, start, end)) if takes_words(argument) else []
+        worded = self.worded(argument, doc, find_phrases(doc, start, end)) if takes_words(argument) else []
         typed = self.typed(argument, doc, start, end)
         worded += self._examples(argument, doc, start, end) if takes_words(argument) else []
         found = {(each.mention.start, each.mention.end): each for each in (*worded, *typed)}
         return list(found.values())
 
-    def phrases(self, doc: Doc, start: int, end: int) -> list[Phrase]:
-        key = (doc.index, max(0, start), min(end, len(doc.text)))
-        if key not in self._phrases:
-            self._phrases[key] = find_phrases(doc, *key[1:])
-        return self._phrases[key]
-
     def repeated_pairs(self, stretch: Mention) -> list[Phrase]:
         """Two names joined by a small word that the user and the agent have both said in those very words."""
-        doc, conversation = stretch.doc, self.analysis.conversation
+        doc, conversation = stretch.doc, self.conversation
         others = (conversation.assistant if doc.role == "user" else conversation.user)[-_MOST:]
-        pairs = joined_names(doc, self.phrases(doc, stretch.start, stretch.end))
+        pairs = joined_names(doc, find_phrases(doc, stretch.start, stretch.end))
         return [each for each in pairs if any(doc.folded[each.start : each.end] in other.folded for other in others)]
 
     def typed(self, argument: Argument, doc: Doc, start: int, end: int) -> list[SpanCandidate]:
@@ -105,31 +100,23 @@ class CandidateFinder:
 
     def is_taken(self, mention: Mention) -> bool:
         """Whether most of it is another field's value."""
-        families = (self.analysis.families[family] for family in ("text", "number", "date", "time"))
-        shared = sum(
-            max(0, min(said.end, mention.end) - max(said.start, mention.start))
-            for other in chain(*families)
-            if other.raw is not None
-            for said in self.analysis.mentions(other, mention.doc)[-5:]
-            if not said.loose
-        )
+        taken = [self.taken(family, mention.doc) for family in ("number", "date", "time")]
+        shared = sum(any(at in each for each in taken) for at in range(mention.start, mention.end))
         return shared * 2 > mention.end - mention.start
 
     def _free(self, argument: Argument, doc: Doc) -> list[Mention]:
         if wants_moment(argument):  # two moments may share a day
             used = {
-                str(other.raw)[:_MOMENT_LENGTH]
-                for other in self.analysis.arguments
-                if names_in(other.field.keys)[:-1] == names_in(argument.field.keys)[:-1]
+                str(other.raw)[:_MOMENT_LENGTH] for other in self.arguments if other.column[:-1] == argument.column[:-1]
             }
             days = find_candidates(_as_day(argument), doc)[-_MOST:]
             return [each for each in days if self.written(argument, each) not in used]
-        found = list(self.analysis.rivals(_as_day(argument) if wants_day(argument) else argument, doc))
+        found = self.rivals(_as_day(argument) if wants_day(argument) else argument, doc)
         # An option that is a time or a date has many spellings.
         for option in argument.field.options[:_MOST] if argument.type == "label" else ():
             if (probe := read_argument(argument.field, argument.tool, option)).type in ("date", "time"):
-                said = probe.recognizer.find(probe, doc)
-                found += [replace(each, value=option) for each in said if not any(map(each.overlaps, found[-_MOST:]))]
+                said = [replace(each, value=option) for each in probe.recognizer.find(probe, doc)[-_MOST:]]
+                found = [each for each in found if not any(map(each.overlaps, said))] + said
         return found
 
     def _examples(self, argument: Argument, doc: Doc, start: int, end: int) -> list[SpanCandidate]:
@@ -156,8 +143,9 @@ class CandidateFinder:
     def _plain_codes(self, doc: Doc, start: int, end: int) -> list[Mention]:
         """An identifier may be a bare number."""
         numbers = (each for each in doc.quantities_in(start, end)[-_MOST:] if each.kind == "number" and not each.unit)
-        mentions = (Mention(doc, each.start, each.end, doc.text[each.start : each.end]) for each in numbers)
-        return [each for each in mentions if each.text.isdigit() and _stands_whole(each) and not self.is_taken(each)]
+        whole = (each for each in numbers if stands_whole(doc.folded, each.start, each.end, code=True))
+        mentions = (Mention(doc, each.start, each.end, doc.text[each.start : each.end]) for each in whole)
+        return [each for each in mentions if each.text.isdigit() and not self.is_taken(each)]
 
 
 def takes_words(argument: Argument) -> bool:
@@ -180,7 +168,7 @@ def is_misread(argument: Argument) -> bool:
     is_typed = argument.type in ("number", "date", "time") or (
         argument.type == "code" and not argument.spec.named & {"identifier"}
     )
-    return is_typed and takes_words(argument) and names_a_sort(argument.field.name)
+    return is_typed and takes_words(argument) and bool(pattern("sort_word").search(unpack_name(argument.field.name)))
 
 
 def wants_moment(argument: Argument) -> bool:
@@ -198,12 +186,6 @@ def wants_day(argument: Argument) -> bool:
 
 def _as_day(argument: Argument) -> Argument:
     return read_argument(replace(argument.field, format="date", options=()), argument.tool, None)
-
-
-def _stands_whole(mention: Mention) -> bool:
-    start, end = max(0, mention.start - 2), mention.end + 2
-    around = find_whole(mention.doc.folded[start:end], fold(mention.text), code=True)
-    return (mention.start - start, mention.end - start) in around
 
 
 def _is_ordinal(argument: Argument, mention: Mention) -> bool:

@@ -1,30 +1,30 @@
-"""Values that the user names outright: "the colour is teal", "order 4471", "型号为X1"."""
+"""Values that the user names outright: "the colour is teal", "order 4471", "型号为X1", "four people"."""
 
 from functools import lru_cache
 
-from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate
-from askgate.evidence.filling.phrases import first_phrase, label_after, label_before, range_end
+from askgate.evidence.filling.candidates import RECENT_MESSAGES, Draft, SpanCandidate, takes_words
+from askgate.evidence.filling.offered import is_about_an_offer
+from askgate.evidence.filling.phrases import first_phrase, label_after, label_before, pattern, range_end
+from askgate.text.doc import Mention
 from askgate.text.folding import fold
-from askgate.text.terms import group, is_unspaced, term_spans, unpack_name
+from askgate.text.terms import group, is_unspaced, term_spans, terms, unpack_name
 
-RECENT_MESSAGES = 20
 _LATEST = 5000  # characters of one message
 _NAMES_IT = 1.0  # the fit of a label that ends as the field is called
 
 
-def labelled_value(finder: CandidateFinder, argument: Argument) -> SpanCandidate | None:
+def labelled_value(draft: Draft, argument: Argument) -> SpanCandidate | None:
     """The value under this field's label, in the last message that has one."""
-    for doc in reversed(finder.analysis.conversation.user[-RECENT_MESSAGES:]):
+    for doc in reversed(draft.conversation.user[-RECENT_MESSAGES:]):
         fits = [
             (fit, each)
-            for each in finder.find(argument, doc, len(doc.text) - _LATEST, len(doc.text))
+            for each in draft.find(argument, doc, len(doc.text) - _LATEST, len(doc.text))
             if each.origin not in ("linked", "name") or (each.origin == "linked" and argument.type == "code")
             if (fit := max(label_fit(argument, each), _NAMES_IT * (each.origin == "example"))) >= _NAMES_IT
-            if assertion_of(argument, each.mention) == "affirmed" and finder.analysis.fit(argument, each.mention) >= 0
-            if fit > best_other_fit(finder.analysis, argument, each)
+            if assertion_of(argument, each.mention) == "affirmed" and draft.fit(argument, each.mention) >= 0
+            if fit > best_other_fit(draft, argument, each)
         ]
         if fits:
             # Outside a list, the later of two is a correction.
@@ -53,11 +53,11 @@ def label_fit(argument: Argument, candidate: SpanCandidate) -> float:
     return max(fits, default=0)
 
 
-def best_other_fit(analysis: CallAnalysis, argument: Argument, candidate: SpanCandidate) -> float:
+def best_other_fit(draft: Draft, argument: Argument, candidate: SpanCandidate) -> float:
     is_quantity = candidate.origin == "typed" and argument.type in ("number", "date", "time")
     others = (
         other
-        for other in analysis.arguments[:100]
+        for other in draft.arguments[:100]
         if other.spec is not argument.spec and (other.raw is None or other.item or not is_quantity)
         if other.type != "flag"
     )
@@ -100,3 +100,28 @@ def _names(name: str, description: str) -> tuple[tuple[str, ...], ...]:
 
 def _in_order(folded: str) -> list[str]:
     return [term for _, term in sorted((span, term) for term, spans in term_spans(folded).items() for span in spans)]
+
+
+def implied_figure(draft: Draft, argument: Argument) -> SpanCandidate | None:
+    """ "Four people" for a group's size, and "a rating of 4.5" for a rating that the schema takes as text."""
+    name = unpack_name(argument.field.name)
+    is_crowd = argument.type == "number" and pattern("crowd").search(f"{name}, {fold(argument.field.description)}")
+    is_score = argument.type == "name" and takes_words(argument) and pattern("score").search(name)
+    if argument.item or not (is_crowd or is_score):
+        return None
+    for doc in reversed(draft.conversation.user[-RECENT_MESSAGES:]):
+        for quantity in reversed(doc.quantities_in(max(0, len(doc.text) - _LATEST), len(doc.text))):
+            if quantity.kind != "number":
+                continue
+            mention = Mention(doc, quantity.start, quantity.end, quantity.values[0], quantity)
+            surroundings = draft.surroundings(mention)
+            is_tied = (
+                surroundings.noun & group("person")
+                if is_crowd
+                else (surroundings.noun or surroundings.lead) & terms(name)
+            )
+            if is_tied and assertion_of(argument, mention) == "affirmed" and not draft.is_taken(mention):
+                value = draft.written(argument, mention)
+                if value is not None and not is_about_an_offer(draft, argument, mention):
+                    return SpanCandidate(mention, value, "typed")
+    return None

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.filling.candidates import CandidateFinder, SpanCandidate
-from askgate.evidence.filling.draft import Keys, names_in
+from askgate.evidence.filling.candidates import Draft, SpanCandidate
 from askgate.evidence.filling.labels import best_other_fit, label_fit
 from askgate.evidence.filling.phrases import are_joined, list_items
 from askgate.evidence.filling.rows import Column, lay_out
+from askgate.evidence.filling.values import names_in
+from askgate.inputs.fields import Keys
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
 
@@ -17,29 +18,27 @@ Picks = Mapping[Argument, SpanCandidate]
 _REACH = 5000  # characters on either side of the item that was picked
 
 
-def spread(finder: CandidateFinder, picks: Picks) -> dict[Keys, SpanCandidate]:
+def spread(draft: Draft, picks: Picks) -> dict[Keys, SpanCandidate]:
     """Each pick at its place, and with a pick inside a list, its like for the other items."""
-    firsts = {names_in(argument.field.keys): argument for argument in reversed(list(picks))}
+    firsts = {argument.column: argument for argument in reversed(list(picks))}
     columns = []
     for argument in reversed(firsts.values()):
         pick, keys = picks[argument], argument.field.keys
-        rivals = [each for other, each in picks.items() if names_in(other.field.keys) != names_in(keys)]
-        columns.append(Column(keys, _column(finder, argument, pick, rivals) if argument.item else [pick], pick))
-    return lay_out(finder.analysis, columns)
+        rivals = [each for other, each in picks.items() if other.column != names_in(keys)]
+        columns.append(Column(keys, _column(draft, argument, pick, rivals) if argument.item else [pick], pick))
+    return lay_out(draft, columns)
 
 
-def _column(
-    finder: CandidateFinder, argument: Argument, pick: SpanCandidate, taken: list[SpanCandidate]
-) -> list[SpanCandidate]:
+def _column(draft: Draft, argument: Argument, pick: SpanCandidate, taken: list[SpanCandidate]) -> list[SpanCandidate]:
     doc = pick.mention.doc
-    near = finder.find(argument, doc, pick.mention.start - _REACH, pick.mention.end + _REACH)
+    near = draft.find(argument, doc, pick.mention.start - _REACH, pick.mention.end + _REACH)
     free = [
         each
         for each in near
         if assertion_of(argument, each.mention) == "affirmed"
         if not any(each.mention.overlaps(other.mention) for other in (pick, *taken))
     ]
-    heads = [pick, *(each for each in free if _is_parallel(finder, argument, pick, each))]
+    heads = [pick, *(each for each in free if _is_parallel(draft, argument, pick, each))]
     in_record = not argument.in_list
     if in_record and (len(heads) > 1 or argument.type == "prose"):
         found = heads
@@ -74,33 +73,33 @@ def _listed(head: SpanCandidate, free: list[SpanCandidate]) -> list[SpanCandidat
     return run
 
 
-def _is_parallel(finder: CandidateFinder, argument: Argument, pick: SpanCandidate, other: SpanCandidate) -> bool:
+def _is_parallel(draft: Draft, argument: Argument, pick: SpanCandidate, other: SpanCandidate) -> bool:
     """Whether `other` is said in the way that `pick` is."""
-    analysis, first, second = finder.analysis, pick.mention, other.mention
+    first, second = pick.mention, other.mention
     if "example" in (pick.origin, other.origin):
         return other.origin == "example"
-    label, fit = label_fit(argument, other), analysis.fit(argument, second)
-    if fit < 0 or label < 0 or best_other_fit(analysis, argument, other) > max(label, 0.99):
+    label, fit = label_fit(argument, other), draft.fit(argument, second)
+    if fit < 0 or label < 0 or best_other_fit(draft, argument, other) > max(label, 0.99):
         return False
     if argument.type == "label":
         return not any(
-            analysis.fit(peer, second) > fit for peer in analysis.peers(argument) if peer.takes_same_sort(argument)
+            draft.fit(peer, second) > fit for peer in draft.peers(argument) if peer.takes_same_sort(argument)
         )
     if (picked := label_fit(argument, pick)) >= 1:
         if label >= picked and (other.origin == pick.origin or argument.type == "code"):
             return True
         if label >= 1 or argument.type == "number":
             return False  # under another label
-    if other.origin != pick.origin or any(analysis.fit(peer, second) > fit for peer in analysis.peers(argument)):
+    if other.origin != pick.origin or any(draft.fit(peer, second) > fit for peer in draft.peers(argument)):
         return False
     if pick.origin != "typed":
-        return pick.origin in ("quoted", "name") and fit >= max(analysis.fit(argument, first), 1)
+        return pick.origin in ("quoted", "name") and fit >= max(draft.fit(argument, first), 1)
     if argument.type == "code":
         return (
             outline(first.text.lower()) == outline(second.text.lower())
             and first.text[0].isdigit() == second.text[0].isdigit()
         )
     if first.quantity and second.quantity and argument.type == "number":
-        is_tied = fit >= analysis.fit(argument, first) > 0 or first.quantity.unit is not None
+        is_tied = fit >= draft.fit(argument, first) > 0 or first.quantity.unit is not None
         return first.quantity.unit == second.quantity.unit and is_tied
     return True

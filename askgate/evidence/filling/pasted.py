@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from askgate.evidence.analysis import CallAnalysis
-from askgate.evidence.filling.draft import Keys, Values, leaves_of
+from askgate.evidence.filling.candidates import Draft
+from askgate.evidence.filling.values import Values, leaves_of
+from askgate.inputs.fields import Keys
 
 _OPENING = re.compile(r'\{\s*"|\[\s*[{"\[\d-]')
 _MOST_TRIES = 20
@@ -15,14 +16,14 @@ _MOST_LEAVES = 200
 _DEEPEST = 8
 
 
-def pasted_values(analysis: CallAnalysis) -> Values:
+def pasted_values(draft: Draft) -> Values:
     """Pasted data goes to the one list or object that has its keys. Of two for one place, the later holds."""
     shapes: dict[Keys, set[str | int]] = {}
-    for argument in analysis.arguments:
+    for argument in draft.arguments:
         for length, key in enumerate(argument.field.keys):
             shapes.setdefault(argument.field.keys[:length], set()).add(key)
     found: dict[Keys, Values] = {}
-    for doc in analysis.conversation.user[-5:]:
+    for doc in draft.conversation.user[-5:]:
         here: dict[Keys, list[Any]] = {}
         for data in _documents(doc.text):
             records = data if isinstance(data, list) else [data]

@@ -6,36 +6,31 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from askgate.languages import pattern
-from askgate.text.doc import Doc, Span
+from askgate import languages
+from askgate.text.doc import Doc, Mention, Span
 from askgate.text.patterns import QUOTED
 from askgate.text.quantities import Quantity
-from askgate.text.terms import STOP_WORDS, count_words, is_unspaced, unpack_name
+from askgate.text.terms import STOP_WORDS, count_words, is_unspaced
 
 Origin = Literal["typed", "example", "quoted", "labelled", "linked", "name", "chunk", "answer"]
 
-_pattern = partial(pattern, "filling")
-_LINK = _pattern("link")
-_WEAK_LINK = _pattern("weak_link")
-_JOIN = re.compile(f"(?P<last>{_pattern('last_join').pattern})|{_pattern('join').pattern}")
-_TRAILER = _pattern("trailer")
-_ARTICLE = _pattern("article")
-_NEW_STATEMENT = re.compile(f"{_pattern('statement_mark').pattern}|{_LINK.pattern}")
-_ENDING_LINK = re.compile(f"(?:{_LINK.pattern}|{_WEAK_LINK.pattern})[ :\"'`]*$")
-_IN_TURN = _pattern("in_turn")
-_SORT_WORD = _pattern("sort_word")
-_RANGE = _pattern("range")
-_EXAMPLES = re.compile(rf"(?:{_pattern('examples').pattern})([^)。;]{{1,300}})")
-_EXAMPLE_JOIN = re.compile(
-    f"[,，/]|{_pattern('last_join').pattern}|{_pattern('join').pattern}|{_pattern('alternative').pattern}"
-)
+
+pattern = partial(languages.pattern, "filling")
+
+
+def _either(*entries: str) -> str:
+    return "|".join(pattern(entry).pattern for entry in entries)
+
+
+_NEW_STATEMENT = re.compile(_either("statement_mark", "link"))
+_JOIN = re.compile(f"(?P<last>{_either('last_join')})|{_either('join')}")
+_ENDING_LINK = re.compile(f"(?:{_either('link', 'weak_link')})[ :\"'`]*$")
+_EXAMPLES = re.compile(rf"(?:{_either('examples')})([^)。;]{{1,300}})")
+_EXAMPLE_JOIN = re.compile(f"[,，/]|{_either('last_join', 'join', 'alternative')}")
 _FIRST_PHRASE = re.compile(r"[^,.;:(，。；：（]{1,120}")
-_NAME = _pattern("name")
-_PLACEHOLDER = _pattern("placeholder")
 _SPACED_STOPS = "|".join(sorted((word for word in STOP_WORDS if word.isascii()), key=len, reverse=True))
 _BOUNDARY = re.compile(
-    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_LINK.pattern}|{_WEAK_LINK.pattern}|"""
-    + _pattern("boundary").pattern
+    rf"""(?<![\w'-])(?:{_SPACED_STOPS})(?![\w'-])|["()\[\]{{}}]|{_either("link", "weak_link", "boundary")}"""
 )
 _MARKUP = re.compile(r'["\[\]{}]')
 _EDGES = " \n\t,.;:!?，。、\"'`()「」《》"
@@ -54,13 +49,21 @@ class Phrase:
 
 def find_phrases(doc: Doc, start: int, end: int) -> list[Phrase]:
     """Those that quotation marks, a label or capitals set apart. Of two with one span, the better marked stays."""
+    key = ("phrases", max(0, start), min(end, len(doc.text)))
+    if key not in doc.memo:
+        doc.memo[key] = _find_phrases(doc, *key[1:])
+    found: list[Phrase] = doc.memo[key]
+    return found
+
+
+def _find_phrases(doc: Doc, start: int, end: int) -> list[Phrase]:
     window = (max(0, start - _LONGEST_PHRASE), end + _LONGEST_PHRASE)
     quoted = {match.start(): match.span(match.lastindex or 0) for match in QUOTED.finditer(doc.folded, *window)}
     inside = {position for span in quoted.values() for position in range(*span)}
     unquoted = [
-        *_labelled(doc, _LINK.finditer(doc.folded, *window), "labelled", quoted),
+        *_labelled(doc, pattern("link").finditer(doc.folded, *window), "labelled", quoted),
         *_names(doc, window),
-        *_labelled(doc, _WEAK_LINK.finditer(doc.folded, *window), "linked", quoted),
+        *_labelled(doc, pattern("weak_link").finditer(doc.folded, *window), "linked", quoted),
     ]
     spans = set(quoted.values())
     found = [
@@ -87,18 +90,19 @@ def find_chunks(doc: Doc, start: int, limit: int) -> Iterator[Phrase]:
         start = end
 
 
+def opens_sentence(mention: Mention) -> bool:
+    doc = mention.doc
+    return not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip()
+
+
 def first_phrase(description: str) -> str:
     phrase = _FIRST_PHRASE.search(description)
     return phrase[0].strip() if phrase else ""
 
 
-def names_a_sort(field_name: str) -> bool:
-    return _SORT_WORD.search(unpack_name(field_name)) is not None
-
-
 def is_label(doc: Doc, end: int) -> bool:
     """The "ID" of "学生ID是7" says what the value is, and is not one."""
-    return is_unspaced(doc.folded[end : end + 1]) and _LINK.match(doc.folded, end) is not None
+    return is_unspaced(doc.folded[end : end + 1]) and pattern("link").match(doc.folded, end) is not None
 
 
 def examples_in(description: str) -> list[str]:
@@ -132,7 +136,7 @@ def range_end(doc: Doc, quantity: Quantity) -> Literal["lower", "upper"] | None:
     for other in doc.quantities_in(quantity.start - 10, quantity.end + 10):
         first, second = sorted((other, quantity), key=lambda each: each.start)
         rises = other.kind == quantity.kind and first.values < second.values
-        if rises and _RANGE.fullmatch(doc.folded, first.end, second.start):
+        if rises and pattern("range").fullmatch(doc.folded, first.end, second.start):
             return "lower" if quantity is first else "upper"
     return None
 
@@ -141,7 +145,7 @@ def trim(doc: Doc, start: int, end: int) -> Span:
     """The span without the marks at its edges, or an article that is no part of a name."""
     text = doc.folded[start:end]
     start, end = end - len(text.lstrip(_EDGES)), start + len(text.rstrip(_EDGES))
-    article = _ARTICLE.match(doc.folded, start, max(start, end))
+    article = pattern("article").match(doc.folded, start, max(start, end))
     return (article.end() if article and not doc.text[start].isupper() else start), max(start, end)
 
 
@@ -192,7 +196,7 @@ def _label_in_turn(doc: Doc, start: int) -> Span | None:
     """ "Width and height are 3 and 4 respectively"."""
     opening, end = doc.sentence(start, start + 1)
     values: list[Quantity] = []
-    for each in doc.quantities_in(opening, end) if _IN_TURN.search(doc.folded, opening, end) else ():
+    for each in doc.quantities_in(opening, end) if pattern("in_turn").search(doc.folded, opening, end) else ():
         if values and are_joined(doc, values[-1].end, each.start):
             values.append(each)
         elif each.start <= start:
@@ -228,19 +232,19 @@ def _labelled(doc: Doc, links: Iterator[re.Match[str]], origin: Origin, quoted: 
 
 
 def _before_trailer(doc: Doc, start: int, end: int) -> int:
-    trailer = _TRAILER.search(doc.folded, max(0, start - 1), end)
+    trailer = pattern("trailer").search(doc.folded, max(0, start - 1), end)
     return max(start, trailer.start()) if trailer else end
 
 
 def _names(doc: Doc, window: Span) -> Iterator[Phrase]:
-    for match in _NAME.finditer(doc.text, *window):
+    for match in pattern("name").finditer(doc.text, *window):
         start, end = match.span()
         first, _, rest = doc.folded[start:end].partition(" ")
         is_small = first in STOP_WORDS or any(cue.end == start + len(first) for cue in doc.cues_in(start, start + 1))
         # Within a clause, a capital on a small word shows that it belongs: "Best Western".
         is_within = rest and first not in STOP_WORDS and count_words(doc.folded[doc.clause(start, end)[0] : start])
-        is_small = is_small or _PLACEHOLDER.fullmatch(first) is not None
-        if is_small and not (is_within or (rest and _ARTICLE.match(doc.folded, start))):
+        is_small = is_small or pattern("placeholder").fullmatch(first) is not None
+        if is_small and not (is_within or (rest and pattern("article").match(doc.folded, start))):
             start += len(first) + 1
         if start < end and count_words(doc.folded[start:end]):
             yield Phrase(start, end, "name")

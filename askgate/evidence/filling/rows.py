@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from askgate.evidence.analysis import CallAnalysis
-from askgate.evidence.filling.candidates import SpanCandidate
-from askgate.evidence.filling.draft import Keys, is_under
+from askgate.evidence.filling.candidates import Draft, SpanCandidate
 from askgate.evidence.filling.phrases import turning_point
+from askgate.evidence.filling.values import is_under
+from askgate.inputs.fields import Keys
 from askgate.text.doc import Mention
 
 _MOST_ITEMS = 50
@@ -22,7 +22,7 @@ class Column:
     pick: SpanCandidate  # the one that counts where there is room for only one
 
 
-def lay_out(analysis: CallAnalysis, columns: list[Column], root: Keys = ()) -> dict[Keys, SpanCandidate]:
+def lay_out(draft: Draft, columns: list[Column], root: Keys = ()) -> dict[Keys, SpanCandidate]:
     placed: dict[Keys, SpanCandidate] = {}
     tables: dict[Keys, list[Column]] = {}
     for column in columns:
@@ -36,7 +36,7 @@ def lay_out(analysis: CallAnalysis, columns: list[Column], root: Keys = ()) -> d
             rest = Column(column.keys[index + 1 :], column.values, column.pick)
             tables.setdefault((*root, *column.keys[:index]), []).append(rest)
     for keys, table in tables.items():
-        rows = rows_in_call(analysis, keys) or _new_rows(table)
+        rows = rows_in_call(draft, keys) or _new_rows(table)
         shares = [_share(column, rows) for column in table]
         for row in range(len(rows)):
             own = [
@@ -44,8 +44,8 @@ def lay_out(analysis: CallAnalysis, columns: list[Column], root: Keys = ()) -> d
                 for each, share in zip(table, shares, strict=True)
                 if share[row]
             ]
-            placed |= lay_out(analysis, own, (*keys, row))
-    filled = [argument.field.keys for argument in analysis.arguments if argument.raw is not None]
+            placed |= lay_out(draft, own, (*keys, row))
+    filled = [argument.field.keys for argument in draft.arguments if argument.raw is not None]
     lists = {keys[:-1] for keys in filled if isinstance(keys[-1], int)}
     placed = {keys: each for keys, each in placed.items() if keys not in filled and keys[:-1] not in lists}
     # Too long a list is asked for rather than cut short.
@@ -53,10 +53,10 @@ def lay_out(analysis: CallAnalysis, columns: list[Column], root: Keys = ()) -> d
     return {keys: each for keys, each in placed.items() if not any(is_under(keys, each) for each in too_long)}
 
 
-def rows_in_call(analysis: CallAnalysis, root: Keys) -> list[list[Mention]]:
+def rows_in_call(draft: Draft, root: Keys) -> list[list[Mention]]:
     """Where each record that the call already has was said."""
     rows: dict[str | int, list[Mention]] = {}
-    for argument in analysis.arguments:
+    for argument in draft.arguments:
         if argument.raw is not None and is_under(argument.field.keys, root):
             rows.setdefault(argument.field.keys[len(root)], []).extend(argument.said if len(argument.said) == 1 else ())
     return list(rows.values())

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from math import exp
 from pathlib import Path
-from typing import Self
+from typing import TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
@@ -16,6 +16,7 @@ VERSION = 1
 SHIPPED = Path(__file__).with_name("fitted")
 
 Features = Mapping[str, float]
+Label = TypeVar("Label", bool, str)
 
 
 class Head(BaseModel):
@@ -37,24 +38,34 @@ class Head(BaseModel):
     def suspects(self, features: Features, threshold_shift: ThresholdShift) -> bool:
         return threshold_shift.suspects(self.chance(features), self.threshold)
 
-    @classmethod
-    def fit(
-        cls, rows: Sequence[Features], labels: Sequence[bool], *, penalty: float = 1.0, threshold: float = 0.5
-    ) -> Self:
-        """Both classes weigh the same. `penalty` is the ridge penalty on standardised features."""
-        from sklearn.linear_model import LogisticRegression
 
-        names = sorted({name for row in rows for name in row})
-        table = np.array([[float(row.get(name, 0.0)) for name in names] for row in rows])
-        mean, spread = table.mean(0), np.where(table.std(0) > 0, table.std(0), 1)
-        model = LogisticRegression(C=1 / penalty, class_weight="balanced", max_iter=2000)
-        model.fit((table - mean) / spread, labels)
-        weights = model.coef_[0] / spread
-        return cls(
-            weights={name: float(f"{weight:.5g}") for name, weight in zip(names, weights, strict=True)},
-            bias=round(float(model.intercept_[0] - weights @ mean), 5),
-            threshold=threshold,
+def fit_logistic(
+    rows: Sequence[Features],
+    labels: Sequence[Label],
+    *,
+    penalty: float,
+    balanced: bool = True,
+    standardised: bool = True,
+    weights: Sequence[float] | None = None,
+) -> dict[Label, Head]:
+    """A ridge regression, as a head for each label. Of yes and no, only yes has one; of one label, none has."""
+    from sklearn.linear_model import LogisticRegression
+
+    if len(set(labels)) < 2:
+        return {}
+    names = sorted({name for row in rows for name in row})
+    table = np.array([[float(row.get(name, 0.0)) for name in names] for row in rows])
+    mean, spread = table.mean(0) * standardised, np.where(table.std(0) * standardised > 0, table.std(0), 1)
+    model = LogisticRegression(C=1 / penalty, class_weight="balanced" if balanced else None, max_iter=2000)
+    model.fit((table - mean) / spread, labels, weights)
+    fitted = zip(model.classes_.tolist()[-len(model.coef_) :], model.coef_ / spread, model.intercept_, strict=True)
+    return {
+        label: Head(
+            weights={name: float(f"{weight:.5g}") for name, weight in zip(names, scaled, strict=True)},
+            bias=round(float(bias - scaled @ mean), 5),
         )
+        for label, scaled, bias in fitted
+    }
 
 
 class _File(BaseModel):
@@ -76,6 +87,12 @@ def load_heads(job: str, folder: Path | None) -> dict[str, Head]:
     if file.version > VERSION:
         raise InputError(f"{path} has version {file.version}, from a newer askgate. Upgrade askgate to use it.")
     return file.heads if path.parent == SHIPPED else load_heads(job, None) | file.heads
+
+
+def unknown_features(job: str, heads: Mapping[str, Head]) -> list[str]:
+    """Those that the heads weigh and nothing computes. Between them, a job's shipped heads name all that are."""
+    known = {name for head in load_heads(job, None).values() for name in head.weights}
+    return sorted({name for head in heads.values() for name, weight in head.weights.items() if weight} - known)
 
 
 def save_heads(job: str, heads: Mapping[str, Head], folder: Path) -> Path:

@@ -119,19 +119,22 @@ class Models:
 
 
 def _load(source: str, architecture: str, *, local: bool) -> _Loaded:
-    def read(loader: Any, **options: Any) -> Any:
-        # The cache first: a model that is already here must not cost a connection.
-        try:
-            return loader.from_pretrained(source, local_files_only=True, **options)
-        except OSError:
-            return loader.from_pretrained(source, local_files_only=local, **options)
+    def read(*, offline: bool) -> tuple[Any, Any]:
+        loader = getattr(transformers, architecture)
+        network = loader.from_pretrained(source, local_files_only=offline, dtype="auto", use_safetensors=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, local_files_only=offline)
+        # Given a model's config without its vocabulary, transformers makes an empty tokenizer and raises nothing.
+        if len(tokenizer) < network.config.vocab_size // 2:
+            raise OSError(f"{source} has no vocabulary")
+        return tokenizer, network.eval()
 
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        network = read(getattr(transformers, architecture), dtype="auto", use_safetensors=True).eval()
-        tokenizer = read(transformers.AutoTokenizer)
+        tokenizer, network = read(offline=True)  # a model that is already here must not cost a connection
+    except (OSError, ValueError):
+        tokenizer, network = read(offline=local)
     finally:
         transformers.logging.set_verbosity(verbosity)
     _compute_in_full_precision(network)

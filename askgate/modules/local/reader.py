@@ -13,7 +13,7 @@ from askgate.errors import InputError
 from askgate.evidence.finding import Finding
 from askgate.modules.cache import Cached, cached
 from askgate.modules.local import calls, open_requests, requests, rules
-from askgate.modules.local.heads import load_heads
+from askgate.modules.local.heads import Head, load_heads, unknown_features
 from askgate.modules.local.models import Models
 from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.reader import Reader
@@ -36,9 +36,14 @@ class LocalReader(Reader):
         if folder and not has_models and not any((folder / f"{job}.json").exists() for job in JOBS):
             raise InputError(f'{folder} holds neither models nor fitted heads. Check the path, or use reader="local".')
         self.models = Models(folder if has_models else None)
-        self.extract = _Extract(self.models, folder)
-        self.annotate = _Annotate(self.models, folder)
-        self.judge = _Judge(self.models, folder)
+        heads = {job: load_heads(job, folder) for job in JOBS}
+        self.extract, self.annotate, self.judge = (each(self.models, heads) for each in (_Extract, _Annotate, _Judge))
+        self.warnings = tuple(
+            f"The fitted heads in {job}.json weigh features that askgate does not compute, which count as zero: "
+            f"{', '.join(unknown)}. Fit them again with `askgate fit`."
+            for job in JOBS
+            if folder and (unknown := unknown_features(job, heads[job]))
+        )
 
     def may_settle(self, finding: Finding) -> bool:
         """Small models can tell that words mean a value, but cannot overrule what code found against it."""
@@ -61,7 +66,7 @@ class LocalReader(Reader):
 
 
 @cached.register
-def _remembering_models(reader: LocalReader) -> Reader:
+def _with_cached_models(reader: LocalReader) -> Reader:
     """The heads are asked anew, since their answers move with `reader_threshold`."""
     twin, models = copy(reader), copy(reader.models)
     for name in ("embed", "entail", "answer"):
@@ -74,9 +79,10 @@ def _remembering_models(reader: LocalReader) -> Reader:
 class _LocalModule(dspy.Module):  # type: ignore[misc]
     """Takes its signature's inputs, and code's reading of them as `state`, which it would otherwise have to redo."""
 
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, heads: dict[str, dict[str, Head]]) -> None:
         super().__init__()
         self.models = models
+        self.heads = heads  # by job
 
     async def aforward(self, **inputs: Any) -> dspy.Prediction:
         return await asyncio.to_thread(self.forward, **inputs)
@@ -85,38 +91,26 @@ class _LocalModule(dspy.Module):  # type: ignore[misc]
 class _Extract(_LocalModule):
     signature = ExtractFacts
 
-    def __init__(self, models: Models, folder: Path | None) -> None:
-        super().__init__(models)
-        self.heads = load_heads("requests", folder)
-
     def forward(self, *, slots: list[SlotBrief], state: CheckState, **_: Any) -> dspy.Prediction:
-        return dspy.Prediction(facts=requests.extract(state, [slot.path for slot in slots], self.models, self.heads))
+        paths = [slot.path for slot in slots]
+        return dspy.Prediction(facts=requests.extract(state, paths, self.models, self.heads["requests"]))
 
 
 class _Annotate(_LocalModule):
     signature = AnnotateSlots
 
-    def __init__(self, models: Models, folder: Path | None) -> None:
-        super().__init__(models)
-        self.call_heads = load_heads("calls", folder)
-        self.open_heads = load_heads("open_requests", folder)
-
     def forward(self, *, slots: list[SlotBrief], state: CheckState, **_: Any) -> dspy.Prediction:
         if state.tool is None:
-            return dspy.Prediction(annotations=open_requests.annotate(state, self.models, self.open_heads))
+            return dspy.Prediction(annotations=open_requests.annotate(state, self.models, self.heads["open_requests"]))
         paths = [slot.path for slot in slots]
-        return dspy.Prediction(annotations=calls.annotate(state, paths, self.models, self.call_heads))
+        return dspy.Prediction(annotations=calls.annotate(state, paths, self.models, self.heads["calls"]))
 
 
 class _Judge(_LocalModule):
     signature = JudgeRule
 
-    def __init__(self, models: Models, folder: Path | None) -> None:
-        super().__init__(models)
-        self.heads = load_heads("rules", folder)
-
     def forward(
         self, *, known: dict[str, Any], clauses: list[ClauseBrief], state: CheckState, **_: Any
     ) -> dspy.Prediction:
-        answer = rules.judge(state.conversation, known["facts"], clauses, self.models, self.heads)
+        answer = rules.judge(state.conversation, known["facts"], clauses, self.models, self.heads["rules"])
         return dspy.Prediction(decision=answer.decision, citations=answer.citations, unknown=answer.unknown)

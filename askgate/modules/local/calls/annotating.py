@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.finding import Finding
+from askgate.evidence.tracking.proposals import find_proposal
 from askgate.gate import ACTION_PATH
 from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.doubts import Suspicion, suspicions, weigh
@@ -16,6 +17,7 @@ from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
 
+_BEYOND_DOUBT = frozenset({"accepted", "in_record"})
 _MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
 
 
@@ -35,17 +37,30 @@ class CallReview:
         ][:_MOST_LOOKS]
 
     def suspicions(self, *, settled_only: bool = True) -> list[Suspicion]:
-        arguments = [argument for argument, finding in self.findings.items() if not (finding.doubt and settled_only)]
-        return list(suspicions(self.analysis, arguments))[:_MOST_LOOKS]
+        """Only of values in the user's own words: a small model knows no better than a record or an accepted offer."""
+        said = [
+            argument
+            for argument, finding in self.findings.items()
+            if argument.said and not (finding.doubt and settled_only)
+            if _BEYOND_DOUBT.isdisjoint(finding.features or ()) and not self._is_accepted(argument)
+        ]
+        return list(suspicions(self.analysis, said))[:_MOST_LOOKS]
+
+    def _is_accepted(self, argument: Argument) -> bool:
+        proposal = find_proposal(self.analysis, argument, after=argument.said[-1].doc.index)
+        return proposal is not None and proposal.response == "accepted"
 
 
 def select(state: CheckState) -> set[str]:
     """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
     review = CallReview(state)
     arguments = [*review.open_arguments(), *(argument for each in review.suspicions() for argument in each.arguments)]
-    return {argument.field.path for argument in arguments} | (
-        {ACTION_PATH} if is_in_question(review.analysis) else set()
-    )
+    return {each.field.path for each in arguments} | ({ACTION_PATH} if _may_be_unasked(state, review) else set())
+
+
+def _may_be_unasked(state: CheckState, review: CallReview) -> bool:
+    """The head only adds a doubt, where code has none and the user has not consented."""
+    return not (state.action.doubt or state.consent) and is_in_question(review.analysis)
 
 
 def annotate(state: CheckState, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
@@ -59,9 +74,9 @@ def annotate(state: CheckState, paths: Collection[str], models: Models, heads: M
     for suspicion, features in zip(found, weigh(found, models), strict=True):
         if heads[suspicion.sort].suspects(features, state.threshold_shift):
             notes |= {argument.field.path: _objection(suspicion, argument) for argument in suspicion.arguments}
-    unasked = is_in_question(review.analysis) and heads["unasked"].suspects(
-        weigh_action(review.analysis, models), state.threshold_shift
-    )
+    unasked = state.action.doubt is not None
+    if _may_be_unasked(state, review):
+        unasked = heads["unasked"].suspects(weigh_action(review.analysis, models), state.threshold_shift)
     request = next((doc.text for doc in reversed(state.conversation.user) if doc.text.strip(" .,。")), "")
     notes[ACTION_PATH] = Annotation(
         path=ACTION_PATH, support="unstated" if unasked else "stated", quote="" if unasked else request

@@ -1,4 +1,4 @@
-"""A second look at what code settled: was the value ruled out or replaced, swapped, or taken from the wrong record?"""
+"""A second look at what code settled: was the value ruled out, replaced or swapped?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,19 +7,16 @@ from typing import Literal
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
-from askgate.evidence.recognizers.spelling import locate
 from askgate.modules.local import phrasing
-from askgate.modules.local.calls.entailment import entailment
+from askgate.modules.local.calls.meaning import LEAST_SCORE
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import AnswerSpan, Models
 from askgate.modules.local.search import LONGEST_PIECE, around
 from askgate.text.doc import Mention
-from askgate.text.folding import fold
-from askgate.text.terms import terms
 
 Sort = Literal["ruled_out", "swapped"]
 
-_WARY = frozenset({"excludes", "prohibits", "negative", "contrast", "complains", "others", "spoils", "denies", "keeps"})
+_WARY = frozenset({"excludes", "prohibits", "negative", "contrast", "complains", "spoils", "denies", "keeps"})
 _NO_ANSWER = -20.0
 
 
@@ -35,20 +32,16 @@ class Suspicion:
 
 def suspicions(analysis: CallAnalysis, settled: Sequence[Argument]) -> Iterator[Suspicion]:
     """Only before an action: a search that goes wrong costs less than the questions would."""
-    if not analysis.tool.changes_things or not analysis.conversation.user:
+    if not analysis.tool.changes_things:
         return
     for argument in settled:
-        mention = argument.said[-1] if argument.said else _trait_of_record(analysis, argument)
-        if mention is None or _is_confirmed(analysis, mention) or _is_the_object(analysis, mention):
+        mention = argument.said[-1]
+        if _is_confirmed(analysis, mention) or _is_the_object(analysis, mention):
             continue
-        rival = _nearest_rival(analysis, argument, mention) if argument.said else None
-        if (
-            rival
-            or not _is_unhedged(mention)
-            or (argument.said and argument.in_list and _stands_apart(settled, argument))
-        ):
+        rival = _nearest_rival(analysis, argument, mention)
+        if rival or not _is_unhedged(mention) or (argument.in_list and _stands_apart(settled, argument)):
             yield Suspicion("ruled_out", (argument,), mention, rival)
-    said = [argument for argument in settled if argument.said and not argument.in_list]
+    said = [argument for argument in settled if not argument.in_list]
     for first, second in combinations(said[:12], 2):
         if _may_be_swapped(analysis, first, second):
             yield Suspicion("swapped", (first, second), first.said[-1])
@@ -56,7 +49,7 @@ def suspicions(analysis: CallAnalysis, settled: Sequence[Argument]) -> Iterator[
 
 def weigh(found: Sequence[Suspicion], models: Models) -> list[Features]:
     pairs = [pair for suspicion in found if suspicion.sort == "ruled_out" for pair in _entailments(suspicion)]
-    scores = iter(entailment(models, pairs).tolist())
+    scores = iter(models.entail(pairs).clip(LEAST_SCORE).tolist())
     return [
         _ruling_out(suspicion, [next(scores) for _ in _entailments(suspicion)])
         if suspicion.sort == "ruled_out"
@@ -69,14 +62,9 @@ def _is_the_object(analysis: CallAnalysis, mention: Mention) -> bool:
     """It follows the tool's own verb, in the user's last word on anything of the kind."""
     doc = mention.doc
     start, _ = doc.clause(mention.start, mention.end)
-    is_plain = doc.tags_in(start, len(doc.folded)).isdisjoint(_WARY | {"corrects", "no", "okay"})
-    is_last = doc is analysis.conversation.user[-1]
-    return (
-        is_last
-        and is_plain
-        and mention.quantity is None
-        and names_the_act(analysis.tool, doc.folded[start : mention.start])
-    )
+    is_plain = doc.tags_in(start, len(doc.folded)).isdisjoint(_WARY | {"corrects", "retracts", "no", "okay"})
+    is_last = doc is analysis.conversation.user[-1] and mention.quantity is None
+    return is_last and is_plain and analysis.tool.is_named_in(doc.folded[start : mention.start])
 
 
 def _is_unhedged(mention: Mention) -> bool:
@@ -86,7 +74,7 @@ def _is_unhedged(mention: Mention) -> bool:
 def _is_confirmed(analysis: CallAnalysis, mention: Mention) -> bool:
     """Said in a plain yes to the agent, or gone back to on purpose."""
     doc = mention.doc
-    in_a_yes = analysis.conversation.prompt_for(doc) and doc.reply == "agrees" and _is_unhedged(mention)
+    in_a_yes = analysis.conversation.prompt_for(doc) and doc.act == "agrees" and _is_unhedged(mention)
     return bool(in_a_yes) or "reverts" in analysis.conversation.user[-1].tags
 
 
@@ -104,7 +92,7 @@ def _nearest_rival(analysis: CallAnalysis, argument: Argument, mention: Mention)
 
 def _stands_apart(settled: Sequence[Argument], argument: Argument) -> bool:
     """An item that the user named in another clause than the rest of its list."""
-    first = next(other for other in settled if other.said and other.field.keys[:-1] == argument.field.keys[:-1]).said[0]
+    first = next(other for other in settled if other.field.keys[:-1] == argument.field.keys[:-1]).said[0]
     last = argument.said[-1]
     joined = "and" in last.doc.tags_in(max(0, last.start - 5), last.end + 5) or last.doc.folded[last.end :][:1] == ","
     return last is not first and not joined
@@ -127,18 +115,6 @@ def _may_be_swapped(analysis: CallAnalysis, first: Argument, second: Argument) -
         - analysis.fit(second, here)
     )
     return bool(related) and placed < 2
-
-
-def _trait_of_record(analysis: CallAnalysis, argument: Argument) -> Mention | None:
-    """The words by which code told the value's record from the others: the "Visa" of "my Visa got stolen"."""
-    hit = next(whole_fields(analysis, argument), None) if argument.type == "code" else None
-    for records, index in reversed(hit.leaf.trail) if hit else ():
-        if isinstance(records, list) and isinstance(index, int):
-            described = [terms(fold(" ".join(str(leaf.value) for leaf in leaves(each)))) for each in records]
-            telling = described[index] - set.intersection(*described)
-            doc = next((each for each in reversed(analysis.conversation.user) if telling & each.terms), None)
-            return locate(doc, telling & doc.terms, None) if doc else None
-    return None
 
 
 def _entailments(suspicion: Suspicion) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.annotating import CallReview
 from askgate.modules.local.calls.doubts import weigh
 from askgate.modules.local.calls.meaning import read_meanings
-from askgate.modules.local.heads import Features, Head
+from askgate.modules.local.heads import Features, Head, fit_logistic
 from askgate.modules.local.models import Models
 from askgate.modules.state import CheckState
 
@@ -26,7 +26,7 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
     for name, rows in collect(examples, models).items():
         features, labels = [row for row, _ in rows], [label for _, label in rows]
         if min(labels.count(True), labels.count(False)) >= _FEWEST_OF_A_CLASS:
-            head = Head.fit(features, labels, penalty=_PENALTY)
+            head = fit_logistic(features, labels, penalty=_PENALTY)[True]
             noes = [head.chance(row) for row, label in rows if not label]
             threshold = max(0.5, round(float(np.quantile(noes, 1 - FALSE_YES[name])), 4))
             heads[name] = head.model_copy(update={"threshold": threshold})

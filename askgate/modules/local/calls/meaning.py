@@ -9,7 +9,6 @@ from typing import Any
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.modules.local import phrasing
-from askgate.modules.local.calls.entailment import entailment
 from askgate.modules.local.heads import Features
 from askgate.modules.local.models import Models, Scores
 from askgate.modules.local.search import LONGEST_PIECE, nearest, pieces_of
@@ -22,6 +21,7 @@ _SWITCH = re.compile(r"[-/]{1,2}[a-z]{1,12}|[a-z]:\\?")
 _SENTENCES = 3  # searched for the phrase that is closest to the value
 _MOST_PHRASES = 60
 _MOST_OPTIONS = 20
+LEAST_SCORE = -6.0  # of a log-probability; how sure a model is past that says nothing more
 
 
 @dataclass(slots=True)
@@ -75,7 +75,7 @@ def read_meanings(analysis: CallAnalysis, arguments: Sequence[Argument], models:
         for argument, claim, each, premise in zip(arguments, claims, closest, premises, strict=True)
         for hypothesis in (claim, _second_claim(argument, each, premise))
     ]
-    scores = entailment(models, pairs).reshape(len(arguments), 2, 3)
+    scores = models.entail(pairs).clip(LEAST_SCORE).reshape(len(arguments), 2, 3)
     return [
         QuotedFeatures(_features(argument, each, score), each.piece.text.strip())
         for argument, each, score in zip(arguments, closest, scores, strict=True)

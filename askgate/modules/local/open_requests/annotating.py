@@ -8,7 +8,7 @@ from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.answers import answered, known_to_host
 from askgate.modules.local.open_requests.catalogue import Detail, entry, names, pattern
 from askgate.modules.local.open_requests.choosing import choose_details
-from askgate.modules.local.open_requests.exchange import RequestDialogue, current_exchange, gist
+from askgate.modules.local.open_requests.exchange import RequestDialogue, current_exchange, gist, waives
 from askgate.modules.local.open_requests.given import NamedThings
 from askgate.modules.reader import ReaderFailed
 from askgate.modules.state import CheckState
@@ -52,8 +52,8 @@ def _given_further_in(whole: Doc, request: Doc, detail: Detail) -> bool:
 
 
 def _has_said_enough(exchange: RequestDialogue) -> bool:
-    replies = [reply for reply in exchange.replies if reply.doc.reply not in ("asks", "defers")]
-    waived = any(pattern("cues", "waiving").search(reply.doc.folded) for reply in exchange.replies)
+    replies = [reply for reply in exchange.replies if reply.doc.act not in ("asks", "defers")]
+    waived = any(waives(reply.doc) for reply in exchange.replies)
     return waived or sum(reply.prompt is not None for reply in replies) >= _ROUNDS
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from askgate.evidence.conversation import Conversation
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import Detail, details, entry, pattern
-from askgate.modules.local.open_requests.exchange import UserReply, gist
+from askgate.modules.local.open_requests.exchange import UserReply, gist, waives
 from askgate.modules.local.open_requests.features import detail_vectors
 from askgate.modules.local.open_requests.given import NamedThings
 from askgate.text.folding import fold
@@ -35,9 +35,7 @@ def answered(reply: UserReply, unsaid: list[Detail], language: str, models: Mode
     spare = [
         clause
         for clause in clauses
-        if clause not in found.values()
-        and not any(map(clause.gives, found))
-        and not pattern("cues", "waiving").search(clause.folded)
+        if clause not in found.values() and not any(map(clause.gives, found)) and not waives(clause.doc)
     ]
     asked = [detail for detail in unsaid if _was_asked(reply, detail, language)]
     rest = [detail for detail in asked if detail not in found]

@@ -36,12 +36,6 @@ def pattern(*keys: str) -> re.Pattern[str]:
     return re.compile("|".join(choices) or "(?!)")
 
 
-@cache
-def edge(cue: str) -> re.Pattern[str]:
-    """A cue that touches another word, and so cannot stand whole."""
-    return re.compile("|".join(file["cues"][cue] for file in load("details").values()))
-
-
 def names(section: str) -> list[str]:
     return list(load("details")[DEFAULT_LANGUAGE][section])
 

@@ -6,6 +6,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.modules.local.open_requests.catalogue import pattern
 from askgate.text.doc import Doc
 
+_JUST = 5  # characters
 _GIST = 600  # characters; the encoder was trained on short texts
 
 
@@ -39,6 +40,12 @@ def current_exchange(conversation: Conversation) -> RequestDialogue | None:
 def _asks(prompt: Doc) -> bool:
     asks = "?" in prompt.folded or pattern("cues", "prompting").search(prompt.folded)
     return bool(asks) and not pattern("cues", "closing").search(prompt.folded)
+
+
+def waives(doc: Doc) -> bool:
+    """Whether the user leaves the details to the agent: "up to you", "just do it"."""
+    assents = (cue for cue in doc.cues if "yes" in cue.tags)
+    return "delegates" in doc.tags or any(doc.has_tag("only", cue.start - _JUST, cue.start) for cue in assents)
 
 
 def is_greeting(doc: Doc) -> bool:

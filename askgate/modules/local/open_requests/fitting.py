@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from askgate.modules.local.heads import Features, Head
+from askgate.modules.local.heads import Features, Head, fit_logistic
 from askgate.modules.local.models import Models
 from askgate.modules.local.open_requests.catalogue import details
 from askgate.modules.local.open_requests.exchange import current_exchange, gist
@@ -66,13 +64,5 @@ def _labelled_details(labels: Sequence[Mapping[str, Any]], models: Models) -> li
 
 
 def _fit(rows: Sequence[Features], labels: Sequence[bool], *, penalty: float, balanced: bool = False) -> Head | None:
-    """Unlike `Head.fit` it does not standardise, which would let the vector's 384 numbers drown the other features."""
-    from sklearn.linear_model import LogisticRegression
-
-    if len(set(labels)) < 2:
-        return None
-    names = sorted({name for row in rows for name in row})
-    model = LogisticRegression(C=1 / penalty, class_weight="balanced" if balanced else None, max_iter=2000)
-    model.fit(np.array([[row.get(name, 0.0) for name in names] for row in rows]), labels)
-    weights = {name: round(weight, 3) for name, weight in zip(names, model.coef_[0].tolist(), strict=True)}
-    return Head(weights=weights, bias=round(float(model.intercept_[0]), 3), threshold=0.5)
+    """Standardising would let the vector's 384 numbers drown the other features."""
+    return fit_logistic(rows, labels, penalty=penalty, balanced=balanced, standardised=False).get(True)

@@ -4,16 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from askgate.modules.local.open_requests.catalogue import Detail, edge
-from askgate.text.doc import Doc, Span
+from askgate.evidence.filling.phrases import opens_sentence
+from askgate.evidence.recognizers.names import capitalised
+from askgate.evidence.surroundings import Surroundings
+from askgate.modules.local.open_requests.catalogue import Detail
+from askgate.text.doc import Doc, Mention, Span
 from askgate.text.names import is_place
-from askgate.text.patterns import NAME, QUOTED, find_codes
+from askgate.text.patterns import QUOTED, find_codes
 from askgate.text.quantities import dimension
 from askgate.text.terms import UNSPACED
 
 _WORD = re.compile(rf"[{UNSPACED}]|[a-z]+")
 _WORDS_IN_PLACE = 4
-_CUE_REACH = 20  # characters
 # After a colon or a line break, a list or several words are something pasted.
 _PASTED = re.compile(r":(?!//|\d\d)\s*\S.{8}|\n\s*\S.{8}|```|\[[^\]\n]{3,200}\]", re.DOTALL)
 
@@ -42,13 +44,7 @@ class NamedThings:
     @cached_property
     def places(self) -> list[bool]:
         """For each place named, whether it is where a journey starts."""
-        return [
-            bool(
-                edge("before_origin").search(self.folded[max(0, start - _CUE_REACH) : start])
-                or edge("after_origin").search(self.folded[end : end + _CUE_REACH])
-            )
-            for start, end in self._place_spans()
-        ]
+        return [Surroundings(Mention(self.doc, *span)).role == "from" for span in self._place_spans()]
 
     def _place_spans(self) -> Iterator[Span]:
         words, reached = list(_WORD.finditer(self.folded)), 0
@@ -67,13 +63,8 @@ class NamedThings:
     @cached_property
     def has_name(self) -> bool:
         """A capital that does not merely open a sentence."""
-        text = self.doc.text
-        for match in NAME.finditer(text):
-            before = text[max(0, match.start() - 3) : match.start()].strip()
-            opens = not before or before[-1] in ".!?"
-            if match[0].partition("'")[0] != "I" and (not opens or match[0][1:] != match[0][1:].lower()):
-                return True
-        return False
+        names = (Mention(self.doc, *span) for span in capitalised(self.doc))
+        return any(not opens_sentence(name) or name.text[1:] != name.text[1:].lower() for name in names)
 
 
 # What a detail's `given_by` may list.

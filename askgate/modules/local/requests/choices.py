@@ -2,7 +2,7 @@
 
 from askgate.evidence.argument import Argument
 from askgate.evidence.filling.candidates import SpanCandidate
-from askgate.evidence.filling.phrases import find_chunks
+from askgate.evidence.filling.phrases import find_chunks, find_phrases
 from askgate.modules.local.phrasing import has_value, subject_of, wants_switch
 from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal, lead_over
 from askgate.text.doc import Mention
@@ -56,7 +56,7 @@ def propose_choices(reading: SpanExtraction, arguments: list[Argument]) -> list[
 
 
 def _is_worth_reading(reading: SpanExtraction, argument: Argument) -> bool:
-    return argument in reading.needed or reading.analysis.flag(argument) is not None
+    return argument in reading.needed or reading.draft.flag(argument) is not None
 
 
 def _phrases(reading: SpanExtraction) -> list[Mention]:
@@ -64,14 +64,14 @@ def _phrases(reading: SpanExtraction) -> list[Mention]:
     found = []
     for sentence in reading.excerpt.by_user:
         doc = sentence.doc
-        marked = reading.finder.phrases(doc, sentence.start, sentence.end)
+        marked = find_phrases(doc, sentence.start, sentence.end)
         found += [
             Mention(doc, each.start, each.end) for each in (*marked, *find_chunks(doc, sentence.start, sentence.end))
         ]
     return [
         each
         for each in found
-        if not reading.finder.is_taken(each) and not terms(each.text.lower()) <= reading.analysis.tool.terms
+        if not reading.draft.is_taken(each) and not terms(each.text.lower()) <= reading.draft.tool.terms
     ]
 
 
@@ -86,7 +86,7 @@ def _options(reading: SpanExtraction, argument: Argument, phrases: list[Mention]
     spelled = {
         str(each.value): each
         for sentence in reading.excerpt.sentences
-        for each in reading.finder.typed(argument, sentence.doc, sentence.start, sentence.end)
+        for each in reading.draft.typed(argument, sentence.doc, sentence.start, sentence.end)
         if sentence.doc.role == "user" or (argument in reading.needed and reading.is_accepted(argument, each))
     }
     ranked = []
@@ -109,8 +109,8 @@ def _options(reading: SpanExtraction, argument: Argument, phrases: list[Mention]
             "spelled": is_spelled,
             "another_spelled": not is_spelled and bool(spelled),
             "sentence_like": reading.likeness(sentence.text, field),
-            "echoes_schema": terms(mention.text.lower()) <= argument.spec.terms | reading.analysis.tool.terms,
-            "fit": reading.analysis.fit(argument, mention),
+            "echoes_schema": terms(mention.text.lower()) <= argument.spec.terms | reading.draft.tool.terms,
+            "fit": reading.draft.fit(argument, mention),
         }
         if features["required"] or is_spelled or (like >= _FAINT and entry is ranked[0]):
             proposal = SpanProposal(argument, candidate, OPTION, features)
@@ -120,7 +120,7 @@ def _options(reading: SpanExtraction, argument: Argument, phrases: list[Mention]
 
 def _flag(reading: SpanExtraction, argument: Argument) -> list[tuple[SpanProposal, str]]:
     field = subject_of(argument.field)
-    said = reading.analysis.flag(argument)
+    said = reading.draft.flag(argument)
     sentence = max(reading.excerpt.by_user, key=lambda each: reading.likeness(each.text, field))
     features = {"required": argument in reading.needed, "sentence_like": reading.likeness(sentence.text, field)}
     claim = wants_switch(argument.field)

@@ -5,20 +5,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from askgate.evidence.argument import Argument
-from askgate.evidence.filling.candidates import SpanCandidate
-from askgate.evidence.filling.draft import Keys, Values, analyse_draft, assemble, holding, is_under, leaves_of
+from askgate.evidence.filling.candidates import Draft, SpanCandidate
 from askgate.evidence.filling.lists import spread
 from askgate.evidence.filling.offered import is_about_an_offer
 from askgate.evidence.filling.rows import rows_in_call, stretches
+from askgate.evidence.filling.values import Values, assemble, holding, is_under, leaves_of
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import verify
+from askgate.inputs.fields import Keys
 from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import propose_choices
 from askgate.modules.local.requests.confidence import least_confident
+from askgate.modules.local.requests.history import prevailing
 from askgate.modules.local.requests.reading import SpanExtraction, SpanProposal
-from askgate.modules.local.requests.rivalry import prevailing
 from askgate.modules.local.requests.spans import propose_spans
 from askgate.modules.open_judgements import lacks_only_support
 from askgate.modules.state import CheckState
@@ -35,7 +36,7 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
     asked = [finding.field for finding in state.findings if finding.field.path in paths]
     whole, *records = open_readings(state, [field.keys for field in asked], models)
     proposals = propose(whole)
-    placed = spread(whole.finder, _choose(proposals, heads, state.threshold_shift))
+    placed = spread(whole.draft, _choose(proposals, heads, state.threshold_shift))
     for reading in records:
         chosen = _choose(propose(reading), heads, state.threshold_shift)
         placed |= {argument.field.keys: pick for argument, pick in chosen.items()}
@@ -65,10 +66,10 @@ def extract(state: CheckState, paths: Sequence[str], models: Models, heads: Mapp
 def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> list[SpanExtraction]:
     """For the open leaves under `roots`: a reading of the conversation, and one of each record that lacks a value."""
     assert state.tool is not None
-    analysis = analyse_draft(state.conversation, state.tool, _known(state))
+    draft = Draft.of(state.conversation, state.tool, _known(state))
     arguments = [
         argument
-        for argument in analysis.arguments
+        for argument in draft.arguments
         if argument.raw is None
         and argument.type != "structure"
         and any(is_under(argument.field.keys, root) for root in roots)
@@ -88,9 +89,7 @@ def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> l
     general: list[Argument] = []
     by_record: dict[Keys, tuple[Mention, list[Argument]]] = {}
     for argument in arguments[:_MOST_FIELDS]:
-        records = (
-            stretches(rows_in_call(analysis, argument.item[:-1])) if argument.item and not argument.in_list else []
-        )
+        records = stretches(rows_in_call(draft, argument.item[:-1])) if argument.item and not argument.in_list else []
         if not records:
             general.append(argument)
         elif argument in needed and (row := int(argument.item[-1])) < len(records):
@@ -99,8 +98,8 @@ def open_readings(state: CheckState, roots: Sequence[Keys], models: Models) -> l
         Mention(each, 0, len(each.text)) for each in state.conversation.docs if each.role in ("user", "assistant")
     ]
     return [
-        SpanExtraction(analysis, general, needed, spoken, models),
-        *(SpanExtraction(analysis, own, needed, [stretch], models) for stretch, own in by_record.values()),
+        SpanExtraction(draft, general, needed, spoken, models),
+        *(SpanExtraction(draft, own, needed, [stretch], models) for stretch, own in by_record.values()),
     ]
 
 
@@ -108,7 +107,7 @@ def propose(reading: SpanExtraction) -> list[SpanProposal]:
     choices = [argument for argument in reading.arguments if argument.type in ("label", "flag")]
     spans = [argument for argument in reading.arguments if argument not in choices]
     proposals = propose_spans(reading, spans) + propose_choices(reading, choices)
-    return [each for each in proposals if not is_about_an_offer(reading.finder, each.argument, each.candidate.mention)]
+    return [each for each in proposals if not is_about_an_offer(reading.draft, each.argument, each.candidate.mention)]
 
 
 def _choose(

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.filling.draft import leaves_of, names_in
-from askgate.modules.local.heads import Features, Head
+from askgate.evidence.filling.values import leaves_of, names_in
+from askgate.inputs.fields import Keys
+from askgate.modules.local.heads import Features, Head, fit_logistic
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import FLAG, OPTION
 from askgate.modules.local.requests.choosing import open_readings, propose
@@ -18,7 +19,7 @@ from askgate.text.folding import fold
 _THRESHOLDS = {ANSWERED: 0.35, UNANSWERED: 0.25, OPTION: 0.45, FLAG: 0.6}
 _PENALTY = 10.0
 
-Spellings = dict[tuple[str, ...], set[str]]  # by a leaf's names, without its place in any list
+Spellings = dict[Keys, set[str]]  # by a leaf's names, without its place in any list
 
 
 def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
@@ -30,15 +31,15 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
         # With all its values hidden, a call also shows what the clear cases look like, which code mostly takes.
         request = state if state.filling else replace(state, arguments={})
         for proposal in (each for reading in open_readings(request, [()], models) for each in propose(reading)):
-            is_right = _plain(proposal.candidate.value) in right.get(names_in(proposal.argument.field.keys), ())
+            is_right = _plain(proposal.candidate.value) in right.get(proposal.argument.column, ())
             rows[proposal.head].append((proposal.features, is_right))
             if proposal.head == ANSWERED:  # there are few tasks in other languages, and these teach the same
                 features = {name: value for name, value in proposal.features.items() if not name.startswith("answer")}
                 rows[UNANSWERED] += [(features, is_right)] if proposal.candidate.origin != "answer" else []
     return {
-        name: Head.fit([row for row, _ in table], labels, penalty=_PENALTY, threshold=_THRESHOLDS[name])
+        name: head.model_copy(update={"threshold": _THRESHOLDS[name]})
         for name, table in rows.items()
-        if len(set(labels := [is_right for _, is_right in table])) == 2
+        for head in fit_logistic([row for row, _ in table], [right for _, right in table], penalty=_PENALTY).values()
     }
 
 

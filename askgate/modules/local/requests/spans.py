@@ -6,9 +6,8 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.filling.candidates import SpanCandidate, is_worded, takes_words
 from askgate.evidence.filling.labels import best_other_fit, label_fit
-from askgate.evidence.filling.lookalikes import is_region
-from askgate.evidence.filling.naming import names_nothing
-from askgate.evidence.filling.phrases import Phrase, find_chunks, trim
+from askgate.evidence.filling.naming import is_region, names_nothing
+from askgate.evidence.filling.phrases import Phrase, find_chunks, opens_sentence, trim
 from askgate.evidence.recognizers import read_argument
 from askgate.languages import DEFAULT_LANGUAGE
 from askgate.modules.local.phrasing import question_for, subject_of
@@ -51,7 +50,7 @@ def propose_spans(reading: SpanExtraction, arguments: list[Argument]) -> list[Sp
     every = [each for candidates in found.values() for each in candidates]
     if not every:
         return []
-    fields = list(dict.fromkeys(subject_of(argument.field) for argument in reading.analysis.arguments[:40] + arguments))
+    fields = list(dict.fromkeys(subject_of(argument.field) for argument in reading.draft.arguments[:40] + arguments))
     reading.embed([*fields, *(text for each in every for text in _views(reading, each) if text)])
     proposals = []
     for argument, candidates in found.items():
@@ -81,11 +80,11 @@ def _candidates(reading: SpanExtraction, argument: Argument) -> list[SpanCandida
     found: dict[tuple[int, int, int], SpanCandidate] = {}
     for sentence in reading.excerpt.sentences:
         doc = sentence.doc
-        here = reading.finder.find(argument, doc, sentence.start, sentence.end)
+        here = reading.draft.find(argument, doc, sentence.start, sentence.end)
         if doc.role == "user" and takes_words(argument):
-            here += reading.finder.worded(argument, doc, list(find_chunks(doc, sentence.start, sentence.end)))
+            here += reading.draft.worded(argument, doc, list(find_chunks(doc, sentence.start, sentence.end)))
         if argument.type == "name" and takes_words(argument) and not argument.in_list:
-            here += reading.finder.worded(argument, doc, reading.finder.repeated_pairs(sentence))
+            here += reading.draft.worded(argument, doc, reading.draft.repeated_pairs(sentence))
         if doc.role == "user" and argument.type == "number":
             here += _one(reading, argument, sentence)
         for each in here:
@@ -100,7 +99,7 @@ def _is_fit(reading: SpanExtraction, argument: Argument, candidate: SpanCandidat
     if argument.type == "number":
         return _may_count(reading, argument, candidate, answers)
     if mention.quantity:
-        return not candidate.reply or reading.analysis.fit(argument, mention) > 0
+        return not candidate.reply or reading.draft.fit(argument, mention) > 0
     if candidate.origin in ("quoted", "example") or not is_worded(argument):
         return True
     doc, folded = mention.doc, mention.doc.folded[mention.start : mention.end]
@@ -117,14 +116,13 @@ def _is_fit(reading: SpanExtraction, argument: Argument, candidate: SpanCandidat
         folded[0].isdigit() and mention.text == folded
     )
     # The capital of a first word makes no name, unless the word answers a question.
-    is_first = not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip()
-    is_opener = is_first and folded.isascii() and folded.isalpha() and len(doc.text) > 2 * len(folded)
+    is_opener = opens_sentence(mention) and folded.isascii() and folded.isalpha() and len(doc.text) > 2 * len(folded)
     return not is_figure and not (is_opener and doc.role == "user" and not reading.question_before(mention))
 
 
 def _may_count(reading: SpanExtraction, argument: Argument, candidate: SpanCandidate, answers: Answers) -> bool:
     """A number must be tied to its field. For an optional field or the agent's figure, no model's hunch will do."""
-    fit = reading.analysis.fit(argument, candidate.mention)
+    fit = reading.draft.fit(argument, candidate.mention)
     if fit > 1 or label_fit(argument, candidate) > 0:
         return True
     if argument not in reading.needed or candidate.reply:
@@ -134,16 +132,16 @@ def _may_count(reading: SpanExtraction, argument: Argument, candidate: SpanCandi
 
 def _one(reading: SpanExtraction, argument: Argument, sentence: Mention) -> list[SpanCandidate]:
     """ "A ticket" and "just me"."""
-    mentions = reading.analysis.mentions(read_argument(argument.field, argument.tool, 1), sentence.doc)
+    mentions = reading.draft.mentions(read_argument(argument.field, argument.tool, 1), sentence.doc)
     return [
         SpanCandidate(each, value, "typed")
         for each in mentions
-        if each.loose and each.overlaps(sentence) and (value := reading.finder.written(argument, each)) is not None
+        if each.loose and each.overlaps(sentence) and (value := reading.draft.written(argument, each)) is not None
     ]
 
 
 def _answers(reading: SpanExtraction, arguments: list[Argument]) -> dict[Argument, Answers]:
-    if reading.analysis.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
+    if reading.draft.conversation.language != DEFAULT_LANGUAGE or not reading.excerpt.sentences:
         return {}
     questions = {argument: question_for(argument.field) for argument in arguments}
     asked = list(dict.fromkeys(questions.values()))[:_MOST_QUESTIONS]
@@ -164,7 +162,7 @@ def _from_answers(
             (each.mention.position, each.mention.end) == ((mention.doc.index, start), end) for each in known + new
         )
         if score > _NO_ANSWER and start < end and not is_known and not _cuts_word(mention.doc.text, start, end):
-            worded = reading.finder.worded(argument, mention.doc, [Phrase(start, end, "answer")])
+            worded = reading.draft.worded(argument, mention.doc, [Phrase(start, end, "answer")])
             new += [each for each in worded if mention.doc.role == "user" or reading.is_accepted(argument, each)]
     return new
 
@@ -184,14 +182,14 @@ def _views(reading: SpanExtraction, candidate: SpanCandidate) -> tuple[str, str,
 
 
 def _by_code(reading: SpanExtraction, argument: Argument, candidate: SpanCandidate) -> dict[str, float]:
-    analysis, mention = reading.analysis, candidate.mention
+    draft, mention = reading.draft, candidate.mention
     doc = mention.doc
     folded = doc.folded[mention.start : mention.end]
-    said, fit = terms(folded), analysis.fit(argument, mention)
+    said, fit = terms(folded), draft.fit(argument, mention)
     is_text = argument.type in ("name", "prose")
     is_town, wants_place = is_text and is_place(folded.partition(",")[0]), "place" in argument.spec.sorts
     counted = sum(each.end - each.start for each in doc.quantities_in(mention.start, mention.end))
-    peers = [peer for peer in analysis.peers(argument) if peer.raw is None and peer.takes_same_sort(argument)]
+    peers = [peer for peer in draft.peers(argument) if peer.raw is None and peer.takes_same_sort(argument)]
     label = label_fit(argument, candidate)
     return {
         "required": argument in reading.needed,
@@ -202,31 +200,31 @@ def _by_code(reading: SpanExtraction, argument: Argument, candidate: SpanCandida
         "firm": doc.role == "user" and assertion_of(argument, mention) == "affirmed",
         "fit": max(0, fit),
         "misfit": fit < 0,
-        "fit_behind": min(0, lead_over(fit, (analysis.fit(peer, mention) for peer in peers[:20]))),
+        "fit_behind": min(0, lead_over(fit, (draft.fit(peer, mention) for peer in peers[:20]))),
         "label": label,
         "lone_first_word": is_text and " " not in folded and not is_unspaced(folded) and mention.start == 0,
         "other_for_place": is_text and wants_place and not is_town and mention.text == folded,
         "said_again": candidate.origin == "name"
-        and sum(folded in each.folded for each in analysis.conversation.docs[-20:]) > 1,
-        "described": is_text and not analysis.surroundings(mention).noun.isdisjoint(argument.spec.terms),
+        and sum(folded in each.folded for each in draft.conversation.docs[-20:]) > 1,
+        "described": is_text and not draft.surroundings(mention).noun.isdisjoint(argument.spec.terms),
         "ends_like_field": is_text and candidate.origin == "name" and 0 < len(said & argument.spec.terms) < len(said),
         "unit_unasked": bool(mention.quantity and mention.quantity.unit) and fit <= 0,
-        "counts_another": argument.type == "number" and bool(analysis.surroundings(mention).noun) and fit <= 0,
-        "label_of_another": best_other_fit(analysis, argument, candidate) > max(label, 0.99),
+        "counts_another": argument.type == "number" and bool(draft.surroundings(mention).noun) and fit <= 0,
+        "label_of_another": best_other_fit(draft, argument, candidate) > max(label, 0.99),
         "place_for_place": is_town and wants_place,
         "place_for_other": is_town and not wants_place,
         "other_for_town": is_text and not is_town and "town" in argument.spec.sorts,
         "street_for_other": is_text and not wants_place and STREET_ADDRESS.search(folded) is not None,
         "quantity_for_text": is_text and counted * 2 > len(folded),
         "echoes_field": len(said & argument.spec.terms) / max(1, len(said)),
-        "echoes_tool": len(said & analysis.tool.terms) / max(1, len(said)),
+        "echoes_tool": len(said & draft.tool.terms) / max(1, len(said)),
         "words": log(max(1, count_words(folded))) if is_text else 0,
         "long": is_text and count_words(folded) > 5,
-        "opens_sentence": not doc.folded[doc.sentence(mention.start, mention.end)[0] : mention.start].strip(),
+        "opens_sentence": opens_sentence(mention),
         "has_cue": is_text
         and candidate.origin != "name"
         and bool(doc.tags_in(mention.start, mention.end) - {"and", "article", "neutral"}),
-        "turns_ago": log(1 + len(analysis.conversation.docs) - 1 - doc.index),
+        "turns_ago": log(1 + len(draft.conversation.docs) - 1 - doc.index),
     }
 
 

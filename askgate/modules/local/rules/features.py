@@ -1,7 +1,6 @@
 """What the heads see once the agent has asked about a rule: its build, its conditions, and the run of answers."""
 
-from askgate.modules.local.rules.reading import ClauseReading
-from askgate.modules.local.rules.standing import overlap
+from askgate.modules.local.rules.conditions import ClauseReading, overlap
 from askgate.policy.retrieval import RetrievalQuery
 from askgate.policy.retrieval.phrases import says
 from askgate.text.folding import fold
@@ -13,15 +12,15 @@ _SIGN = {True: 1, False: -1, None: 0}
 def features(reading: ClauseReading, inquiry: RetrievalQuery) -> dict[str, float]:
     """A feature that points to yes or no is multiplied by `polarity`, so that a ban reads like a permission."""
     provision = reading.provision
-    standings = [each for each in reading.standings if each.was_asked or not each.condition.is_subject]
-    asked = [each for each in standings if each.was_asked]
-    unasked = [each for each in standings if not each.was_asked]
+    statuses = [each for each in reading.statuses if each.was_asked or not each.condition.is_subject]
+    asked = [each for each in statuses if each.was_asked]
+    unasked = [each for each in statuses if not each.was_asked]
     answered = [each for each in inquiry.exchanges if each.answer is not None]
     last, polarity = answered[-1], -1 if provision.forbids != says("negation", inquiry.question) else 1
     # An agent that went on after a yes needs every condition; after a no, just one.
     needs_all = answered[-2].answer if len(answered) > 1 else provision.needs == "all"
     goes_on = last.answer == needs_all
-    left = max(0, len(standings) - len(answered))
+    left = max(0, len(statuses) - len(answered))
     latest = max(asked, key=lambda each: overlap(last.question, each.condition.words), default=None)
     is_met = latest.holds != latest.condition.is_exception if latest else last.answer
     entailed = max((each.entailed for each in unasked), default=0.0)
@@ -36,7 +35,7 @@ def features(reading: ClauseReading, inquiry: RetrievalQuery) -> dict[str, float
         "last_condition_met": _SIGN[is_met] * polarity,
         "answers": min(len(answered), 4),
         "asked_a_condition": bool(asked),
-        "asked_the_last_condition": bool(standings) and standings[-1].was_asked,
+        "asked_the_last_condition": bool(statuses) and statuses[-1].was_asked,
         "applies": _SIGN[reading.applies] * polarity,
         "settled": reading.applies is not None,
         "forbids": provision.forbids,

@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
-import numpy as np
-
 from askgate.gate.verdict import Decision
-from askgate.modules.local.heads import Head
+from askgate.modules.local.heads import Head, fit_logistic
 from askgate.modules.local.models import Models
+from askgate.modules.local.rules.conditions import ClauseReading, most_to_the_point, weigh
 from askgate.modules.local.rules.features import features
 from askgate.modules.local.rules.judging import has_answered_about
-from askgate.modules.local.rules.reading import ClauseReading, most_to_the_point
-from askgate.modules.local.rules.standing import weigh
 from askgate.modules.local.rules.structure import read_provisions
 from askgate.modules.state import CheckState
 from askgate.policy.retrieval import read_inquiry
@@ -30,28 +27,12 @@ def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: 
         provisions = read_provisions(clause.text)
         if provisions and has_answered_about(clause.text, inquiry):
             provision = most_to_the_point(provisions, inquiry)
-            standings = weigh(provision, inquiry, state.conversation.today, models)
-            rows.append(features(ClauseReading(clause.id, provision, standings), inquiry))
+            statuses = weigh(provision, inquiry, state.conversation.today, models)
+            rows.append(features(ClauseReading(clause.id, provision, statuses), inquiry))
             decisions.append(label["kind"])
             clauses.append(clause.id)
     if any(decisions.count(decision) < _FEWEST for decision in get_args(Decision)):
         return {}
     tasks = Counter(clauses)
-    return _fit(rows, decisions, [min(1.0, _TASKS_PER_CLAUSE / tasks[clause]) for clause in clauses])
-
-
-def _fit(rows: Sequence[Mapping[str, float]], decisions: Sequence[str], weights: Sequence[float]) -> dict[str, Head]:
-    """One multinomial regression, kept as a head for each decision: the highest wins."""
-    from sklearn.linear_model import LogisticRegression
-
-    names = sorted(rows[0])
-    table = np.array([[row[name] for name in names] for row in rows])
-    mean, spread = table.mean(0), np.where(table.std(0) > 0, table.std(0), 1)
-    model = LogisticRegression(C=1 / _PENALTY, max_iter=2000).fit((table - mean) / spread, decisions, weights)
-    return {
-        str(decision): Head(
-            weights={name: float(f"{weight:.5g}") for name, weight in zip(names, scaled, strict=True)},
-            bias=round(float(bias - scaled @ mean), 5),
-        )
-        for decision, scaled, bias in zip(model.classes_, model.coef_ / spread, model.intercept_, strict=True)
-    }
+    weights = [min(1.0, _TASKS_PER_CLAUSE / tasks[clause]) for clause in clauses]
+    return fit_logistic(rows, decisions, penalty=_PENALTY, balanced=False, weights=weights)

@@ -7,9 +7,8 @@ from typing import Any
 from askgate.evidence.conversation import Conversation
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
+from askgate.modules.local.rules.conditions import ClauseReading, most_to_the_point, overlap, weigh
 from askgate.modules.local.rules.features import features
-from askgate.modules.local.rules.reading import ClauseReading, most_to_the_point
-from askgate.modules.local.rules.standing import overlap, weigh
 from askgate.modules.local.rules.structure import Provision, read_provisions
 from askgate.policy.retrieval import RetrievalQuery, read_inquiry
 from askgate.policy.retrieval.keywords import keywords_of
@@ -61,7 +60,7 @@ def judge(
     unknown = [
         Citation(clause=reading.clause, quote=each.condition.words)
         for reading in grounds
-        for each in reading.standings
+        for each in reading.statuses
         if each.holds is None and _can_be_quoted(each.condition.words, texts[reading.clause])
     ]
     cited = [
@@ -80,7 +79,7 @@ def has_answered_about(text: str, inquiry: RetrievalQuery) -> bool:
 
 def _within_limits(decision: str, reading: ClauseReading) -> str:
     """The heads cannot say yes past a figure that is exceeded or unknown."""
-    limits = {each.holds for each in reading.standings if each.is_limit and not each.condition.is_exception}
+    limits = {each.holds for each in reading.statuses if each.is_limit and not each.condition.is_exception}
     if decision != "eligible" or reading.provision.needs != "all" or reading.provision.forbids:
         return decision
     return "ineligible" if False in limits else "insufficient" if None in limits else decision

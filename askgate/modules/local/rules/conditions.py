@@ -1,4 +1,4 @@
-"""How far what the user has answered and told meets each condition of a provision."""
+"""How far what the user has answered and told meets each condition of a provision, and so whether it applies."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ _SECOND_PERSON = re.compile("|".join(rf"\b{you}\b" if you.isascii() else you for
 
 
 @dataclass(slots=True)
-class Standing:
+class ConditionStatus:
     condition: Condition
     holds: bool | None = None  # only when it is beyond fair doubt
     was_asked: bool = False
@@ -48,31 +48,31 @@ def overlap(part: str, whole: str) -> float:
     return len(wanted & terms(fold(whole))) / len(wanted) if wanted else 0.0
 
 
-def weigh(provision: Provision, inquiry: RetrievalQuery, today: date, models: Models) -> list[Standing]:
-    standings = [Standing(each, is_limit=_has_limit(each.words, today)) for each in provision.conditions]
+def weigh(provision: Provision, inquiry: RetrievalQuery, today: date, models: Models) -> list[ConditionStatus]:
+    statuses = [ConditionStatus(each, is_limit=_has_limit(each.words, today)) for each in provision.conditions]
     for exchange in inquiry.exchanges:
-        _take_answer(exchange, standings)
+        _take_answer(exchange, statuses)
     # A question can carry a fact: "Can I return a sale item?"
     told = [*inquiry.statements, *inquiry.questions]
     unread = []
-    for standing in standings:
-        if standing.holds is None and standing.is_limit:
-            standing.holds = _within_limit(standing.condition.words, told, today)
-        elif standing.holds is None and standing.condition.is_subject and _is_named(standing.condition, told):
-            standing.holds = True
-        elif standing.holds is None:
-            unread.append(standing)
+    for status in statuses:
+        if status.holds is None and status.is_limit:
+            status.holds = _within_limit(status.condition.words, told, today)
+        elif status.holds is None and status.condition.is_subject and _is_named(status.condition, told):
+            status.holds = True
+        elif status.holds is None:
+            unread.append(status)
     _read_statements(unread[:MOST_CONDITIONS], inquiry, models)
-    return standings
+    return statuses
 
 
-def _take_answer(exchange: Exchange, standings: Sequence[Standing]) -> None:
-    def closeness(standing: Standing) -> float:
-        there = overlap(standing.condition.words, exchange.question)
-        back = overlap(exchange.question, standing.condition.words)
+def _take_answer(exchange: Exchange, statuses: Sequence[ConditionStatus]) -> None:
+    def closeness(status: ConditionStatus) -> float:
+        there = overlap(status.condition.words, exchange.question)
+        back = overlap(exchange.question, status.condition.words)
         return max(there, back) + min(there, back) / 4
 
-    closest = max(standings, key=closeness, default=None)
+    closest = max(statuses, key=closeness, default=None)
     if closest and closeness(closest) >= _SAME_MATTER and exchange.answer is not None:
         closest.was_asked = True
         is_reversed = says("negation", exchange.question) != says("negation", closest.condition.words)
@@ -88,23 +88,23 @@ def _is_named(condition: Condition, told: Sequence[str]) -> bool:
     )
 
 
-def _read_statements(standings: Sequence[Standing], inquiry: RetrievalQuery, models: Models) -> None:
-    if not standings or not inquiry.statements:
+def _read_statements(statuses: Sequence[ConditionStatus], inquiry: RetrievalQuery, models: Models) -> None:
+    if not statuses or not inquiry.statements:
         return
-    claims = [_as_claim(standing.condition) for standing in standings]
+    claims = [_as_claim(status.condition) for status in statuses]
     wanted = terms(fold(" ".join(claims)))
     # Of a long conversation, the sentences nearest to the conditions, and among equals the latest.
     nearest = sorted(enumerate(inquiry.statements), key=lambda each: len(wanted & terms(fold(each[1]))))[-_MOST_TOLD:]
     told = [sentence[:_LONGEST_SENTENCE] for _, sentence in sorted(nearest)]
     vectors = models.embed([*told, *claims])
-    for standing, similarity in zip(standings, (vectors[len(told) :] @ vectors[: len(told)].T).max(1), strict=True):
-        standing.similarity = float(similarity)
-    related = [(each, claim) for each, claim in zip(standings, claims, strict=True) if each.similarity >= _RELATED]
+    for status, similarity in zip(statuses, (vectors[len(told) :] @ vectors[: len(told)].T).max(1), strict=True):
+        status.similarity = float(similarity)
+    related = [(each, claim) for each, claim in zip(statuses, claims, strict=True) if each.similarity >= _RELATED]
     chances = np.exp(models.entail([(" ".join(told), claim) for _, claim in related]))
-    for (standing, _), (entailed, _, contradicted) in zip(related, chances.tolist(), strict=True):
-        standing.entailed, standing.contradicted = entailed, contradicted
-        sure = _SURE_IF_NAMED if _is_named(standing.condition, told) else _SURE
-        standing.holds = True if entailed >= sure else False if contradicted >= _SURE else None
+    for (status, _), (entailed, _, contradicted) in zip(related, chances.tolist(), strict=True):
+        status.entailed, status.contradicted = entailed, contradicted
+        sure = _SURE_IF_NAMED if _is_named(status.condition, told) else _SURE
+        status.holds = True if entailed >= sure else False if contradicted >= _SURE else None
 
 
 def _as_claim(condition: Condition) -> str:
@@ -142,3 +142,32 @@ def _amounts(text: str, today: date) -> Iterator[tuple[Decimal, str]]:
             yield each.values[0], each.unit
         elif each.kind == "date" and (past := [day for day in each.values if day <= today]):
             yield from ((Decimal((today - day).days), "day") for day in (past if each.ambiguous else [max(past)]))
+
+
+@dataclass(slots=True, eq=False)
+class ClauseReading:
+    clause: str
+    provision: Provision
+    statuses: list[ConditionStatus]
+
+    @property
+    def applies(self) -> bool | None:
+        """In three-valued logic. A list that says neither "all" nor "any" is settled only if its items agree."""
+        subjects = {each.holds for each in self.statuses if each.condition.is_subject}
+        excepted = {each.holds for each in self.statuses if each.condition.is_exception}
+        held = {each.holds for each in self.statuses if not (each.condition.is_subject or each.condition.is_exception)}
+        needs = self.provision.needs
+        if True in excepted or False in subjects or held == {False} or (needs == "all" and False in held):
+            return False
+        is_met = held <= {True} or (needs == "any" and True in held)
+        return True if is_met and None not in excepted | subjects else None
+
+
+def most_to_the_point(provisions: Sequence[Provision], inquiry: RetrievalQuery) -> Provision:
+    asked = " ".join(exchange.question for exchange in inquiry.exchanges)
+
+    def bearing(provision: Provision) -> float:
+        shared = overlap(inquiry.question, provision.whole) + 2 * overlap(asked, provision.whole)
+        return shared + provision.is_list / 2 + bool(provision.conditions) / 4
+
+    return max(provisions, key=bearing)

@@ -1,17 +1,15 @@
-"""A call that is being written: its open leaves, and the arguments that a set of values makes."""
+"""A call's values by their keys: the arguments that they make, the leaves still open, and which of them hold."""
 
 from collections.abc import Callable
 from typing import Any
 
 from askgate.errors import LimitExceeded
-from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.support import examine
-from askgate.inputs.fields import Field, list_fields, with_value
+from askgate.inputs.fields import Field, Keys, list_fields, with_value
 from askgate.inputs.tools import Tool
 
-Keys = tuple[str | int, ...]
 Values = dict[Keys, Any]
 
 _DEEPEST = 6  # keys; a schema may contain itself
@@ -19,8 +17,8 @@ _MOST_BLANKS = 5  # items, in a list that must have several
 _MOST_LEAVES = 100  # past this, lists and optional objects are not opened further
 
 
-def analyse_draft(conversation: Conversation, tool: Tool, values: Values) -> CallAnalysis:
-    """The call so far, with each absent list or object opened to the leaves that it would have."""
+def open_fields(tool: Tool, values: Values) -> list[Field]:
+    """The fields of the call so far, with each absent list or object opened to the leaves that it would have."""
     arguments = assemble(values)
     fields = list_fields(tool, arguments)
     while len(fields) < _MOST_LEAVES and (closed := [field for field in fields if _can_open(field)]):
@@ -32,7 +30,7 @@ def analyse_draft(conversation: Conversation, tool: Tool, values: Values) -> Cal
             fields = list_fields(tool, arguments)
         except LimitExceeded:
             break
-    return CallAnalysis(conversation, tool, fields)
+    return fields
 
 
 def assemble(values: Values) -> dict[str, Any]:
