@@ -1,6 +1,11 @@
 """With no call, the arguments are read from the conversation."""
 
+import json
+
+import pytest
 from evidence_stories import CANCEL, CHARGE, FLY, PAY, VISIT, assert_held, check
+
+from askgate import Gate
 
 
 def test_a_payment_is_filled():
@@ -47,3 +52,28 @@ def test_a_negated_value_is_not_filled():
 def test_one_of_two_values_is_not_filled():
     verdict = check("Charge $12 or $15.", CHARGE)
     assert_held(verdict, "amount")
+
+
+ORDERS = [{"order_id": "W-1041", "item": "desk lamp"}, {"order_id": "W-2377", "item": "office chair"}]
+
+
+@pytest.mark.parametrize(
+    ("said", "filled"),
+    [
+        ("Cancel the order for the chair.", {"order_id": "W-2377"}),
+        ("Cancel the chair. Sorry, I meant the lamp.", {"order_id": "W-1041"}),
+        ("Cancel my order.", {}),
+        ("Cancel the lamp and the chair.", {}),
+    ],
+)
+def test_an_identifier_comes_from_the_one_record_that_the_user_described(said, filled):
+    listing = {"id": "c1", "type": "function", "function": {"name": "list_orders", "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": "Hello"},
+        {"role": "assistant", "tool_calls": [listing]},
+        {"role": "tool", "tool_call_id": "c1", "content": json.dumps(ORDERS)},
+        {"role": "user", "content": said},
+    ]
+    schema = {"type": "object", "properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}
+    cancel = {"name": "cancel_order", "description": "Cancel an order.", "inputSchema": schema}
+    assert Gate().check(messages, cancel).arguments == filled
