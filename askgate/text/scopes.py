@@ -7,7 +7,9 @@ from askgate.text.cues import Cue
 from askgate.text.segments import Segmented, Span
 from askgate.text.terms import count_words, group, is_unspaced, listed, terms
 
-Category = Literal["negated", "prohibited", "removed", "spared", "faulted", "past", "hypothetical", "example", "limit"]
+Category = Literal[
+    "negated", "prohibited", "removed", "spared", "faulted", "absent", "past", "hypothetical", "example", "limit"
+]
 
 _LONGEST_OPENING = 5  # characters before a question word, such as "and "
 _LONGEST_TITLE = 200  # characters

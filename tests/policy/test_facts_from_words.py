@@ -65,6 +65,14 @@ def claims(*turns):
         ("It's not stock any more.", "modified", True),
         ("It does not brake and I tuned it.", "modified", True),
         ("Modified: no", "modified", False),
+        ("Nothing was modified.", "modified", False),
+        ("No it is modified", "modified", True),
+        ("I didn't like it after I tuned it.", "modified", True),
+        ("It crashed no brakes", "crashed", True),
+        ('The 27" bike was not modified.', "modified", False),
+        ("There is no original service record.", "service_record", False),
+        ("The service record was lost in the move.", "service_record", False),
+        ("保养记录还没有", "service_record", False),
         ("It is not a racer.", "model", "city"),
         ("Can I get my racing-bike repaired?", "model", "racing"),
         ("Here is the service record.", "service_record", True),
@@ -107,8 +115,9 @@ def test_what_is_asked_supposed_or_ordered_is_no_claim(words):
     assert claims(words) == set()
 
 
-def test_one_denial_covers_both_halves_of_an_or():
-    assert claims("It was never modified or crashed.") == {("modified", "False"), ("crashed", "False")}
+@pytest.mark.parametrize("words", ["It was never modified or crashed.", "It is neither modified nor crashed."])
+def test_one_denial_covers_both_halves_of_an_or(words):
+    assert claims(words) == {("modified", "False"), ("crashed", "False")}
 
 
 @pytest.mark.parametrize("words", ["Bought on 2 January and reported on 9 January.", "1月2日购买1月9日申请。"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, has_denial, without
+from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, has_denial, masked
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.facts.phrases import deny, read_choices
 from askgate.text.doc import Doc, Span
@@ -71,9 +71,10 @@ def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> AgentQuestion:
     if not claims and len(names) == 1 and lexicon.topics[names[0]] in lexicon.flags:
         claims = [] if lexicon.topics[names[0]].is_negative else [Claim(names[0], True, prompt, *span)]
     # "Yes" to "You haven't opened it?" may mean either.
-    phrases = (match.span() for match in lexicon.phrases.finditer(prompt.folded, *span))
-    is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not fact_pattern("or").search(text)
-    return AgentQuestion(names, claims[0] if is_plain and not has_denial(without(text, phrases, span[0])) else None)
+    question = masked(prompt, span, (match.span() for match in lexicon.phrases.finditer(prompt.folded, *span)))
+    has_choice = "or" in question.tags or "/" in question.folded
+    is_plain = len({(claim.name, claim.value) for claim in claims}) == 1 and not (has_choice or has_denial(question))
+    return AgentQuestion(names, claims[0] if is_plain else None)
 
 
 def _share(topic: FactTopic, said: set[str]) -> float:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, is_denied, periods_in
+from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, is_denied, masked, periods_in
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.quantities import Quantity, convert, dimension, find_quantities
@@ -46,7 +46,7 @@ def read_figures(lexicon: Lexicon, doc: Doc, span: Span, at_issue: Collection[st
             waiting = [topic for topic in topics if topic.spec.name in at_issue]
             topic = waiting[0] if len(waiting) == 1 else _named(topics, quantity, _lead_in(doc, span), "", "")
         if topic is not None:
-            denied = is_denied(before) and count_words(before) <= _BARE_WORDS + 1
+            denied = is_denied(masked(doc, (left, quantity.end)), len(before), len(before) + len(figure))
             for value in readings(topic, doc, quantity):
                 yield Claim(topic.spec.name, value, doc, quantity.start, quantity.end, denied)
 

@@ -1,6 +1,5 @@
 """Whether words state something, deny it, or only suppose it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,11 +8,13 @@ from operator import itemgetter
 from typing import Any
 
 from askgate.languages import load, pattern
+from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Span
-from askgate.text.terms import is_unspaced
+from askgate.text.scopes import scopes_over
+from askgate.text.segments import Segmented
+from askgate.text.terms import STOP_WORDS
 
 _LONGEST_STATEMENT = 400  # characters; text without punctuation must not take quadratic time
-_DENIAL_REACH = 4  # words, or characters of unspaced text
 
 fact_pattern = partial(pattern, "facts", "patterns")
 
@@ -65,28 +66,32 @@ def parts(doc: Doc, start: int, end: int) -> Iterator[Span]:
         yield from ((at, min(right, at + _LONGEST_STATEMENT)) for at in range(left, right, _LONGEST_STATEMENT))
 
 
-def is_denied(before: str, after: str = "") -> bool:
-    """Whether the words around a phrase deny it."""
-    denials = [found for found in _denials(before) if _reaches(found[0], before[found.end() :])]
-    return bool(len(denials) % 2 or fact_pattern("denied_after").match(after))
+def masked(doc: Doc, span: Span, phrases: Iterable[Span] = ()) -> Segmented:
+    """A statement by itself, less a pack's phrases: the "no" of the phrase "no defect" denies nothing else."""
+    letters = list(doc.folded[slice(*span)].replace('"', " "))
+    for start, end in phrases:
+        letters[start - span[0] : end - span[0]] = "#" * (end - start)
+    return Segmented("".join(letters))
 
 
-def has_denial(folded: str) -> bool:
-    return bool(_denials(folded))
+def is_denied(statement: Segmented, start: int, end: int, since: int = 0) -> bool:
+    """Whether the cues from `since` on deny the span. Two denials before it cancel out."""
+    cues = [scope.cue for scope in scopes_over(statement, start, end) if scope.category == "absent"]
+    before = [cue for cue in cues if since <= cue.start < start and _denies(statement, cue)]
+    # The "no" of "opened: no" points back, and that of "opened no defects" does not.
+    after = [cue for cue in cues if cue.start >= end and ("absent" not in cue.tags or _is_last(statement, cue))]
+    return bool(len(before) % 2 or after)
 
 
-def without(folded: str, spans: Iterable[Span], offset: int) -> str:
-    """`folded`, which starts at `offset`, with the spans blanked out."""
-    for start, end in spans:
-        folded = folded[: start - offset] + " " * (end - start) + folded[end - offset :]
-    return folded
+def has_denial(statement: Segmented) -> bool:
+    return any(_denies(statement, cue) for cue in statement.cues)
 
 
-def _denials(folded: str) -> list[re.Match[str]]:
-    return list(
-        fact_pattern("denies").finditer(fact_pattern("denies_nothing").sub(lambda idiom: "_" * len(idiom[0]), folded))
-    )
+def _denies(statement: Segmented, cue: Cue) -> bool:
+    """The "no" of "no it is opened" only replies."""
+    is_reply = "no" in cue.tags and not STOP_WORDS.isdisjoint(statement.folded[cue.end :].split()[:1])
+    return not (is_reply or cue.tags.isdisjoint(("absent", "absent_after")))
 
 
-def _reaches(denial: str, gap: str) -> bool:
-    return len(gap.strip() if is_unspaced(denial) else gap.split()) <= _DENIAL_REACH
+def _is_last(statement: Segmented, cue: Cue) -> bool:
+    return not statement.folded[cue.end :].strip(" .,;!?。，\n")

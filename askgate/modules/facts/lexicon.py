@@ -9,6 +9,7 @@ from askgate.modules.facts.grammar import events_in, fact_pattern, has_denial, p
 from askgate.policy import FactSpec, Pack
 from askgate.text.folding import fold
 from askgate.text.quantities import dimension, unit_named_in
+from askgate.text.segments import Segmented
 from askgate.text.terms import LETTER, group, is_unspaced, term_list, terms, unpack_name
 
 _GAP = re.compile(r"[\s_-]+")
@@ -90,7 +91,7 @@ def _topic(spec: FactSpec) -> FactTopic:
         is_personal=bool(fact_pattern("names_person").search(whole)),
         is_replacement=bool(fact_pattern("names_replacement").search(whole)),
         is_past=bool(fact_pattern("names_past").search(naming)) and not fact_pattern("names_future").search(whole),
-        is_negative=has_denial(whole),
+        is_negative=has_denial(Segmented(whole)),
     )
 
 
