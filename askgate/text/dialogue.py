@@ -5,12 +5,13 @@ from typing import Literal
 from askgate.text.cues import Cue
 from askgate.text.scopes import is_inquiry, scopes_over
 from askgate.text.segments import Segmented
-from askgate.text.terms import count_words, group, terms
+from askgate.text.terms import count_words, group, listed, terms
 
 DialogueAct = Literal["agrees", "rejects", "defers", "stops", "delegates", "asks", "thanks", "other"]
 
 _REPLY_TAGS = frozenset({"yes", "okay", "no", "complains", "defers", "unsure", "pauses", "stops", "delegates"})
 _COURTESIES = frozenset({"thanks", "request", "corrects"})
+_IN_SHORT_ANSWERS = frozenset({"absent", "affirms", "inquiry", "concludes", "neutral"})  # "it is" and "has" are cues
 _SHORT_CLAUSE = 3  # words
 _LONGEST_BARE = 120  # characters
 
@@ -29,6 +30,23 @@ def read_act(text: Segmented) -> DialogueAct:
     if act and not only_takes_turn:
         return act
     return "asks" if asks else "thanks" if "thanks" in text.tags and is_bare(text) else "other"
+
+
+def read_answer(text: Segmented) -> bool | None:
+    """Yes or no to a question of fact, or None where the words are unsure, ask back, or say something else."""
+    if "unsure" in text.tags or text.is_question(0, len(text.folded)):
+        return None
+    # "I haven't" and "Not yet" are denials with nothing else to deny.
+    if "absent" in text.tags and is_bare(text) and all(cue.tags & _IN_SHORT_ANSWERS for cue in text.cues):
+        return False
+    if any("excludes" not in cue.tags and is_answering_no(text, cue) for cue in text.cues):
+        return False
+    if yes := next((cue for cue in text.cues if "affirms" in cue.tags and not text.words_in(0, cue.start)), None):
+        is_alone = is_bare(text) and len(text.cues) == 1
+        stresses_denial = text.has_tag("absent", yes.end, yes.end + 2)  # "Definitely never used"
+        return True if is_alone or (read_act(text) == "agrees" and not stresses_denial) else None
+    *opening, last = text.folded.strip(" .,!。，\n").split() or [""]
+    return True if last in listed("short_yes") and not count_words(" ".join(opening)) else None
 
 
 def is_bare(text: Segmented) -> bool:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, has_denial, masked
+from askgate.modules.facts.grammar import Claim, events_in, has_denial, masked, parts
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.facts.phrases import deny, read_choices
+from askgate.text.dialogue import read_answer
 from askgate.text.doc import Doc, Span
+from askgate.text.segments import Segmented
 from askgate.text.terms import terms
 
 _MOST_QUESTIONS = 10
@@ -30,25 +33,16 @@ def questions_in(lexicon: Lexicon, prompt: Doc) -> list[AgentQuestion]:
 
 def read_answers(lexicon: Lexicon, questions: list[AgentQuestion], reply: Doc) -> Iterator[Claim]:
     """A yes or no counts only where it is clear which question it answers."""
-    answers = []
-    for start, end in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions else ():
-        for left, right in _halves(reply, start, end):
-            words = reply.folded[left:right].strip(" \n,，")
-            is_no = bool(fact_pattern("no").match(words))
-            if (is_no or fact_pattern("yes").match(words)) and not words.endswith("?"):
-                answers.append((not is_no, left, right))
-    if len(questions) == 1:
-        answers = answers[:1]
+    spans = (part for clause in reply.clauses()[: 2 * _MOST_QUESTIONS] if questions for part in parts(reply, *clause))
+    read = ((read_answer(Segmented(reply.text[start:end].strip())), start, end) for start, end in spans)
+    answers = [answer for answer in islice(read, 4 * _MOST_QUESTIONS) if answer[0] is not None]
+    if len(questions) == 1:  # where there is nothing else for it to be about, the last word stands: "Yes. Sorry, no"
+        answers = answers[-1:] if reply.is_bare and reply.corrects() else answers[:1]
     for question, (is_yes, start, end) in zip(questions, answers, strict=False):
         if question.proposed and len(questions) == len(answers):
             claim = replace(question.proposed, doc=reply, start=start, end=end, answers=True)
             topic = lexicon.topics[claim.name]
             yield claim if is_yes else deny(claim, topic, is_not=False)
-
-
-def _halves(reply: Doc, start: int, end: int) -> list[Span]:
-    join = fact_pattern("joins").search(reply.folded, start, end)
-    return [(start, join.start()), (join.end(), end)] if join else [(start, end)]
 
 
 def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> AgentQuestion:

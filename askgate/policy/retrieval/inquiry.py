@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from askgate.evidence.conversation import Conversation
 from askgate.policy.retrieval.phrases import says, sentences_of
-from askgate.text.doc import Doc
+from askgate.text.dialogue import read_answer
 from askgate.text.folding import fold
 from askgate.text.terms import count_words
 
@@ -45,7 +45,7 @@ def read_inquiry(conversation: Conversation) -> RetrievalQuery:
         if asked and sentences:
             reply = doc.with_text(sentences[0])
             # One yes to several questions answers none for certain.
-            answer = _yes_or_no(reply) if len(asked) == 1 else None
+            answer = read_answer(reply) if len(asked) == 1 and not _asks(reply.text) else None
             inquiry.exchanges.append(Exchange(asked[-1], answer, reply.text))
             if answer is not None and count_words(reply.folded) <= 1:
                 sentences = sentences[1:]
@@ -74,9 +74,3 @@ def _split_run_on(sentence: str) -> list[str]:
     if parts and not _asks(parts[1]) and (says("opens_question", parts[2]) or says("closes_question", parts[2])):
         return [parts[1], parts[2].strip()]
     return [sentence]
-
-
-def _yes_or_no(reply: Doc) -> bool | None:
-    if says("unsure", reply.text) or _asks(reply.text):
-        return None
-    return True if says("yes", reply.text) else False if says("no", reply.text) else None
