@@ -134,6 +134,7 @@ def test_a_claim_keeps_its_quote_and_decides():
 def test_a_correction_replaces_a_claim():
     assert claims("It is stock.", "Thanks.", "Actually I tuned it.") == {("modified", "True")}
     assert claims("I bought it on 2 January.", "Noted.", "Sorry, 4 January.") == {("bought_on", "2027-01-04")}
+    assert claims("I bought it on 2 January, I mean 4 January.") == {("bought_on", "2027-01-04")}
     assert claims("1月2日买的，不对，是1月4日。") == {("bought_on", "2027-01-04")}
 
 

@@ -24,8 +24,7 @@ def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]
         for claim in read_answers(lexicon, questions, doc):
             _hold(held, claim)
         for span in statements(doc):
-            corrects = _corrects(doc, 0, span[1])
-            at_issue = asked or (_last_figures(lexicon, held) if corrects else set())
+            at_issue = asked or (_last_figures(lexicon, held) if doc.corrects(0, span[1]) else set())
             found = [*read_choices(lexicon, doc, span, asked), *read_figures(lexicon, doc, span, at_issue)]
             is_about_another = bool(found and fact_pattern("another_person").search(doc.folded[slice(*span)]))
             for claim in found:
@@ -61,12 +60,8 @@ def _hold(held: dict[str, list[Claim]], claim: Claim) -> None:
 def _replaces(later: Claim, earlier: Claim) -> bool:
     doc = later.doc
     if doc is earlier.doc:
-        return earlier.end <= later.start and _corrects(doc, earlier.end, later.start)
-    return later.answers or _corrects(doc, 0, doc.sentence(later.start, later.end)[1]) or doc.corrects()
-
-
-def _corrects(doc: Doc, start: int, end: int) -> bool:
-    return doc.has_tag("corrects", start, end) or doc.has_tag("retracts", start, end)
+        return earlier.end <= later.start and doc.corrects(earlier.end, later.start)
+    return later.answers or doc.corrects(0, doc.sentence(later.start, later.end)[1])
 
 
 def _last_figures(lexicon: Lexicon, held: dict[str, list[Claim]]) -> set[str]:
