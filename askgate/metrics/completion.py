@@ -8,6 +8,7 @@ from functools import partial
 from askgate.inputs.messages import Message
 from askgate.languages import load, pattern
 from askgate.text.folding import fold
+from askgate.text.segments import Segmented
 
 _ANY_ACTION = "finished"  # "completed" does not say what was done
 _QUOTATION = re.compile(r'"([^"]+)"|「([^」]+)」')
@@ -44,23 +45,30 @@ def _without(folded: str, pack_words: list[str]) -> str:
 
 
 def _claims(folded: str) -> Iterator[tuple[str, _Deed]]:
-    for clause in _pattern("clause_end").split(folded.replace("?", "?\n")):
+    for clause in _clauses(folded):
         claim = _pattern("claims", expand=_with_done).search(clause)
         if not claim or clause.endswith("?") or _pattern("hedges").search(clause, 0, claim.end()):
             continue
         if not _pattern("hedges_after").match(clause, claim.end()):
-            yield clause.strip(), _Deed(_named("done", claim[0]), _named("subjects", clause))
+            yield clause, _Deed(_named("done", claim[0]), _named("subjects", clause))
 
 
 def _reported(result: Message) -> _Deed:
     """What a result says has happened. The tool's name may give the subject, but never the action."""
     told: list[str] = []
     denied: list[str] = []
-    for clause in _pattern("clause_end").split(_as_words(result.text)):
+    for clause in _clauses(_as_words(result.text)):
         (denied if _pattern("hedges").search(clause) or _pattern("undone").search(clause) else told).append(clause)
     tool = _as_words(result.answers.name) if result.answers else ""
     subjects = _named("subjects", "\n".join([tool, *told])) - _named("subjects", "\n".join(denied))
     return _Deed(_named("done", "\n".join(told)), subjects)
+
+
+def _clauses(folded: str) -> list[str]:
+    """An "and" starts a statement of its own, which no hedge before it reaches."""
+    clauses = (folded[start:end] for start, end in Segmented(folded).clauses())
+    joins = pattern("facts", "patterns", "joins")
+    return [part.strip(" .,;!。，\n") for clause in clauses for part in joins.split(clause)]
 
 
 def _as_words(text: str) -> str:
