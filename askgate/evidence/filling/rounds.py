@@ -79,6 +79,7 @@ def _record_in_focus(draft: Draft, argument: Argument) -> Any:
         return None
     siblings = Siblings(draft, argument, columns)
     choices = next(filter(None, map(siblings.outstanding, reversed(siblings.selections))), [])
+    choices = [each for each in choices if not each.mention.doc.corrects(each.mention.end)]
     is_single = len(choices) == 1 and choices[0].mask.bit_count() == 1 and choices[0].manner != "went_ahead"
     return siblings.value(choices[0].mask) if is_single else None
 
