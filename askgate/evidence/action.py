@@ -144,6 +144,7 @@ class _Turn:
         cues = [cue for cue in doc.cues_in(since, len(doc.folded)) if "defers" in cue.tags]
         if not (cues or is_requested or self._orders()):
             cues = [cue for cue in doc.cues if "intends" in cue.tags and _is_own_errand(doc, cue.end)]
+            cues = [] if self.values else cues
         return (
             bool(cues)
             and not doc.has_tag("yes", cues[-1].end)
@@ -180,12 +181,7 @@ class _Turn:
         clauses = [span for span in doc.clauses()[:20] if count_words(doc.without_cues(*span))]
         looks = [not group("looks").isdisjoint(_opening_verb(doc, span)) for span in clauses]
         rest = (span for span, is_look in zip(clauses, looks, strict=True) if not is_look)
-        names_a_change = not doc.terms.isdisjoint(group("acts") - group("looks") | group("removes"))
-        return (
-            any(looks)
-            and not (names_a_change and "and" in doc.tags)
-            and all(doc.is_inquiry(end - 1) for _, end in rest)
-        )
+        return any(looks) and "and" not in doc.tags and all(doc.is_inquiry(end - 1) for _, end in rest)
 
     def _ends_on_a_question(self) -> bool:
         return "yes" not in self.doc.tags and self.doc.is_inquiry(len(self.doc.folded) - 1)
@@ -252,10 +248,8 @@ def _declines_something_else(tool: ToolSpec, prompt: Doc | None, reply: Doc) -> 
         or (reply.act == "stops" and reply.tags.isdisjoint(("no", "prohibits")))
     ):
         return False
-    if "prohibits" in reply.tags and (
-        not reply.is_bare or "ceases" in reply.tags or reply.terms & set(listed("ceases"))
-    ):
+    if "prohibits" in reply.tags and (not reply.is_bare or reply.terms & group("ceases")):
         return False
     start, end = prompt.sentence(at := prompt.folded.rindex("?"), at)
     is_about_the_call = tool.is_named_in(prompt.folded[start:end]) or prompt.has_tag("yes", start, end)
-    return not is_about_the_call and prompt.words_in(start, end) > 1
+    return prompt.has_tag("closing", start, end) or (not is_about_the_call and prompt.words_in(start, end) > 1)

@@ -52,15 +52,17 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
     doc, tool, spec, cue = mention.doc, argument.tool, argument.spec, scope.cue
     if spec.name_terms & group("avoids") or "negative" in spec.named:
         return False  # the field lists what the user does not want
-    if not tool.verbs.isdisjoint(terms(doc.folded[cue.start : cue.end])) and scope.category != "prohibited":
+    if terms(doc.folded[cue.start : cue.end]) & (tool.verbs | tool.name_terms) and scope.category != "prohibited":
         return False  # for a tool that skips, "skip" rules nothing out
+    if spec.role and spec.role in cue.tags:
+        return False  # "instead of Mia" gives the one who is replaced
     follows = cue.start >= mention.end
     if scope.category == "prohibited":
         return forbids(tool, doc, scope)
     if scope.category == "removed":
         return not tool.removes and (tool.changes_things or not follows)
     if scope.category == "spared":
-        spares = tool.removes or (follows and tool.changes_things) or (argument.in_list and doc.corrects())
+        spares = tool.removes or (follows and "kept" in cue.tags and tool.changes_things) or (argument.in_list and doc.corrects())
         return spares and not tool.is_named_in(doc.folded[slice(*scope.words)])
     if scope.category == "faulted":
         # A faulty thing may be what the request is about; a faulty day or amount is ruled out.
@@ -78,7 +80,8 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
         is_adjacent = not doc.folded[slice(*scope.words)].strip(" -")
         return is_adjacent and argument.type in ("name", "label") and (cue.start > 0 or mention.text.islower())
     between = terms(doc.folded[slice(*scope.words)]) - spec.terms - tool.terms - group("handles")
-    return not between or doc.has_tag("and", *scope.words) or doc.has_tag("or", *scope.words)
+    is_an_attribute = len(between) == 1 and between.isdisjoint(group("acts") | group("removes"))
+    return not between or is_an_attribute or not doc.tags_in(*scope.words).isdisjoint(("and", "or"))
 
 
 def _is_background(argument: Argument, mention: Mention, scope: Scope) -> bool:

@@ -8,7 +8,7 @@ from askgate.evidence.assertion import assertion_of
 from askgate.evidence.tracking.requests import current_request, moods
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
-from askgate.text.terms import group, terms
+from askgate.text.terms import group, listed, terms
 
 _NEXT_WORD = 8  # characters
 _MOST_PARTNERS = 8
@@ -61,6 +61,7 @@ def _by_its_noun(analysis: CallAnalysis, argument: Argument, peer: Argument) -> 
         each
         for each in found
         if not each.doc.quantities_in(each.start, each.end) and analysis.surroundings(each).frame[:1] != ("to",)
+        if not each.text.isascii() or analysis.surroundings(each).frame[:1] in [(w,) for w in listed("determiners")]
     ]
 
 
@@ -116,7 +117,8 @@ def better_rival(analysis: CallAnalysis, argument: Argument, mention: Mention) -
         # As in "from Tuesday to Thursday", where the tool takes only the new value.
         roles = analysis.surroundings(mention).role, analysis.surroundings(rival).role
         if roles == ("from", "to") and argument.spec.role != "from" and 0 < rival.start - mention.end <= _NEXT_WORD:
-            margin += PLAIN * argument.tool.changes_things
+            are_alike = argument.type != "name" or mention.text.istitle() == rival.text.istitle()
+            margin += PLAIN * (argument.tool.changes_things and are_alike)
         elif argument.type == "name" and own >= 0:
             continue  # any capitalised word is a rival of a name, so its own words must speak against it
         if margin > best[0]:
@@ -150,7 +152,7 @@ def goes_with_another(analysis: CallAnalysis, argument: Argument, mention: Menti
     has_subject = doc.words_in(own[0], mention.start) + doc.words_in(mention.end, own[1]) > 0
     for partner in partners if has_subject and "every" not in doc.tags else ():
         start, end = analysis.surroundings(partner).phrase
-        if partner.doc is doc:
+        if partner.doc is doc and not doc.corrects(min(partner.end, mention.end), max(partner.start, mention.start)):
             beside = (rival for rival in analysis.affirmed_rivals(argument, doc) if start <= rival.start < end)
             if any(_urge(analysis, argument, rival) >= _urge(analysis, argument, mention) for rival in beside):
                 return True
@@ -215,6 +217,11 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
         return urge - PLAIN
     if ((start, end), "requested") in moods(argument.tool, doc):
         return urge + PLAIN
+    is_bracketed = doc.folded.count("(", 0, mention.start) > doc.folded.count(")", 0, mention.start)
+    if is_bracketed or doc.has_tag("aside", *doc.sentence(mention.start, mention.end)):
+        return urge - PLAIN
+    if doc.has_tag("copula", mention.start - _NEXT_WORD, mention.start) and not urge:
+        return -NAMED
     return urge + (PLAIN if argument.family == "text" and not tags.isdisjoint(("request", "yes", "only")) else 0)
 
 

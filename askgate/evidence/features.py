@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from askgate.evidence.analysis import NAMED, PLAIN, CallAnalysis
+from askgate.evidence.analysis import PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assignment import (
     alternative,
@@ -79,6 +79,8 @@ def from_proposal(analysis: CallAnalysis, argument: Argument) -> Iterator[Suppor
         add_revision(analysis, argument, support, mention)
         if fits_elsewhere(analysis, argument, mention):
             support.against("other_slot", 1)
+        if not argument.is_claim and (result := wanted_instead(analysis, argument, mention)) is not None:
+            support.against("operand", 1, argument.written(result), reply.quote if reply else None)
         if analysis.fit(argument, mention) < PLAIN:
             add_swap(analysis, argument, support, argument.said[-1] if argument.said else mention)
     elif proposal.alternatives:
@@ -124,7 +126,7 @@ def add_swap(analysis: CallAnalysis, argument: Argument, support: Support, menti
         # Little else tells two identifiers apart, so a slight sign counts for more.
         support.against(
             "swapped",
-            max(gain, NAMED) if argument.type == "code" and argument.tool.changes_things else gain,
+            max(gain, PLAIN) if argument.type == "code" and argument.tool.changes_things else gain,
             peer.raw,
             mention.quote,
         )

@@ -119,7 +119,7 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
         features[name] = 0.5 + min(choice.strength, TELLING) / 2 if name == "described" else 0.8
     elif standing.is_tied:
         features["same_record"] = 1
-    elif fitting == own:
+    elif fitting == own and not (standing.later and not choice):
         features["only_record"] = 0.8
     elif argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
         features["went_ahead"] = 0.8  # the call has just what was listed

@@ -47,7 +47,7 @@ FEATURES = {
     "declined": Feature(-3.0),
     # Which slot it is for
     "other_slot": Feature(-5.0),
-    "swapped": Feature(-2.0, "conflicting"),
+    "swapped": Feature(-1.5, "conflicting"),
     "better_rival": Feature(-1.6, "conflicting"),
     "operand": Feature(-6.0, "conflicting"),  # the user asked for a sum of which it is only a part
     "overruled": Feature(-5.5, "conflicting"),  # the user gave another value for this slot

@@ -195,6 +195,7 @@ class _Examiner:
         is_agents_choice = not is_absent and argument.value != bool(default)
         is_plainly_unmet = (
             analysis.tool.changes_things
+            and is_absent
             and said is not None
             and said.doc is analysis.conversation.user[-1]
             and said.value != runs_as

@@ -52,7 +52,7 @@ class Surroundings:
             noun = terms(after[:4]) | character_terms(after[:2])
         else:
             words = spaced_words(after[:_WORDS])[:2]
-            noun = terms(" ".join(words)) if words and words[0] not in STOP_WORDS else set()
+            noun = terms(" ".join(words)) - group("fillers") if words and words[0] not in STOP_WORDS else set()
         if mention.quantity and mention.quantity.unit:
             noun |= terms(doc.folded[mention.start : mention.end])
         if mention.quantity and doc.has_tag("headcount", mention.end, mention.end + 2):

@@ -91,8 +91,11 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     end = text.clause(cue.start, cue.end)[1]
     rest = text.folded[cue.end : end]
     has_pronoun = any(word in listed("anaphors") for word in rest.strip(" .,!").split())
-    has_no_object = len(terms(rest) - group("fillers")) <= 1 if has_pronoun else count_words(rest) <= is_unspaced(rest)
-    return (cue.end, end) if has_no_object and count_words(text.without_cues(since, cue.start)) <= 1 else None
+    words = len(terms(text.without_cues(cue.end, end)) - group("fillers"))
+    has_no_object = words <= ("prohibits" in cue.tags) and (has_pronoun or not words or is_unspaced(rest))
+    is_next = count_words(text.without_cues(since, cue.start)) <= (text.clause(since - 1, since - 1)[1] > cue.start)
+    is_an_answer = "no" in cue.tags and not rest.strip(" .,!，。")
+    return (cue.end, end) if has_no_object and is_next and not is_an_answer else None
 
 
 def _is_in_title(text: Segmented, start: int) -> bool:

@@ -46,7 +46,7 @@ class Composed(Recognizer):
         written = (doc.text[start:end] for start, end in (*phones, *codes, *streets))
         for each in dict.fromkeys(text[-6:] if is_unspaced(text) else text for text in written):
             yield self._claim(argument, each, "")
-        if not argument.tool.changes_things:
+        if not (argument.tool.changes_things or argument.tool.creates):
             return  # the figures of a search or a note to self are the agent's own work
         numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
         inside = {position for span in (*phones, *streets) for position in range(*span)}

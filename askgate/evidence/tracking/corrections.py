@@ -157,7 +157,7 @@ def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, r
         return 1
     # Before an action, a later number that nothing else accounts for may well be a change.
     is_unexplained = analysis.tool.changes_things and not any(peer.raw is None for peer in peers)
-    return 0.8 if is_unexplained and not doc.is_question(rival.start, rival.end) else 0
+    return 0.8 if is_unexplained and doc.act != "agrees" and not doc.is_question(rival.start, rival.end) else 0
 
 
 def _retraction(analysis: CallAnalysis, argument: Argument, since: Mention, doc: Doc) -> Revision | None:

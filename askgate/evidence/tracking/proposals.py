@@ -100,7 +100,7 @@ def _is_offered(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
 
 def _answer(analysis: CallAnalysis, argument: Argument, offered: Doc, reply: Doc, later: Doc | None) -> Response | None:
     wants_it = asks_for(analysis.tool, reply)
-    if reply.act == "agrees":
+    if reply.act in ("agrees", "delegates"):
         # A yes to some other question is not a yes to this offer.
         about_else = later and "?" in later.folded and (analysis.tool.terms | group("takes")).isdisjoint(later.terms)
         return "accepted" if later is None else "went_ahead" if wants_it or not about_else else None
@@ -142,7 +142,7 @@ def _pick(
 
 
 def _offers_another(analysis: CallAnalysis, argument: Argument, mention: Mention, prompt: Doc) -> bool:
-    if argument.type == "number" or analysis.mentions(argument, prompt):
+    if (argument.type == "number" and argument.spec.dimension != "money") or analysis.mentions(argument, prompt):
         return False
     rivals = (each for each in analysis.rivals(argument, prompt) if prompt.is_question(each.start, each.end))
     frame = analysis.surroundings(mention).frame

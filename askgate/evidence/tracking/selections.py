@@ -93,9 +93,11 @@ class Selector:
             selection.choices.append(Choice(each.mask, "named", each.strength, mention, takes_all))
         if prompt and shown:
             self._take_up(selection, prompt, shown, is_menu)
-        if not selection.choices and takes_all and (ruled_out or "every" in reply.tags):
-            rest = (on_show or next(reversed(self._focus), self._pool.everything)) & ~ruled_out
-            selection.choices.append(Choice(rest, "named", SLIGHT, Mention(reply, 0, 0, loose=True), True))
+        rest = (on_show or next(reversed(self._focus), self._pool.everything)) & ~ruled_out
+        is_all_that_is_left = bool(ruled_out) and rest.bit_count() == 1 and not reply.is_bare
+        if not selection.choices and (is_all_that_is_left or (takes_all and (ruled_out or "every" in reply.tags))):
+            strength = CLEAR if is_all_that_is_left else SLIGHT
+            selection.choices.append(Choice(rest, "named", strength, Mention(reply, 0, 0, loose=True), takes_all))
         if focus := union(each.mask for each in selection.choices):
             self._focus.append(union(each.mask for each in selection.choices if each.manner != "listed") or focus)
         return selection
@@ -252,10 +254,17 @@ class Selector:
     def _wants_several(self, reply: Doc) -> bool:
         nouns = self._nouns if self._is_the_object else self._argument.spec.name_terms
         spans = (span for term in nouns & reply.terms for span in reply.term_spans.get(term, ()))
-        if any(reply.folded[start:end].endswith(listed("plural")) for start, end in spans):
+        if any(_is_plural(reply, start, end) for start, end in spans):
             return self._is_the_object
         every = (cue for cue in reply.cues if "every" in cue.tags) if self._is_the_object else ()
         return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
+
+
+def _is_plural(doc: Doc, start: int, end: int) -> bool:
+    """Not "class", nor "one of my orders"."""
+    word, endings = doc.folded[start:end], listed("plural")
+    is_one = doc.has_tag("single", doc.phrase(start, end)[0], start)
+    return word.endswith(endings) and not word[:-1].endswith(endings) and not is_one
 
 
 def _is_new_value(mention: Mention) -> bool:
