@@ -6,8 +6,9 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.specs import ToolSpec, spec_of
 from askgate.evidence.tracking.requests import asks_for, moods, waits
 from askgate.inputs.tools import Tool
+from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention, Span
-from askgate.text.terms import count_words, group, is_unspaced, listed, spaced_words, terms
+from askgate.text.terms import count_words, group, is_unspaced, listed, spaced_words, term_list, terms
 
 _LONGEST_STOP = 300  # characters
 _GOING_ON = frozenset({"replaces", "change", "reverts", "request"})
@@ -85,7 +86,7 @@ class _Turn:
             return "called_off"
         if self._waits(wishes):
             return "conditional"
-        if self._only_looks():
+        if self._only_looks() or self._only_leads_to_a_question():
             return "inquiry"
         agrees = doc.act == "agrees" and self.prompt and ("?" in self.prompt.folded or not is_only_thanks(doc))
         return (
@@ -142,6 +143,9 @@ class _Turn:
             return False
         since = doc.sentence(last_wish, last_wish)[0] if last_wish >= 0 and not is_requested else max(last_wish, 0)
         cues = [cue for cue in doc.cues_in(since, len(doc.folded)) if "defers" in cue.tags]
+        cues = [cue for cue in cues if not self._is_of_another_record(doc.clause(cue.start, cue.end))]
+        dictated = [each.text for each in self.analysis.families["prose"]]
+        cues = [cue for cue in cues if not any(doc.folded[cue.start : cue.end] in text for text in dictated)]
         if not (cues or is_requested or self._orders()):
             cues = [cue for cue in doc.cues if "intends" in cue.tags and _is_own_errand(doc, cue.end)]
             cues = [] if self.values else cues
@@ -150,6 +154,12 @@ class _Turn:
             and not doc.has_tag("yes", cues[-1].end)
             and not any(start > cues[-1].end for start, _ in self._orders())
         )
+
+    def _is_of_another_record(self, clause: Span) -> bool:
+        """As "the physio bill can wait" is, beside a request for the dentist's."""
+        described = self.analysis.memo.get(("describing", self.doc.index), set())
+        is_ours = any(clause[0] <= each.start < clause[1] for each in self.values)
+        return bool(self.values) and not is_ours and not described.isdisjoint(range(*clause))
 
     def _is_called_off(self, gives_values: bool) -> bool:
         tool, doc = self.tool, self.doc
@@ -162,6 +172,11 @@ class _Turn:
             )
             if "undoes" in cue.tags and is_ours and not doc.words_in(start, cue.start):
                 return True
+        nouns = {term for each in self.analysis.arguments[:_MOST_ARGUMENTS] if each.raw is not None for term in each.spec.name_terms}
+        for cue in doc.cues if "prohibits" in doc.tags and not self._orders() else ():
+            verb, *rest = term_list(doc.folded[cue.end : doc.clause(cue.start, cue.end)[1]])[:2] or [""]
+            if "prohibits" in cue.tags and verb in group("meddles") and (nouns | tool.name_terms).intersection(rest):
+                return True  # "don't touch the stage"
         if doc.act not in ("rejects", "stops") or self._orders():
             return False
         was_proposed = self.prompt is not None and tool.is_named_in(self.prompt.folded)
@@ -173,7 +188,7 @@ class _Turn:
         doc = self.doc
         if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes():
             return False
-        return all(waits(doc, *span) for span in wishes or doc.clauses()[:1])
+        return all(waits(doc, *span) for span in wishes) if wishes else any(waits(doc, *span) for span in doc.clauses())
 
     def _only_looks(self) -> bool:
         """Whether every clause asks only to be shown or told something."""
@@ -182,6 +197,13 @@ class _Turn:
         looks = [not group("looks").isdisjoint(_opening_verb(doc, span)) for span in clauses]
         rest = (span for span, is_look in zip(clauses, looks, strict=True) if not is_look)
         return any(looks) and "and" not in doc.tags and all(doc.is_inquiry(end - 1) for _, end in rest)
+
+    def _only_leads_to_a_question(self) -> bool:
+        """As "The van may be sold. What would I save without it?" does. A reply to a question gives an answer first."""
+        doc, is_an_answer = self.doc, self.prompt is not None and "?" in self.prompt.folded
+        is_a_wish = not doc.tags.isdisjoint(("request", "replaces", "change")) or bool(self._orders())
+        is_what_if = doc.has_tag("would", *doc.sentence(len(doc.folded) - 1, len(doc.folded) - 1))
+        return is_what_if and "?" in doc.folded[-3:] and "yes" not in doc.tags and not (is_an_answer or is_a_wish)
 
     def _ends_on_a_question(self) -> bool:
         return "yes" not in self.doc.tags and self.doc.is_inquiry(len(self.doc.folded) - 1)
@@ -229,6 +251,7 @@ def _stops(tool: ToolSpec, doc: Doc) -> bool:
             # "Don't send it" points back at a request in an earlier message.
             is_about_it = rest <= tool.verbs | group("handles") and (bool(rest) or doc.has_tag("yes", cue.end, end))
             stops = "prohibits" in cue.tags and is_about_it and doc.words_in(0, start) <= 2 and not doc.quantities
+        stops = stops and not (tool.removes and "withdraws" in tags_of(doc.folded[cue.start : cue.end].split()[0]))
         if stops and not _goes_on(tool, doc.with_text(doc.text[end:])):
             return True
     return False

@@ -18,6 +18,7 @@ from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
 from askgate.text.lazy import lazy
 from askgate.text.quantities import dimension
+from askgate.text.terms import terms
 
 # How clearly the words around a mention tie it to a slot.
 HINT = 1.0  # a word of the description, a unit, or the agent's question
@@ -87,6 +88,8 @@ class CallAnalysis:
             self.budget.spend(1, doc.text)
             found = self.memo[key] = self._unused(argument, doc)
         self.budget.spend(1 + len(found))
+        if found and argument.type == "name" and argument.raw is not None:  # "the Marriott" is the same hotel
+            found = [rival for rival in found if not terms(rival.doc.folded[rival.start : rival.end]) < argument.wording]
         if found and argument in self._heard:
             spread = [own for own in self.mentions(argument, doc) if _is_spread(own)]
             return [rival for rival in found if not any(map(rival.overlaps, spread))] if spread else found

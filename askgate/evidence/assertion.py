@@ -54,7 +54,7 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
         return False  # the field lists what the user does not want
     if terms(doc.folded[cue.start : cue.end]) & (tool.verbs | tool.name_terms) and scope.category != "prohibited":
         return False  # for a tool that skips, "skip" rules nothing out
-    if spec.role and spec.role in cue.tags:
+    if spec.role and spec.role in cue.tags and not tool.removes:
         return False  # "instead of Mia" gives the one who is replaced
     follows = cue.start >= mention.end
     if scope.category == "prohibited":

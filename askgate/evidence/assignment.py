@@ -119,7 +119,7 @@ def better_rival(analysis: CallAnalysis, argument: Argument, mention: Mention) -
         if roles == ("from", "to") and argument.spec.role != "from" and 0 < rival.start - mention.end <= _NEXT_WORD:
             are_alike = argument.type != "name" or mention.text.istitle() == rival.text.istitle()
             margin += PLAIN * (argument.tool.changes_things and are_alike)
-        elif argument.type == "name" and own >= 0:
+        elif argument.type == "name" and (own >= 0 or (margin + own <= 0 and own > -PLAIN)):
             continue  # any capitalised word is a rival of a name, so its own words must speak against it
         if margin > best[0]:
             best = margin, rival
@@ -217,7 +217,8 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
         return urge - PLAIN
     if ((start, end), "requested") in moods(argument.tool, doc):
         return urge + PLAIN
-    is_bracketed = doc.folded.count("(", 0, mention.start) > doc.folded.count(")", 0, mention.start)
+    opening = doc.folded.rfind("(", 0, mention.start)
+    is_bracketed = doc.folded.rfind(")", 0, mention.start) < opening < mention.start - 1
     if is_bracketed or doc.has_tag("aside", *doc.sentence(mention.start, mention.end)):
         return urge - PLAIN
     if doc.has_tag("copula", mention.start - _NEXT_WORD, mention.start) and not urge:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.records import Cell, cells_of, is_error, read_cells
+from askgate.evidence.records import Cell, cells_of, is_data, is_error, read_cells
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
@@ -22,12 +22,11 @@ def cells_holding(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """The whole fields of results that are the value, echoes and all, oldest first."""
     found: list[Cell] | None = analysis.memo.get(key := ("cells", argument))
     if found is None:
-        results = (doc for doc in _results_that_may_hold(analysis, argument) if not is_error(doc))
         found = analysis.memo[key] = [
             cell
-            for doc in results
+            for doc in _results_that_may_hold(analysis, argument)
             for cell in _by_value(analysis, argument, doc).get(argument.value, ())
-            if fits_key(argument, cell)
+            if fits_key(argument, cell) and is_data(cell)
         ]
     return found
 

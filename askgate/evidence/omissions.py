@@ -1,6 +1,7 @@
 """An argument that the call leaves out or leaves empty."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from askgate.evidence.analysis import HINT, CallAnalysis
 from askgate.evidence.argument import Argument
@@ -14,7 +15,7 @@ from askgate.evidence.records import cells_of
 from askgate.evidence.tracking.requests import current_request
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import find_whole, outline
-from askgate.text.terms import group
+from askgate.text.terms import group, listed
 
 _MOST_ARGUMENTS = 100  # past this, an unclaimed word tells nothing
 
@@ -27,7 +28,7 @@ def weigh_absence(analysis: CallAnalysis, argument: Argument) -> Support | Proof
     support = Support({"left_out": 1})
     if stated and _is_default(argument, probe.written(stated[0].value)):
         stated = []
-    elif stated and (field.required or _is_in_this_search(analysis, stated[0])):
+    elif stated and (field.required or (_is_in_this_search(analysis, stated[0]) and not _tells_of_the_past(stated[0]))):
         value = probe.written(stated[0].value)
         support.against("omitted", 1, [value] if field.type == "array" else value, stated[0].quote)
         return support
@@ -42,6 +43,15 @@ def weigh_absence(analysis: CallAnalysis, argument: Argument) -> Support | Proof
     stated = stated_values(analysis, probe, sure=False)
     suggested = probe.written(stated[0].value) if stated else None
     return Proof("missing", "missing", suggested, findable=is_findable(analysis, probe))
+
+
+def _tells_of_the_past(mention: Mention) -> bool:
+    """As the day in "it was sold on Saturday"."""
+    doc = mention.doc
+    start, end = doc.clause(mention.start, mention.end)
+    words = doc.folded[start : mention.start].split()
+    is_told = not set(words[:-1]).isdisjoint(listed("was"))
+    return isinstance(mention.value, date) and is_told and not doc.has_tag("request", start, end)
 
 
 def _is_in_this_search(analysis: CallAnalysis, mention: Mention) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
-from askgate.evidence.features import Support, add_overruling, add_revision, add_swap
+from askgate.evidence.features import Support, add_overruling, add_revision
 from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_prose, in_system_prompt, is_trusted
 from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
@@ -57,7 +57,7 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
         support.features["only_record"] = 1
     else:
         _weigh_standing(analysis, argument, siblings, support)
-    if (newer := _newer_value(analysis, argument)) is not None:
+    if (newer := _newer_value(analysis, argument, cell)) is not None:
         support.against("stale_record", 1, *newer)
     if "accepted" not in support.features:
         if other := _better_cell(analysis, argument, cells):
@@ -106,11 +106,12 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
     is_firm = choice is not None and choice.manner != "listed"
     for leaving in (siblings.acted_on, siblings.used & ~own if is_firm or not argument.item else 0, siblings.ended):
         fitting &= ~leaving if not leaving & own else -1
+    if argument.type == "name" and is_firm:
+        fitting &= ~siblings.wordier(own, fitting)
     if choice and standing.selection:
         support.mention, support.at = choice.mention, standing.selection.reply.index
         if choice.manner == "named" and not argument.item:
             analysis.memo["described", argument] = choice.mention
-            add_swap(analysis, argument, support, choice.mention)
         if argument.type != "code" and not standing.is_tied:
             doc = choice.mention.doc
             add_revision(analysis, argument, support, Mention(doc, len(doc.text), len(doc.text)))
@@ -123,8 +124,10 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
         features["only_record"] = 0.8
     elif argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
         features["went_ahead"] = 0.8  # the call has just what was listed
-    elif (choice and is_firm and choice.takes_all) or (not standing.later and siblings.wants_several(choice)):
+    elif (choice and is_firm and choice.takes_all) or (not standing.later and siblings.wants_several(own, choice)):
         features["among_requested"] = 1
+    elif _is_under_discussion(analysis, siblings, own) and not standing.later:
+        features["went_ahead"] = 0.8
     else:
         support.against("one_of_several", 0.2)
         support.options = tuple(siblings.value(1 << number) for number in islice(members(fitting), _MOST_OPTIONS))
@@ -133,6 +136,13 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
     if len(features) > 2 or "one_of_several" in features or analysis.for_reader:
         later = standing.later.mask if standing.later else 0
         support.candidates = siblings.candidates(own, later, fitting, siblings.beside(own))
+
+
+def _is_under_discussion(analysis: CallAnalysis, siblings: Siblings, own: int) -> bool:
+    """The agent has looked into this record alone and reported on it, and the user carries on."""
+    looked_up, at = siblings.last_looked_up
+    later = [doc for doc in analysis.conversation.user if doc.index > at]
+    return looked_up == own and not own & siblings.acted_on and bool(later) and later[0].act not in ("rejects", "stops")
 
 
 def _add_objections(
@@ -195,7 +205,8 @@ def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ti
         partners = (
             each
             for each in analysis.arguments
-            if each.raw is not None and each.column != argument.column and _identifies(each)
+            if each.raw is not None and each.column != argument.column
+            if _identifies(each) or (each.item == argument.item != () and each.type == "name" and not each.in_list)
             if each.value not in siblings.bits
             if argument.in_list or each.in_list or not (each.item and argument.item) or each.item == argument.item
         )
@@ -205,7 +216,8 @@ def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ti
                 related[partner.column] = related.get(partner.column, 0) | mask
                 is_vouched = is_vouched or not _identifies(argument) or _is_chosen(analysis, partner)
                 # A figure is its record's, and items are their owner's. Two plain identifiers may be independent.
-                binding |= {partner.column} if not _identifies(argument) or partner.item or argument.item else set()
+                is_binding = _identifies(partner) and (not _identifies(argument) or partner.item or argument.item)
+                binding |= {partner.column} if is_binding else set()
         masks = sorted(related.values(), key=int.bit_count)
         ties = analysis.memo[key] = _Ties(
             masks, [mask for column, mask in related.items() if column in binding], is_vouched
@@ -224,17 +236,16 @@ def _is_chosen(analysis: CallAnalysis, argument: Argument) -> bool:
     siblings = siblings_of(analysis, argument)
     own = siblings.bits[argument.value]
     standing = siblings.standing(own, 0) if len(siblings.bits) > 1 else None
-    return bool(argument.said) or standing is None or (standing.fitting == own and standing.later is None)
+    if argument.said or standing is None:
+        return True
+    return standing.fitting & ~siblings.wordier(own, standing.fitting) == own and standing.later is None
 
 
-def _newer_value(analysis: CallAnalysis, argument: Argument) -> tuple[object] | None:
-    """What stands in the value's place, where its lookup was repeated or its record has been fetched or changed since."""
-    cell = cells_holding(analysis, argument)[-1]
+def _newer_value(analysis: CallAnalysis, argument: Argument, cell: Cell) -> tuple[object] | None:
+    """What stands in the value's place, where its lookup was repeated or its record was fetched or changed since."""
     doc = cell.record.doc
     asked = doc.message.answers if doc else None
-    identifiers = {
-        each.value for each in cell.record.cells if isinstance(each.value, str) and any(map(str.isdigit, each.value))
-    }
+    names = {each.value for each in cell.record.cells if isinstance(each.value, str)}
     for later in reversed(analysis.conversation.results):
         analysis.budget.spend()
         again = later.message.answers
@@ -242,21 +253,18 @@ def _newer_value(analysis: CallAnalysis, argument: Argument) -> tuple[object] | 
             break
         if again is None or is_error(later):
             continue
-        if (again.name, again.arguments) == (asked.name, asked.arguments):
+        is_repeated = (again.name, again.arguments) == (asked.name, asked.arguments)
+        if is_repeated:
             values = [each.value for each in cells_of(later) if each.path == cell.path]
+        elif cell.keys and isinstance(again.arguments, dict) and names.intersection(map(str, again.arguments.values())):
+            own = (each for each in cells_of(later) if not each.record.path)
+            values = [each.value for each in own if each.key_terms - group("to") == cell.key_terms]
+        else:
+            continue
+        if any(argument.recognizer.key(argument, each) == argument.value for each in values):
+            return None
+        if is_repeated or len(values) == 1:
             return (values[0] if len(values) == 1 else None,)
-        if (
-            cell.keys
-            and isinstance(again.arguments, dict)
-            and identifiers.intersection(map(str, again.arguments.values()))
-        ):
-            values = [
-                each.value
-                for each in cells_of(later)
-                if each.key_terms - group("to") == cell.key_terms and not each.record.path
-            ]
-            if len(values) == 1:
-                return (values[0],)
     return None
 
 

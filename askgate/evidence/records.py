@@ -9,7 +9,7 @@ from typing import Any
 
 from askgate.evidence.layouts import read_layout
 from askgate.inputs.limits import MAX_DEPTH, is_too_large
-from askgate.text.cues import find_cues
+from askgate.text.cues import find_cues, tags_of
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.terms import count_words, group, term_list, unpack_name
@@ -125,6 +125,13 @@ def parse_result(text: str) -> Any:
 
 
 def is_error(result: Doc) -> bool:
+    found: bool | None = result.memo.get("is error")
+    if found is None:
+        found = result.memo["is error"] = _reads_as_error(result)
+    return found
+
+
+def _reads_as_error(result: Doc) -> bool:
     if result.message.failed:
         return True
     if result.text.lstrip()[:1] not in "[{":
@@ -133,6 +140,15 @@ def is_error(result: Doc) -> bool:
     return isinstance(data, Mapping) and bool(
         data.get("error") or data.get("errors") or data.get("success") is False or data.get("ok") is False
     )
+
+
+def is_data(cell: Cell) -> bool:
+    """An error repeats what was wrong, but the rows that it lists, such as the slots still free, are data."""
+    doc, record = cell.record.doc, cell.record
+    if doc is None or not is_error(doc):
+        return True
+    is_row = len(record.cells) > 1 and bool(record.path) and not doc.message.failed
+    return is_row and "failure" not in tags_of(unpack_name(record.path[0]).rstrip("s"))
 
 
 def label_of(records: list[Record], value: Any) -> str | None:

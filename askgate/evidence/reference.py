@@ -199,7 +199,7 @@ class Pool:
             holds = (_lies_in(thing, quantity, below, above, about) for thing in self.things)
             return union(1 << number for number, fits in enumerate(holds) if fits), TELLING
         written = doc.folded[quantity.start : quantity.end]
-        if quantity.kind == "number" and (_numbers_a_list(doc, quantity) or _is_pronoun(quantity, written)):
+        if quantity.kind == "number" and (_numbers_a_list(doc, quantity) or _is_pronoun(doc, quantity)):
             return 0, 0.0
         traits: list[Hashable] = [] if quantity.kind == "ordinal" else list(quantity.values)
         ordinal = quantity.number or quantity
@@ -267,8 +267,13 @@ def _numbers_a_list(doc: Doc, quantity: Quantity) -> bool:
     return is_marked and bool(_LIST_NUMBER.search(doc.folded[max(0, quantity.start - 6) : quantity.start]))
 
 
-def _is_pronoun(quantity: Quantity, written: str) -> bool:
-    return quantity.values[0] == 1 and not quantity.unit and not written.isdigit()
+def _is_pronoun(doc: Doc, quantity: Quantity) -> bool:
+    """As in "the blue one" and "of those two"."""
+    if quantity.unit or doc.folded[quantity.start].isdigit():
+        return False
+    before = doc.folded[max(0, quantity.start - 8) : quantity.start].split()[-1:]
+    ends_phrase = not doc.words_in(quantity.end, doc.phrase(quantity.start, quantity.end)[1])
+    return quantity.values[0] == 1 or (ends_phrase and any(word in listed("pointers") for word in before))
 
 
 def _names_weekday(written: str) -> bool:
@@ -278,9 +283,8 @@ def _names_weekday(written: str) -> bool:
 def _has_determiner(doc: Doc, start: int) -> bool:
     """As in "the later one", and not in "remind me later"."""
     before = doc.folded[doc.phrase(start, start)[0] : start].split()
-    return (
-        is_unspaced(doc.folded[start : start + 1]) or not before or any(w in listed("determiners") for w in before[-2:])
-    )
+    determines = any(word in listed("determiners") or word.endswith(listed("possessive")) for word in before[-2:])
+    return determines or not before or is_unspaced(doc.folded[start : start + 1])
 
 
 def _ranks(doc: Doc, count: int, nouns: set[Hashable] | frozenset[Hashable]) -> Iterator[tuple[int, int, int]]:
@@ -340,10 +344,10 @@ def _measure(thing: Thing, tag: str, about: set[str]) -> Any:
         preferred = [group("money")]
     else:
         scales = [group(each) for each in _SCALES if about & group(each)]
-        preferred = [frozenset(about), *scales, group("size"), group("money")]
+        preferred = [frozenset(about), *scales, *(() if is_about_time else (group("size"), group("money")))]
     for wanted in preferred:
         if matching := [figure for key, figure in numbers if key & wanted]:
             return matching[0]
     if is_about_time and len(clocks) > 1:
         return datetime.combine(date.min, clocks[1]) - datetime.combine(date.min, clocks[0])
-    return numbers[0][1] if len(numbers) == 1 else None
+    return numbers[0][1] if len(numbers) == 1 and not is_about_time else None

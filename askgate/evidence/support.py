@@ -11,7 +11,7 @@ from askgate.evidence.argument import TRUTH, Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.features import Support, add_overruling, from_proposal, from_sum, from_words
+from askgate.evidence.features import Support, add_overruling, add_swap, from_proposal, from_sum, from_words
 from askgate.evidence.finding import ActionFinding, Candidate, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
@@ -22,6 +22,7 @@ from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
+from askgate.text.folding import fold
 from askgate.text.terms import group
 
 UNREAD = "unread"  # the rule where the work budget ran out
@@ -74,6 +75,9 @@ class _Examiner:
         # What is absent comes last, since only then is it known which words the call accounts for.
         weighed = {each: self._weigh(each) for each in sorted(analysis.arguments, key=lambda each: each.raw is None)}
         supports = {each: found for each, found in weighed.items() if isinstance(found, Support)}
+        for argument, support in supports.items():  # only now is it known where each record was described
+            if support.source == "tool" and (mention := analysis.memo.get(("described", argument))):
+                add_swap(analysis, argument, support, mention)
         self._add_repeats(supports)
         if analysis.tool.changes_things and all(self._passes(each) for each in supports.values()):
             by_user = {each: found.mention for each, found in supports.items() if found.source == "user"}
@@ -198,7 +202,7 @@ class _Examiner:
             and is_absent
             and said is not None
             and said.doc is analysis.conversation.user[-1]
-            and said.value != runs_as
+            and (said.value != runs_as or default is None)
         )
         left_to_chance = is_absent and default is None and analysis.tool.changes_things
         if (
@@ -290,6 +294,8 @@ class _Examiner:
 def _is_own_work(analysis: CallAnalysis, argument: Argument) -> bool:
     """Whether the value is the agent's to choose: a setting, or a read's range or optional filter."""
     spec, field = argument.spec, argument.field
+    if spec.head in group("columns") and field.hints.sources is None and argument.text in fold(field.description):
+        return True  # which field to set is the agent's reading of the new value, which has its own check
     if (
         field.hints.sources is not None
         or field.hints.severity is not None

@@ -92,6 +92,7 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     rest = text.folded[cue.end : end]
     has_pronoun = any(word in listed("anaphors") for word in rest.strip(" .,!").split())
     words = len(terms(text.without_cues(cue.end, end)) - group("fillers"))
+    words += "excludes" in cue.tags and not has_pronoun and bool(count_words(rest))  # "not today" has its object
     has_no_object = words <= ("prohibits" in cue.tags) and (has_pronoun or not words or is_unspaced(rest))
     is_next = count_words(text.without_cues(since, cue.start)) <= (text.clause(since - 1, since - 1)[1] > cue.start)
     is_an_answer = "no" in cue.tags and not rest.strip(" .,!，。")

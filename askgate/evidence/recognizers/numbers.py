@@ -36,13 +36,15 @@ class Numbers(Recognizer):
         return True
 
     def shape(self, argument: Argument) -> Hashable:
-        return isinstance(argument.raw, str)
+        return isinstance(argument.raw, str), _fewest_digits(argument)
 
     def key(self, argument: Argument, cell: Any) -> Hashable:
         return as_number(cell)
 
     def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
-        return [Mention(doc, each.start, each.end, values[0], each) for each, values in _read_all(argument, doc)]
+        fewest = _fewest_digits(argument)
+        found = ((each, values) for each, values in _read_all(argument, doc) if each.end - each.start >= fewest)
+        return [Mention(doc, each.start, each.end, values[0], each) for each, values in found]
 
     def find(self, argument: Argument, doc: Doc) -> list[Mention]:
         value, spec = argument.value, argument.spec
@@ -83,6 +85,11 @@ def readings(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
     if argument.spec.dimension == "money" and doc.folded[quantity.end : quantity.end + 1].islower():
         return ()
     return _in_unit(argument, doc, quantity)
+
+
+def _fewest_digits(argument: Argument) -> int:
+    """A count is no rival for an order's number."""
+    return len(argument.text) - 2 if "identifier" in argument.spec.named else 0
 
 
 def _read_all(argument: Argument, doc: Doc) -> list[tuple[Quantity, tuple[Decimal, ...]]]:

@@ -94,7 +94,7 @@ def _is_cued(analysis: CallAnalysis, argument: Argument, since: Mention, rival: 
     doc = rival.doc
     if doc is since.doc:
         return doc.corrects(since.end, doc.sentence(rival.start, rival.end)[1])
-    if doc.corrects() or "change" in doc.tags:
+    if doc.corrects() or "change" in doc.tags or doc.has_tag("former", 0, rival.start):
         return True
     prompt = analysis.conversation.prompt_for(doc)
     if prompt is None:  # a message that is nothing but a value, after an earlier one, corrects it

@@ -11,7 +11,7 @@ from askgate.evidence.finding import Candidate
 from askgate.evidence.grounding import cells_holding, facts_of
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number
-from askgate.evidence.records import Cell, Record, cells_of, is_error, label_of, read_cells
+from askgate.evidence.records import Cell, Record, cells_of, is_data, is_error, label_of, read_cells
 from askgate.evidence.reference import CLEAR, SLIGHT, TELLING, Pool, Thing, members, union
 from askgate.evidence.tracking.selections import Choice, Selection, Selector
 from askgate.text.folding import fold
@@ -48,9 +48,9 @@ class Siblings:
         keys = [column for column in columns if isinstance(column, str)]
         for doc in analysis.conversation.results:
             answered = doc.message.answers
-            if ((answered and answered.name) in tools or any(key in doc.text for key in keys)) and not is_error(doc):
+            if (answered and answered.name) in tools or any(key in doc.text for key in keys):
                 analysis.budget.spend(len(cells_of(doc)) // 4)
-                for cell in _by_column(cells_of(doc), doc.memo, columns):
+                for cell in filter(is_data, _by_column(cells_of(doc), doc.memo, columns)):
                     cells[argument.recognizer.key(argument, cell.value)].append(cell)
         cells.pop(None, None)
         self._places: set[tuple[str, ...]] = set()  # where values stand that the call's other identifiers point to
@@ -80,7 +80,7 @@ class Siblings:
             each.column: each for each in analysis.arguments if each.type == "code" and each.value not in self.bits
         }
         theirs = {
-            term for each in others.values() if each.raw for term in each.wording if term.isalpha() and "_" in each.text
+            term for each in others.values() if each.has_digits for term in each.wording if term.isalpha() and "_" in each.text
         }
         ignored = analysis.tool.verbs | group("generic") | theirs
         return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
@@ -145,10 +145,12 @@ class Siblings:
         elsewhere = union(mask for path, mask in self._paths.items() if path not in self._places)
         return self.pool.everything & ~related & ~elsewhere
 
-    def wants_several(self, choice: Choice | None) -> bool:
-        """Whether the user has asked for several, in the request that this choice belongs to."""
+    def wants_several(self, own: int, choice: Choice | None) -> bool:
+        """Whether the user has asked for several, in this choice's request, and the talk has not said which."""
         since = max((index for index, _ in self.done if choice and index < choice.mention.doc.index), default=-1)
-        return any(each.wants_several for each in self.selections if each.reply.index > since)
+        selections = [each for each in self.selections if each.reply.index > since]
+        picked = union(each.mask for selection in selections for each in selection.choices if each.singles_out)
+        return any(each.wants_several for each in selections) and not picked & self.beside(own) & ~own
 
     @lazy
     def acted_on(self) -> int:
@@ -166,6 +168,24 @@ class Siblings:
     def ended(self) -> int:
         """The values whose record says that it is closed, paid or the like."""
         return union(1 << n for n, thing in enumerate(self.pool.things) if not group("ended").isdisjoint(thing.traits))
+
+    def wordier(self, own: int, among: int) -> int:
+        """The names that hold all of this one's words and more. Who says "2% milk" means no "2% lactose free milk"."""
+        words = set(term_list(fold(str(self.value(own)))))
+        return union(1 << n for n in members(among) if words < set(term_list(fold(str(self.value(1 << n))))))
+
+    @lazy
+    def last_looked_up(self) -> tuple[int, int]:
+        """The one value that the agent's calls named in its last turn with any, and the index of that turn's result."""
+        found, at = 0, -1
+        for doc in reversed(self._analysis.conversation.docs):
+            if doc.role == "user" and found:
+                break
+            if doc.message.answers and not is_error(doc):
+                sent = (self._argument.recognizer.key(self._argument, c.value) for c in read_cells(doc.message.answers.arguments))
+                if mask := union(self.bits.get(key, 0) for key in sent):
+                    found, at = found | mask, max(at, doc.index)
+        return (found, at) if found.bit_count() == 1 else (0, -1)
 
     def value(self, bit: int) -> Any:
         return self.cells[bit.bit_length() - 1][-1].value

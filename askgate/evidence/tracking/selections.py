@@ -39,6 +39,10 @@ class Choice:
     takes_all: bool = False  # the user wants each of several, and not one of them
 
     @property
+    def singles_out(self) -> bool:
+        return self.manner != "listed" and self.strength >= TELLING and self.mask.bit_count() == 1
+
+    @property
     def weight(self) -> float:
         """From 0 to 1: how surely it is a choice."""
         return min(1.0, self.strength / TELLING) * (0.5 if self.manner == "went_ahead" else 1.0)
@@ -83,7 +87,9 @@ class Selector:
                 learnt = self._learnt(prompt, shown) if is_menu else None
         described, ruled_out = self._referents(reply, learnt)
         takes_all = self._wants_several(reply)
-        named = self._resolved(reply, described, on_show, ruled_out, takes_all)
+        # "The second" and "the other one" answer the agent's question, which may be about things of another sort.
+        asks_of_others = prompt is not None and len(shown) < 2 and _puts_alternatives(prompt)
+        named = self._resolved(reply, described, on_show, ruled_out, takes_all, by_place=not asks_of_others)
         singled_out = union(each.mask for each in named if each.mask.bit_count() == 1)
         selection = Selection(reply, ruled_out=ruled_out & ~singled_out, wants_several=takes_all)
         describing = self._analysis.memo.setdefault(("describing", reply.index), set())
@@ -143,7 +149,7 @@ class Selector:
         return is_left or assertion_of(self._argument, mention) == "past"
 
     def _resolved(
-        self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool
+        self, reply: Doc, described: list[Referent], on_show: int, out: int, takes_all: bool, *, by_place: bool
     ) -> list[Referent]:
         pool = self._pool
         done = union(mask for index, mask in self._done if index < reply.index)
@@ -151,6 +157,7 @@ class Selector:
         ranked = [
             each for each in pool.by_rank(reply, order, self._nouns) if self._is_wanted(reply, each.start, each.end)
         ]
+        ranked = ranked if by_place else []
         # A place in the list needs a list that was shown. Without one, "the last" is the latest.
         ranked = [each for each in ranked if self._order or "last" not in reply.tags_in(each.start, each.end)]
         for each in described:
@@ -160,6 +167,8 @@ class Selector:
                 continue
             start, end = reply.sentence(cue.start, cue.end)
             beside = [each for each in described if start <= each.start < end]
+            if not (by_place or beside or self._nouns & reply.terms):
+                continue
             near = min(beside, key=lambda each: abs(each.start - cue.start), default=None)
             if (
                 near
@@ -177,9 +186,9 @@ class Selector:
                 ]
                 described.append(Referent(best, TELLING + (near.strength if near else 0), cue.start, cue.end))
         last = self._proposed or (self._focus[-1] if self._focus else 0)
-        if not ranked and (cue := _the_other(reply)):
+        if not ranked and (by_place or on_show) and (cue := _the_other(reply, self._nouns)):
             # What is named beside "the other one" is what it is other than.
-            passed = out | union(each.mask for each in described) or last
+            passed = out | union(each.mask for each in described if each.mask.bit_count() == 1) or last
             views = (on_show, *reversed(self._shown), self._pool.everything)
             rest = next((view & ~passed for view in views if view & passed and view & ~passed), 0)
             return [Referent(rest, TELLING, cue.start, cue.end)] if rest and passed.bit_count() <= 2 else described
@@ -260,6 +269,11 @@ class Selector:
         return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
 
 
+def _puts_alternatives(prompt: Doc) -> bool:
+    is_a_closing_phrase = "closing" in prompt.tags and prompt.has_tag("closing", _closing(prompt))
+    return not is_a_closing_phrase and ("or" in prompt.tags or prompt.has_tag("every", _closing(prompt)))
+
+
 def _is_plural(doc: Doc, start: int, end: int) -> bool:
     """Not "class", nor "one of my orders"."""
     word, endings = doc.folded[start:end], listed("plural")
@@ -274,11 +288,11 @@ def _is_new_value(mention: Mention) -> bool:
     )
 
 
-def _the_other(reply: Doc) -> Cue | None:
+def _the_other(reply: Doc, nouns: frozenset[str]) -> Cue | None:
     """As in "no, the other one"."""
     for cue in reply.cues if "other" in reply.tags else ():
         following = term_list(reply.folded[cue.end : reply.phrase(cue.start, cue.end)[1]])[:1]
-        if "other" in cue.tags and "adds" not in cue.tags and set(following) <= group("fillers") | group("option"):
+        if "other" in cue.tags and cue.tags.isdisjoint(("adds", "new")) and set(following) <= group("fillers") | group("option") | nouns:
             return cue
     return None
 
