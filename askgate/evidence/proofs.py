@@ -7,7 +7,7 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.features import Support
 from askgate.evidence.finding import Doubt
-from askgate.evidence.grounding import fact_for, in_prose
+from askgate.evidence.grounding import fact_for, grounding_cells, in_prose
 from askgate.evidence.recognizers.names import capitalised
 from askgate.evidence.tracking.requests import asks_for
 from askgate.text.terms import group
@@ -33,7 +33,8 @@ def failed_proof(analysis: CallAnalysis, argument: Argument, best: Support | Non
     if best is None and allowed is not None and (is_barred or "user" not in allowed):
         return _with_stated(analysis, argument, Proof("sources"))
     # The agent may only have repeated a third party's words.
-    if not (best and _is_asked_for(analysis, best)) and analysis.tool.changes_things and in_prose(analysis, argument):
+    is_vouched_for = best is not None and (_is_asked_for(analysis, best) or bool(grounding_cells(analysis, argument)))
+    if analysis.tool.changes_things and not is_vouched_for and in_prose(analysis, argument):
         return Proof("third_party", "unverified")
     if best is None and (argument.is_exact or argument.is_claim) and _is_binding(analysis, argument):
         return _with_stated(analysis, argument, Proof("ungrounded", findable=is_findable(analysis, argument)))

@@ -18,7 +18,7 @@ from askgate.text.doc import Mention
 from askgate.text.cues import tags_of
 from askgate.text.folding import fold
 from askgate.text.patterns import outline
-from askgate.text.terms import group, unpack_name
+from askgate.text.terms import group, terms, unpack_name
 
 _MOST_PARTNERS = 12  # other arguments that may identify a value's record
 _MOST_OPTIONS = 20
@@ -80,13 +80,37 @@ def add_later_focus(analysis: CallAnalysis, argument: Argument, support: Support
             )
 
 
+def fits_a_sibling_better(analysis: CallAnalysis, argument: Argument, support: Support) -> bool:
+    """The "Grand" of "the Grand Central" is no word for the Grand Plaza, where a result lists both."""
+    if argument.type != "name" or support.mention is None or not cells_holding(analysis, argument):
+        return False
+    siblings, doc = siblings_of(analysis, argument), support.mention.doc
+    own, said = siblings.bits[argument.value], terms(doc.folded[support.mention.start : support.mention.end])
+    others = (terms(fold(str(siblings.value(bit)))) for bit in islice(siblings.bits.values(), _MOST_OPTIONS) if bit != own)
+    return any(said <= other and len(other & doc.terms) > len(argument.wording & doc.terms) for other in others)
+
+
+def add_strayed_lists(analysis: CallAnalysis, supports: dict[Argument, Support]) -> None:
+    """Where all of a list belongs to another record, the identifier of its owner is as likely to be the mistake."""
+    owners: dict[Keys, set[Keys | None]] = {}
+    for argument in (each for each in supports if each.item):
+        owners.setdefault(argument.column, set()).add(analysis.memo.get(("strayed from", argument)))
+    suspects = {column for found in owners.values() if len(found) == 1 for column in found}
+    for argument, support in supports.items():
+        if argument.column in suspects and not argument.item and not argument.said:
+            support.against("other_parent", 1)
+
+
 def _standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, support: Support) -> Standing:
     """Within the record that the call's other identifiers point to, if they do."""
     own = siblings.bits[argument.value]
     ties = _ties(analysis, argument, siblings)
     related = next((mask for mask in ties.related if mask & own), 0)
-    if not related and (elsewhere := next((mask for mask in ties.binding if own & siblings.cousins(mask)), 0)):
-        support.against("other_parent", 1, siblings.value(elsewhere) if elsewhere.bit_count() == 1 else None)
+    for column, mask in () if related else ties.binding.items():
+        if own & siblings.cousins(mask):
+            analysis.memo["strayed from", argument] = column
+            support.against("other_parent", 1, siblings.value(mask) if mask.bit_count() == 1 else None)
+            break
     standing = siblings.standing(own, siblings.cousins(related) if related else 0)
     for mask in ties.related:
         standing.fitting &= mask if mask & own else -1
@@ -193,7 +217,7 @@ def _is_last_item(analysis: CallAnalysis, argument: Argument) -> bool:
 
 class _Ties(NamedTuple):
     related: list[int]  # for each other identifier of the call, the values that it points to; narrowest first
-    binding: list[int]  # those that the value cannot well differ from
+    binding: dict[Keys, int]  # by column, those that the value cannot well differ from
     is_vouched: bool  # whether one of those identifiers answers for the value
 
 
@@ -220,7 +244,7 @@ def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ti
                 binding |= {partner.column} if is_binding else set()
         masks = sorted(related.values(), key=int.bit_count)
         ties = analysis.memo[key] = _Ties(
-            masks, [mask for column, mask in related.items() if column in binding], is_vouched
+            masks, {column: mask for column, mask in related.items() if column in binding}, is_vouched
         )
     return ties
 

@@ -16,7 +16,7 @@ from askgate.evidence.finding import ActionFinding, Candidate, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.proofs import Proof, failed_proof
-from askgate.evidence.record_features import add_later_focus, from_host, from_record, from_trusted_prose
+from askgate.evidence.record_features import add_later_focus, add_strayed_lists, fits_a_sibling_better, from_host, from_record, from_trusted_prose
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.inputs.constraints import find_problem, same
@@ -79,6 +79,7 @@ class _Examiner:
             if support.source == "tool" and (mention := analysis.memo.get(("described", argument))):
                 add_swap(analysis, argument, support, mention)
         self._add_repeats(supports)
+        add_strayed_lists(analysis, supports)
         if analysis.tool.changes_things and all(self._passes(each) for each in supports.values()):
             by_user = {each: found.mention for each, found in supports.items() if found.source == "user"}
             since = max(
@@ -148,6 +149,8 @@ class _Examiner:
     def _lines(self, argument: Argument) -> Iterator[Support]:
         analysis, objection = self.analysis, None
         for support in from_words(analysis, argument):
+            if "paraphrased" in support.features and fits_a_sibling_better(analysis, argument, support):
+                continue
             add_later_focus(analysis, argument, support)
             objection = objection or (
                 support if self._doubt(support) in ("superseded", "conflicting") and not self._passes(support) else None

@@ -16,7 +16,7 @@ from askgate.evidence.reference import CLEAR, SLIGHT, TELLING, Pool, Thing, memb
 from askgate.evidence.tracking.selections import Choice, Selection, Selector
 from askgate.text.folding import fold
 from askgate.text.lazy import lazy
-from askgate.text.terms import group, term_list, unpack_name
+from askgate.text.terms import group, term_list, terms, unpack_name
 
 _LONGEST_TRAIT = 200  # characters of one cell
 _SHORT_FIELD = 4  # terms; each of a longer field's tells less
@@ -82,7 +82,7 @@ class Siblings:
         theirs = {
             term for each in others.values() if each.has_digits for term in each.wording if term.isalpha() and "_" in each.text
         }
-        ignored = analysis.tool.verbs | group("generic") | theirs
+        ignored = analysis.tool.verbs | group("generic") | group("fillers") | theirs
         return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
 
     @lazy
@@ -105,10 +105,11 @@ class Siblings:
                 standing.choice = min(firm, key=lambda each: (each.mask.bit_count(), -each.strength))
                 standing.selection, standing.fitting = selection, standing.choice.mask
                 return standing
-            if mine and standing.later is None:
+            rival = next((each for each in self.outstanding(selection) if each.mask & ~irrelevant), None)
+            is_passed_over = rival is not None and rival.singles_out and not self._argument.item
+            if mine and standing.later is None and not is_passed_over:
                 listed = listed or (mine[0], selection)
                 continue
-            rival = next((each for each in self.outstanding(selection) if each.mask & ~irrelevant), None)
             if rival and (standing.later is None or rival.weight > standing.later.weight):
                 standing.later, standing.later_selection = rival, selection
         if listed:
@@ -234,6 +235,8 @@ class Siblings:
         for record in records:
             for cell in record.all_cells():
                 self._analysis.budget.spend()
+                if cell.record is not record and _names_a_deed(cell):
+                    continue
                 _add_cell(thing, cell, TELLING)
                 # With "my floor", the user singles out the record whose floor is the one in the host's facts.
                 if any(fact.value == cell.value and fact.key_terms & cell.key_terms for fact in facts):
@@ -271,6 +274,11 @@ def _by_column(cells: list[Cell], memo: dict[Hashable, Any], columns: frozenset[
         for cell in cells:
             memo["by column"][cell.column].append(cell)
     return [cell for column, found in memo["by column"].items() if column in columns for cell in found]
+
+
+def _names_a_deed(cell: Cell) -> bool:
+    """An entry in a record's history does not describe it: who asks for "the refund" means no refunded order."""
+    return isinstance(cell.value, str) and cell.value.isalpha() and terms(cell.value.lower()) <= group("acts") | group("removes")
 
 
 def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:

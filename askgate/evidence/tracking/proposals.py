@@ -87,6 +87,8 @@ def _is_offered(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
         return False
     if argument.type != "number" or argument.is_claim:
         return True
+    if mention.start in analysis.taken("text", doc):
+        return False  # it is part of a name
     # An agent's message is full of counts and prices that are not this slot's.
     is_limit = argument.spec.is_limit or "limit" in tags_of(unpack_name(analysis.definition.name))
     if doc.has_tag("limit", max(start, mention.start - _LIMIT_REACH), mention.start) and not is_limit:

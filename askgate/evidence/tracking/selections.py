@@ -88,7 +88,7 @@ class Selector:
         described, ruled_out = self._referents(reply, learnt)
         takes_all = self._wants_several(reply)
         # "The second" and "the other one" answer the agent's question, which may be about things of another sort.
-        asks_of_others = prompt is not None and len(shown) < 2 and _puts_alternatives(prompt)
+        asks_of_others = prompt is not None and len(shown) < 2 and _asks_of_its_own(prompt, reply)
         named = self._resolved(reply, described, on_show, ruled_out, takes_all, by_place=not asks_of_others)
         singled_out = union(each.mask for each in named if each.mask.bit_count() == 1)
         selection = Selection(reply, ruled_out=ruled_out & ~singled_out, wants_several=takes_all)
@@ -269,9 +269,12 @@ class Selector:
         return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
 
 
-def _puts_alternatives(prompt: Doc) -> bool:
-    is_a_closing_phrase = "closing" in prompt.tags and prompt.has_tag("closing", _closing(prompt))
-    return not is_a_closing_phrase and ("or" in prompt.tags or prompt.has_tag("every", _closing(prompt)))
+def _asks_of_its_own(prompt: Doc, reply: Doc) -> bool:
+    """Whether the agent puts alternatives, or a question to which a word or a number is the answer."""
+    if prompt.has_tag("closing", closing := _closing(prompt)):
+        return False
+    is_answered = "?" in prompt.folded and len(reply.text.split()) == 1 and not asks_which(prompt)
+    return is_answered or "or" in prompt.tags or prompt.has_tag("every", closing)
 
 
 def _is_plural(doc: Doc, start: int, end: int) -> bool:
