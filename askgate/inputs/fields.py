@@ -34,6 +34,11 @@ class Field:
     hints: PropertyHints
     labels: tuple[str, ...] = ()  # what the schema calls each of the options, where it names them all
 
+    @property
+    def column_name(self) -> str:
+        """The path without its list positions, which every item shares. Preferences and fingerprints store it."""
+        return ".".join(key for key in self.keys if isinstance(key, str))
+
 
 def list_fields(tool: Tool, arguments: dict[str, Any]) -> list[Field]:
     """Every leaf of the call and every declared property that it leaves out, in the schema's order."""

@@ -140,8 +140,6 @@ def _without_echoes(state: CheckState, tool: Tool) -> CheckState:
         and len(each.value) <= len(reply.text)
         and is_echo(each, reply)
     }
-    if not echoes:
-        return state
     return replace(state, findings=[echoes.get(place, each) for place, each in enumerate(state.findings)])
 
 

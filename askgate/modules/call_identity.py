@@ -29,7 +29,7 @@ class CallIdentity:
     @classmethod
     def of(cls, tool: Tool | None, arguments: dict[str, Any], findings: Iterable[Finding]) -> Self:
         fields = _set_fields(tool, arguments)
-        composed = frozenset(_name(each.field) for each in findings if each.composed and each.field.present)
+        composed = frozenset(each.field.column_name for each in findings if each.composed and each.field.present)
         return cls(fields, composed, _fingerprint(tool, fields, composed), value_digests(arguments) or {})
 
     @classmethod
@@ -44,7 +44,7 @@ class CallIdentity:
         """A format-1 record does not say what was `composed`, so that is worked out from its fingerprint."""
         fields = _set_fields(tool, arguments)
         if composed is None:
-            texts = sorted({_name(each) for each in fields if not each.required and isinstance(each.value, str)})
+            texts = sorted({each.column_name for each in fields if not each.required and isinstance(each.value, str)})
             subsets = chain.from_iterable(combinations(texts, size) for size in range(len(texts) + 1))
             fitting = (
                 each for each in islice(subsets, _MOST_TRIALS) if _fingerprint(tool, fields, each) == fingerprint
@@ -73,10 +73,6 @@ def _set_fields(tool: Tool | None, arguments: dict[str, Any]) -> list[Field]:
     return [field for field in fields if field.present and not same(field.value, field.default)]
 
 
-def _name(field: Field) -> str:
-    return ".".join(key for key in field.keys if isinstance(key, str))
-
-
 def _may_be_padded(value: Any) -> bool:
     """As text, "60", "60.0" and "60.00" are one amount."""
     return isinstance(value, str) and value.replace(".", "", 1).isdigit()
@@ -89,7 +85,7 @@ def _fingerprint(tool: Tool | None, fields: list[Field], composed: Collection[st
 def _essence(fields: list[Field], composed: Collection[str]) -> list[tuple[str, Any]]:
     leaves: list[tuple[Keys, Any]] = []
     for field in fields:
-        if field.required or _name(field) not in composed:
+        if field.required or field.column_name not in composed:
             value = plain_value(field.value)
             is_decimal = isinstance(value, str) and _DECIMAL.fullmatch(value)
             leaves.append((field.keys, value.rstrip("0").rstrip(".") if is_decimal else value))

@@ -1,4 +1,4 @@
-"""The pipeline's last step: a case becomes slots, and the gate gives its verdict."""
+"""The pipeline's last step: a check's state becomes slots, and the gate gives its verdict."""
 
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
@@ -37,7 +37,7 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
     )
     if verdict.red_line and not (tool and tool.irreversible):
         verdict = verdict.model_copy(update={"red_line": False})
-    if state.judgement is None or pack is None:
+    if state.judgement is None:
         return verdict
     return verdict.model_copy(update={"judgement": state.judgement.model_copy(update={"handoff": verdict.handoff})})
 

@@ -1,59 +1,48 @@
 """The two questions that a check may put to a reader, each with code's check of the answer."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
-
-import dspy
 
 from askgate.evidence.finding import Finding
 from askgate.gate import ACTION_PATH, Settings
 from askgate.modules.annotation import accept_annotations
 from askgate.modules.extraction import accept_facts
+from askgate.modules.jobs import Steps, prediction
 from askgate.modules.open_request import accept_details
-from askgate.modules.reader import Reader
+from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.reader_inputs import signature_inputs, to_extract
 from askgate.modules.rechecks import after_rechecks
-from askgate.modules.state import CheckState
+from askgate.modules.state import CheckState, Meter
+from askgate.modules.threshold_shift import ThresholdShift
 
 
-@dataclass(slots=True)
-class Step:
-    module: dspy.Module
-    inputs: dict[str, Any]
-    accept: Callable[[dspy.Prediction], CheckState]
+def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Meter) -> Steps[CheckState]:
+    """The state once the reader has been heard. Where it fails, even halfway, code's own with a warning."""
+    state = replace(state, threshold_shift=ThresholdShift(settings.reader_threshold))
+    heard = after_rechecks(state)
+    try:
+        if heard.tool is None:
+            return accept_details(heard, (yield from asking(reader, reader.annotate, heard, [], meter)).annotations)
+        irreversible = heard.tool.irreversible
+        if wanted := to_extract(heard, reader):
+            state, heard = (replace(each, was_extracted=True) for each in (state, heard))
+            answer = yield from asking(reader, reader.extract, heard, wanted, meter)
+            heard = accept_facts(heard, reader, wanted, answer.facts)
+        paths, review = reader.to_annotate(heard), irreversible and settings.review_irreversible
+        if not (paths or review):
+            return heard
+        asked = [each for each in heard.findings if each.field.path in paths or (review and each.doubt is None)]
+        action = irreversible or ACTION_PATH in paths
+        answer = yield from asking(reader, reader.annotate, heard, asked, meter, action=action)
+        return accept_annotations(heard, reader, asked, action, answer.annotations)
+    except Exception as error:
+        return state.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
 
 
-class Consultation:
-    """Says what to ask next and leaves the asking to its caller, so that `check` and `acheck` cannot drift apart."""
-
-    def __init__(self, reader: Reader, state: CheckState, settings: Settings) -> None:
-        self.reader = reader
-        self.state = after_rechecks(state)
-        self.irreversible = state.tool is not None and state.tool.irreversible
-        self.review = self.irreversible and settings.review_irreversible
-
-    def steps(self) -> Iterator[Step]:
-        """Each is made from `self.state` as it stands, so store a step's accepted state before taking the next."""
-        if self.state.tool is None:
-            inputs = self._inputs([])
-            yield Step(self.reader.annotate, inputs, lambda answer: accept_details(self.state, answer.annotations))
-            return
-        if wanted := to_extract(self.state, self.reader):
-            inputs = self._inputs(wanted)
-            self.state = replace(self.state, was_extracted=True)
-            yield Step(
-                self.reader.extract, inputs, lambda answer: accept_facts(self.state, self.reader, wanted, answer.facts)
-            )
-        paths = self.reader.to_annotate(self.state)
-        if paths or self.review:
-            asked = [f for f in self.state.findings if f.field.path in paths or (self.review and f.doubt is None)]
-            action = self.irreversible or ACTION_PATH in paths
-            yield Step(
-                self.reader.annotate,
-                self._inputs(asked, action=action),
-                lambda answer: accept_annotations(self.state, self.reader, asked, action, answer.annotations),
-            )
-
-    def _inputs(self, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:
-        return signature_inputs(self.state, findings, action=action) | self.reader.beside_inputs(self.state)
+def asking(
+    reader: Reader, module: Any, state: CheckState, findings: list[Finding], meter: Meter, *, action: bool = False
+) -> Steps[Any]:
+    """What one of the reader's modules predicts about these slots."""
+    inputs = signature_inputs(state, findings, action=action) | reader.beside_inputs(state)
+    with reader.metered(meter):
+        return (yield prediction(module, inputs))

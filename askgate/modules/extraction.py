@@ -6,7 +6,7 @@ from typing import Any
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.support import examine
-from askgate.inputs.fields import Field, with_value
+from askgate.inputs.fields import Field, Keys, with_value
 from askgate.modules.open_judgements import settled
 from askgate.modules.reader import Reader
 from askgate.modules.rechecks import with_hunches
@@ -60,10 +60,8 @@ def ignored_claims(paths: set[str], asked: set[str]) -> tuple[str, ...]:
     return tuple(warnings)
 
 
-def _try(
-    state: CheckState, reader: Reader, claims: dict[tuple[str | int, ...], _Claim]
-) -> tuple[CheckState, set[tuple[str | int, ...]]]:
-    """The case with every claim written into its arguments, and the claims that do not hold up there."""
+def _try(state: CheckState, reader: Reader, claims: dict[Keys, _Claim]) -> tuple[CheckState, set[Keys]]:
+    """The state with every claim written into its arguments, and the claims that do not hold up there."""
     assert state.tool is not None
     arguments = state.arguments
     for keys, claimed in claims.items():

@@ -5,11 +5,15 @@ asyncio is imported where it is used, since a blocking check has no need of it a
 
 import inspect
 from collections.abc import Awaitable, Callable, Generator
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
+from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     import dspy
 
 T = TypeVar("T")
@@ -40,6 +44,25 @@ async def _in_thread(work: Callable[[], T]) -> T:
     import asyncio
 
     return await asyncio.to_thread(work)
+
+
+def in_background(work: Callable[[], T]) -> "Future[T]":
+    """On a daemon thread, since a pool's threads would keep the process alive behind a call that hangs."""
+    from concurrent.futures import Future
+
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except StopIteration:  # as from next() on no rows; a future cannot carry it into a coroutine
+            future.set_exception(LookupError())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=copy_context().run, args=(run,), name="askgate", daemon=True).start()
+    return future
 
 
 def calling(function: Callable[[], Any]) -> Job:

@@ -1,7 +1,6 @@
 """The only list of a check's stages: evidence, lookups, reader, preferences, policy, consent and the gate."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from askgate.errors import InputError
@@ -15,7 +14,7 @@ from askgate.gate.verdict import Judgement
 from askgate.inputs.tools import Tool
 from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.conclusion import conclude
-from askgate.modules.jobs import Steps, prediction
+from askgate.modules.jobs import Steps
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.lookups.settling import look_up_arguments
@@ -26,7 +25,6 @@ from askgate.modules.request import Request, read_request
 from askgate.modules.slots import REQUEST_PATH
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
-from askgate.modules.threshold_shift import ThresholdShift
 
 if TYPE_CHECKING:
     from askgate.modules.policy_evaluation import Policy
@@ -64,10 +62,15 @@ class Stages:
             if self.lookups:
                 state = yield from look_up_arguments(state, runner)
             if self.reader:
-                state = with_answers_weighed((yield from self._consult(self.reader, state, meter)))
+                from askgate.modules.consultation import consulting  # late, as it loads DSPy
+
+                state = with_answers_weighed((yield from consulting(self.reader, state, self.settings, meter)))
                 state = yield from look_up_arguments(state, runner)  # the reader may have settled a lookup's input
             state = with_preferences(state)
-            state = yield from self._apply_policy(state, request, runner, meter)
+            if self.policy and self.is_under_policy(state.tool):
+                state = yield from self.policy.applying(state, request, self.reader, runner)
+            else:
+                state = state.warned(runner.warnings)
         state = with_consent(state)
         return self.conclude(state, meter, recalled.budget), state
 
@@ -77,9 +80,9 @@ class Stages:
             raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
         if clauses not in get_args(Clauses):
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
-        state, meter = CheckState(self._conversation(request), recalled=recalled), Meter()
-        runner = LookupRunner(self.lookups, request.user, meter)
-        judgement = yield from self.policy.judging(state, request, self.reader, runner, meter, clauses)
+        state = CheckState(self._conversation(request), recalled=recalled)
+        runner = LookupRunner(self.lookups, request.user, Meter())
+        judgement = yield from self.policy.judging(state, request, self.reader, runner, clauses)
         handoff = handoff_for(judgement, self.policy.pack, state)
         warnings = [*(self.reader.warnings if self.reader else ()), *judgement.warnings]
         return judgement.model_copy(update={"handoff": handoff, "warnings": warnings})
@@ -126,29 +129,6 @@ class Stages:
         return with_answers_weighed(
             CheckState(conversation, described, call, findings, filling, refusal, action=action, recalled=recalled)
         ).warned([*recalled.warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])
-
-    def _apply_policy(
-        self, state: CheckState, request: Request, runner: LookupRunner, meter: Meter
-    ) -> Steps[CheckState]:
-        if not (self.policy and self.is_under_policy(state.tool)):
-            return state.warned(runner.warnings)
-        return (yield from self.policy.applying(state, request, self.reader, runner, meter))
-
-    def _consult(self, reader: "Reader", state: CheckState, meter: Meter) -> Steps[CheckState]:
-        # Imported late: a gate without a reader never pays for loading DSPy's signatures.
-        from askgate.modules.consultation import Consultation
-        from askgate.modules.reader import describe_failure
-
-        state = replace(state, threshold_shift=ThresholdShift(self.settings.reader_threshold)).warned(reader.warnings)
-        consultation = Consultation(reader, state, self.settings)
-        try:
-            for step in consultation.steps():
-                with reader.metered(meter):
-                    consultation.state = step.accept((yield prediction(step.module, step.inputs)))
-        except Exception as error:
-            state = replace(state, was_extracted=consultation.state.was_extracted)
-            return state.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
-        return consultation.state
 
 
 def _stop(conversation: Conversation, tool: Tool | None, recalled: ThreadContext) -> str | None:

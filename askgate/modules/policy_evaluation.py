@@ -12,11 +12,11 @@ from askgate.modules.facts.claims import read_claims
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.reading import accept_claims, as_state, read_free_text
 from askgate.modules.facts.records import host_facts, result_facts
-from askgate.modules.jobs import Steps, prediction
+from askgate.modules.jobs import Steps
 from askgate.modules.lookups.runner import LookupRunner
 from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.request import Request
-from askgate.modules.state import CheckState, Clauses, Meter
+from askgate.modules.state import CheckState, Clauses
 from askgate.policy import Judgement, KnownFact, Pack, in_force, judge_rules, version_date
 
 
@@ -32,26 +32,17 @@ class Policy:
         self.prose = ProseJudge(pack) if len(pack.declared) < len(pack.clauses) else None
 
     def applying(
-        self, state: CheckState, request: Request, reader: Reader | None, runner: LookupRunner, meter: Meter
+        self, state: CheckState, request: Request, reader: Reader | None, runner: LookupRunner
     ) -> Steps[CheckState]:
         """The state with its judgement, and with a doubt on each argument that a fact contradicts."""
-        judgement = yield from self.judging(state, request, reader, runner, meter)
+        judgement = yield from self.judging(state, request, reader, runner, "retrieved")
         return replace(against_facts(self.pack, state, judgement.facts).warned(judgement.warnings), judgement=judgement)
 
     def judging(
-        self,
-        state: CheckState,
-        request: Request,
-        reader: Reader | None,
-        runner: LookupRunner,
-        meter: Meter,
-        clauses: Clauses = "retrieved",
+        self, state: CheckState, request: Request, reader: Reader | None, runner: LookupRunner, clauses: Clauses
     ) -> Steps[Judgement]:
         """The judgement, with the lookups' warnings and what the check has used so far."""
-        evaluation = PolicyEvaluation(self, state, reader, runner, meter, request.scope, request.access)
-        judgement = yield from evaluation.steps(clauses)
-        warnings = [*runner.warnings, *judgement.warnings]
-        return judgement.model_copy(update={"warnings": warnings, "usage": meter.usage()})
+        return PolicyEvaluation(self, state, reader, runner, request.scope, request.access).steps(clauses)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # optimisers copy programs, and nothing here changes
@@ -65,11 +56,10 @@ class PolicyEvaluation:
     state: CheckState
     reader: Reader | None
     runner: LookupRunner
-    meter: Meter
     scope: Scope
     access: Access
 
-    def steps(self, clauses: Clauses = "retrieved") -> Steps[Judgement]:
+    def steps(self, clauses: Clauses) -> Steps[Judgement]:
         settled, guessed = argument_facts(self.policy.pack, self.state)
         stated = self._stated(settled)
         warnings: list[str] = []
@@ -88,7 +78,8 @@ class PolicyEvaluation:
             judgement = as_it_stands if as_it_stands.decision == "ineligible" else judgement
         if judgement.decision == "insufficient" and not (judgement.evidence or judgement.missing_fields):
             judgement = yield from self._by_prose(judgement, known, clauses)
-        return judgement.model_copy(update={"warnings": [*warnings, *unreadable, *judgement.warnings]})
+        warnings = [*self.runner.warnings, *warnings, *unreadable, *judgement.warnings]
+        return judgement.model_copy(update={"warnings": warnings, "usage": self.runner.meter.usage()})
 
     def _stated(self, arguments: list[KnownFact]) -> list[KnownFact]:
         """What code finds in the host's facts, the tools' results, the call and the user's words."""
@@ -145,15 +136,13 @@ class PolicyEvaluation:
         return [name for name in self._by_rules(known).missing_fields if name not in names and not specs[name].verified]
 
     def _extract(self, reader: Reader, wanted: list[str]) -> Steps[tuple[list[KnownFact], list[str]]]:
+        from askgate.modules.consultation import asking
         from askgate.modules.extraction import ignored_claims
-        from askgate.modules.reader_inputs import signature_inputs
 
         conversation = self.state.conversation
         state = as_state(conversation, [self.policy.pack.facts[name] for name in wanted])
         try:
-            with reader.metered(self.meter):
-                inputs = signature_inputs(state, state.findings) | reader.beside_inputs(state)
-                answer = yield prediction(reader.extract, inputs)
+            answer = yield from asking(reader, reader.extract, state, state.findings, self.runner.meter)
             claims, ignored = accept_claims(self.policy.lexicon, conversation, wanted, answer.facts)
         except Exception as error:
             return [], [f"The reader {describe_failure(error)}, so the facts are from code alone."]
@@ -172,4 +161,4 @@ class PolicyEvaluation:
         if prose is None or by_rules.warnings:
             return by_rules
         allowed = in_force(pack, version_date(pack, known, conversation.today), self.scope, self.access)
-        return (yield from prose.steps(conversation, by_rules.facts, allowed, self.reader, self.meter, clauses))
+        return (yield from prose.steps(conversation, by_rules.facts, allowed, self.reader, self.runner.meter, clauses))

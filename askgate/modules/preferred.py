@@ -10,11 +10,6 @@ from askgate.inputs.fields import Field, value_at, with_value
 from askgate.modules.state import CheckState
 
 
-def preference_name(field: Field) -> str:
-    """The path without its list positions, so that one preference serves every item."""
-    return ".".join(key for key in field.keys if isinstance(key, str))
-
-
 def with_preferences(state: CheckState) -> CheckState:
     if state.tool is None or not state.recalled.preferences:
         return state
@@ -50,7 +45,7 @@ def _preferred(state: CheckState, field: Field) -> Any:
     assert state.tool is not None
     if field.hints.remember is False or "preference" not in (field.hints.sources or ["preference"]):
         return None
-    preferences, name = state.recalled.preferences, preference_name(field)
+    preferences, name = state.recalled.preferences, field.column_name
     value = preferences.get(f"{state.tool.name}.{name}", preferences.get(name))
     is_whole_list = isinstance(field.keys[-1], int) and isinstance(value, list)
     return value if value is None or is_whole_list or not find_problem(value, field.schema) else None

@@ -1,14 +1,12 @@
 """Judges by prose clauses: retrieve, put them to a reader, and check its answer."""
 
-import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from threading import Lock
 from typing import Any, Self
 
 from askgate.evidence.conversation import Conversation
-from askgate.modules.jobs import Job, Steps, prediction
+from askgate.modules.jobs import Steps, blocking, prediction
 from askgate.modules.prose_ruling import ProseRuling
 from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.state import CheckState, Clauses, Meter
@@ -18,13 +16,6 @@ from askgate.policy.retrieval import Retriever, read_inquiry, within_budget
 Allowed = Callable[[Clause], bool]
 
 _BUDGET_FOR_ALL = 100_000  # tokens
-
-
-@dataclass(slots=True)
-class _Found:
-    ranked: list[Clause] = field(default_factory=list)
-    given: list[Clause] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
 
 class ProseJudge:
@@ -47,22 +38,21 @@ class ProseJudge:
         meter: Meter,
         clauses: Clauses,
     ) -> Steps[Judgement]:
-        find = partial(self._find, conversation, allowed, reader, clauses)
-        found: _Found = yield Job(find, partial(asyncio.to_thread, find))
-        ruling = ProseRuling(conversation.language, known, found.ranked, found.given, found.warnings)
-        if reader is None or not found.given:
+        ruling = ProseRuling(conversation.language, known)
+        if clauses != "none" and self.clauses:
+            yield from blocking(partial(self._retrieve, ruling, conversation, allowed, reader, clauses))
+        if reader is None or not ruling.given:
             return ruling.unread()
         try:
             with reader.metered(meter):
-                inputs = _inputs(conversation, known, found.given, reader)
+                inputs = _inputs(conversation, known, ruling.given, reader)
                 return ruling.accept((yield prediction(reader.judge, inputs)))
         except Exception as error:
             return ruling.unread(f"The reader {describe_failure(error)}, so the prose clauses were not weighed.")
 
-    def _find(self, conversation: Conversation, allowed: Allowed, reader: Reader | None, clauses: Clauses) -> _Found:
-        found = _Found()
-        if clauses == "none" or not self.clauses:
-            return found
+    def _retrieve(
+        self, found: ProseRuling, conversation: Conversation, allowed: Allowed, reader: Reader | None, clauses: Clauses
+    ) -> None:
         if clauses == "all":
             found.ranked = list(filter(allowed, self.clauses))
             found.given = within_budget(found.ranked, _BUDGET_FOR_ALL)
@@ -83,7 +73,6 @@ class ProseJudge:
                 f"{left_out} of {len(found.ranked)} clauses were not read, to keep within the token budget. "
                 "Split long clauses at their headings."
             )
-        return found
 
 
 def _inputs(

@@ -25,27 +25,19 @@ _MARKS = " \t\n\"'“”.,;:。，；：*"
 
 
 class ProseRuling:
-    """`ranked` is what was retrieved, and `given` the part of it that the reader sees."""
-
-    def __init__(
-        self,
-        language: str,
-        known: Sequence[KnownFact],
-        ranked: Sequence[Clause],
-        given: Sequence[Clause],
-        warnings: Sequence[str],
-    ) -> None:
+    def __init__(self, language: str, known: Sequence[KnownFact]) -> None:
         self.words: dict[str, str] = load("prose")[language]["wording"]
         self.known = list(known)
-        self.retrieved = [clause.id for clause in ranked]
-        self.given = {clause.id: clause for clause in given}
-        self.warnings = list(warnings)
+        self.ranked: list[Clause] = []  # what was retrieved
+        self.given: list[Clause] = []  # the part of it that the reader sees
+        self.warnings: list[str] = []
 
     def unread(self, *warnings: str) -> Judgement:
         """With no answer from a reader, the retrieved clauses are for a person to weigh."""
-        listed = self.words["between_items"].join(map(printable, self.retrieved[:_MOST_SHOWN]))
+        retrieved = [clause.id for clause in self.ranked]
+        listed = self.words["between_items"].join(map(printable, retrieved[:_MOST_SHOWN]))
         reason = self.words["unread"].format(clauses=listed) if listed else self.words["nothing_found"]
-        return self._judgement("insufficient", reason, self.retrieved, [], warnings)
+        return self._judgement("insufficient", reason, retrieved, [], warnings)
 
     def accept(self, answer: Any) -> Judgement:
         decision: Decision = answer.decision
@@ -66,7 +58,7 @@ class ProseRuling:
         """Each clause's id with the quote as the clause has it; None if any one is not there."""
         found = []
         for citation in citations:
-            clause = self.given.get(citation.clause.strip())
+            clause = next((each for each in self.given if each.id == citation.clause.strip()), None)
             quote = clause and _as_written(citation.quote, clause)
             if not clause or not quote:
                 return None
@@ -89,7 +81,7 @@ class ProseRuling:
             missing_fields=missing,
             next_step=self.words[step].format(conditions=conditions),
             facts=self.known,
-            retrieved=self.retrieved,
+            retrieved=[clause.id for clause in self.ranked],
             warnings=[*self.warnings, *warnings],
             needs_person=step == "when_stuck",
         )

@@ -13,7 +13,8 @@ from askgate.evidence.finding import ActionFinding, Candidate
 from askgate.evidence.support import examine
 from askgate.inputs.tools import read_tool
 from askgate.modules.annotation import accept_annotations
-from askgate.modules.consultation import Consultation
+from askgate.modules.consultation import consulting
+from askgate.modules.jobs import complete
 from askgate.modules.local.reader import LocalReader
 from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.slots import action_slot, argument_slot
@@ -39,12 +40,7 @@ def state_with(path=None, *, messages=SAID, called=PAY, action=None, **changes):
 
 def consult(state, model, reader_class=LanguageModelReader):
     """The slots by path, once the reader has been heard."""
-    reader = reader_class(model)
-    consultation = Consultation(reader, state, Settings())
-    for step in consultation.steps():
-        with reader.metered(Meter()):
-            consultation.state = step.accept(step.module(**step.inputs))
-    state = consultation.state
+    state = complete(consulting(reader_class(model), state, Settings(), Meter()))
     slots = [*(argument_slot(finding, state.tool) for finding in state.findings), action_slot(state, state.tool)]
     return {each.path: each for each in slots}
 

@@ -17,7 +17,6 @@ from askgate.memory.preferences import write_preference
 from askgate.memory.store.tables import answers
 from askgate.memory.store.threads import lock_thread, open_thread, save_thread
 from askgate.modules.digests import digest, tool_digest
-from askgate.modules.preferred import preference_name
 from askgate.modules.repeats import identity_of
 from askgate.modules.request import Request
 from askgate.modules.state import CheckState
@@ -121,6 +120,6 @@ def _remember(connection: Connection, snapshot: ThreadSnapshot, state: CheckStat
             # A list is remembered whole.
             is_item = isinstance(field.keys[-1], int)
             if field.path in asked or (is_item and field.path.rpartition("[")[0] in asked):
-                name, value = preference_name(field), value_at(state.arguments, field.keys[: -1 if is_item else None])
+                name, value = field.column_name, value_at(state.arguments, field.keys[: -1 if is_item else None])
                 write_preference(connection, owner, name, value)
                 snapshot.preferences[name] = value

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from askgate.modules.facts.figures import read_figures
-from askgate.modules.facts.grammar import Claim, events_in, has_denial, masked, parts
+from askgate.modules.facts.grammar import Claim, has_denial, masked, named_in, parts
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.modules.facts.phrases import deny, read_choices
 from askgate.text.dialogue import read_answer
@@ -47,7 +47,7 @@ def read_answers(lexicon: Lexicon, questions: list[AgentQuestion], reply: Doc) -
 
 def _asked(lexicon: Lexicon, prompt: Doc, span: Span) -> AgentQuestion:
     text = prompt.folded[slice(*span)]
-    said, events = terms(text), events_in(text)
+    said, events = terms(text), named_in("events", text)
     claims = [*read_choices(lexicon, prompt, span), *read_figures(lexicon, prompt, span)]
     shares = {topic.spec.name: _share(topic, said) for topic in lexicon.topics.values()}
     # A flag's whole description outranks another fact's phrase inside it.

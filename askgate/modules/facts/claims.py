@@ -1,7 +1,5 @@
 """What the user claims about a pack's facts, once their corrections are applied."""
 
-from collections.abc import Iterator
-
 from askgate.evidence.conversation import Conversation
 from askgate.modules.facts.answers import questions_in, read_answers
 from askgate.modules.facts.figures import read_figures
@@ -9,7 +7,6 @@ from askgate.modules.facts.grammar import Claim, fact_pattern, statements
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.phrases import read_choices
 from askgate.policy import KnownFact
-from askgate.text.doc import Doc, Mention
 
 _MOST_RIVALS = 5  # two already make a contradiction
 
@@ -31,22 +28,7 @@ def read_claims(lexicon: Lexicon, conversation: Conversation) -> list[KnownFact]
                 claim.answers = claim.name in asked
                 if not (is_about_another and lexicon.topics[claim.name].is_personal):
                     _hold(held, claim)
-    return [
-        KnownFact(name=name, value=claim.value, source="user", quote=quote_of(claim), claim=True)
-        for name, claims in held.items()
-        for claim in claims
-    ]
-
-
-def read_prose(lexicon: Lexicon, doc: Doc) -> Iterator[Claim]:
-    """What a text states, apart from any conversation."""
-    for span in statements(doc):
-        found = (*read_choices(lexicon, doc, span), *read_figures(lexicon, doc, span))
-        yield from (claim for claim in found if not claim.denied)
-
-
-def quote_of(claim: Claim) -> str:
-    return Mention(claim.doc, claim.start, claim.end).quote
+    return [claim.as_fact("user") for claims in held.values() for claim in claims]
 
 
 def _hold(held: dict[str, list[Claim]], claim: Claim) -> None:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from askgate.modules.facts.grammar import Claim, events_in, fact_pattern, is_denied, masked, periods_in
+from askgate.modules.facts.grammar import Claim, fact_pattern, is_denied, masked, named_in, parts
 from askgate.modules.facts.lexicon import FactTopic, Lexicon
 from askgate.text.doc import Doc, Span
 from askgate.text.quantities import Quantity, convert, dimension, find_quantities
@@ -42,7 +42,11 @@ def read_figures(lexicon: Lexicon, doc: Doc, span: Span, at_issue: Collection[st
         topic = _named(topics, quantity, "", "", counted) or _named(topics, quantity, own_before, figure, own_after)
         if topic is None and all(each.kind != quantity.kind for each in found if each is not quantity):
             topic = _named(topics, quantity, folded[span[0] : quantity.start], figure, folded[quantity.end : span[1]])
-        if topic is None and count_words(f"{before} {after}") <= _BARE_WORDS and not events_in(f"{before} {after}"):
+        if (
+            topic is None
+            and count_words(f"{before} {after}") <= _BARE_WORDS
+            and not named_in("events", f"{before} {after}")
+        ):
             waiting = [topic for topic in topics if topic.spec.name in at_issue]
             topic = waiting[0] if len(waiting) == 1 else _named(topics, quantity, _lead_in(doc, span), "", "")
         if topic is not None:
@@ -60,12 +64,11 @@ def readings(topic: FactTopic, doc: Doc, quantity: Quantity) -> list[Any]:
         return [] if amount is None else [int(amount) if amount == amount.to_integral_value() else float(amount)]
     clause, today = doc.folded[slice(*doc.clause(quantity.start, quantity.end))], doc.today
     days: list[date] = list(quantity.values)
-    if fact_pattern("tells_future").search(clause):
-        pass
-    elif topic.is_past or fact_pattern("tells_past").search(clause):
+    is_ahead = fact_pattern("tells_future").search(clause)
+    if not is_ahead and (topic.is_past or fact_pattern("tells_past").search(clause)):
         days = [_looking_back(day, doc, quantity) for day in days]
         days = [day for day in days if day <= today] or days
-    elif quantity.yearless:
+    elif not is_ahead and quantity.yearless:
         days.sort(key=lambda day: abs(day - today))
     by_day_of_year = {(day.month, day.day): day for day in reversed(days)}
     return sorted(by_day_of_year.values()) if quantity.ambiguous else days[:1]
@@ -80,12 +83,8 @@ def _is_of_another(topic: FactTopic, doc: Doc, quantity: Quantity) -> bool:
         return wanted is not None and wanted.end() <= quantity.start and not topic.is_replacement
     if not topic.periods:
         return False
-    for join in fact_pattern("joins").finditer(doc.folded, start, end):
-        if join.end() <= quantity.start:
-            start = join.end()
-        elif join.start() >= quantity.end:
-            end = min(end, join.start())
-    said = periods_in(doc.folded[start:end])
+    left, right = next((part for part in parts(doc, start, end) if part[1] > quantity.start), (start, end))
+    said = named_in("periods", doc.folded[left:right])
     return bool(said) and said.isdisjoint(topic.periods)
 
 
@@ -129,7 +128,7 @@ def _fits(topic: FactTopic, quantity: Quantity) -> bool:
 def _named(topics: list[FactTopic], quantity: Quantity, before: str, figure: str, after: str) -> FactTopic | None:
     """The one fact that these words fit best."""
     words = f"{before}{figure if quantity.kind == 'number' else ' '}{after}"
-    nearby, events = terms(words), events_in(before) | events_in(after) | events_in(words)
+    nearby, events = terms(words), named_in("events", before) | named_in("events", after) | named_in("events", words)
     scores = {}
     for topic in topics:
         score = _KEY_WEIGHT * (len(topic.key_terms & nearby) + len(topic.events & events))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal
 
 from askgate.languages import load, pattern
+from askgate.policy import KnownFact
 from askgate.text.cues import Cue
-from askgate.text.doc import Doc, Span
+from askgate.text.doc import Doc, Mention, Span
 from askgate.text.scopes import scopes_over
 from askgate.text.segments import Segmented
 from askgate.text.terms import STOP_WORDS
@@ -31,16 +32,13 @@ class Claim:
     denied: bool = False
     answers: bool = False  # in reply to a question about this very fact
 
-
-def events_in(folded: str) -> set[str]:
-    return _found_in(folded, "events")
-
-
-def periods_in(folded: str) -> set[str]:
-    return _found_in(folded, "periods")
+    def as_fact(self, source: Literal["user", "tool"]) -> KnownFact:
+        quote = Mention(self.doc, self.start, self.end).quote
+        return KnownFact(name=self.name, value=self.value, source=source, quote=quote, claim=source == "user")
 
 
-def _found_in(folded: str, table: str) -> set[str]:
+def named_in(table: Literal["events", "periods"], folded: str) -> set[str]:
+    """The names in a table of facts.toml whose words the text has."""
     names = {name for words in load("facts").values() for name in words[table]}
     return {name for name in names if pattern("facts", table, name).search(folded)}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from askgate.languages import load
-from askgate.modules.facts.grammar import events_in, fact_pattern, has_denial, periods_in
+from askgate.modules.facts.grammar import fact_pattern, has_denial, named_in
 from askgate.policy import FactSpec, Pack
 from askgate.text.folding import fold
 from askgate.text.quantities import dimension, unit_named_in
@@ -83,10 +83,10 @@ def _topic(spec: FactSpec) -> FactTopic:
         wordings,
         key_terms,
         other_terms=set().union(*wordings) - key_terms,
-        events=events_in(whole),
+        events=named_in("events", whole),
         unit=unit if spec.type == "number" else None,
         is_money=dimension(unit) == "money" if unit else not group("money").isdisjoint(terms(whole)),
-        periods=periods_in(whole),
+        periods=named_in("periods", whole),
         is_count=spec.type == "number" and bool(fact_pattern("names_count").search(whole)),
         is_personal=bool(fact_pattern("names_person").search(whole)),
         is_replacement=bool(fact_pattern("names_replacement").search(whole)),

@@ -5,9 +5,11 @@ from typing import Any
 
 from askgate.errors import InputError
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.records import Cell, cells_of, data_of, read_cells
-from askgate.modules.facts.claims import quote_of, read_prose
+from askgate.evidence.records import Cell, cells_of, data_of, is_error, read_cells
+from askgate.modules.facts.figures import read_figures
+from askgate.modules.facts.grammar import statements
 from askgate.modules.facts.lexicon import Lexicon
+from askgate.modules.facts.phrases import read_choices
 from askgate.policy import KnownFact, Pack
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
@@ -33,8 +35,6 @@ def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call:
     for doc in _latest_results(conversation) if names else ():
         answered, data = doc.message.answers, data_of(doc)
         tool, sent = (answered.name, answered.arguments) if answered else ("", _sent_before(conversation, doc))
-        if isinstance(data, Mapping) and (data.get("error") or False in (data.get("success"), data.get("ok"))):
-            continue
         asked_about, echoes = _identifiers(sent), _echoes(sent)
         for cell in cells_of(doc):
             name = names.get(unpack_name(cell.key))
@@ -49,10 +49,10 @@ def result_facts(pack: Pack, lexicon: Lexicon, conversation: Conversation, call:
                 quote = f"{tool}: {cell.path}" if tool else cell.path
                 found.append((KnownFact(name=name, value=value, source="tool", quote=quote), about))
         if isinstance(data, str) and tool in conversation.trusted_tools:
-            for claim in read_prose(lexicon, doc):
-                if fold(str(claim.value)) not in echoes:
-                    fact = KnownFact(name=claim.name, value=claim.value, source="tool", quote=quote_of(claim))
-                    found.append((fact, asked_about))
+            for span in statements(doc):
+                for claim in (*read_choices(lexicon, doc, span), *read_figures(lexicon, doc, span)):
+                    if not claim.denied and fold(str(claim.value)) not in echoes:
+                        found.append((claim.as_fact("tool"), asked_about))
     return list({(fact.name, fact.value): fact for fact in _singled_out(found, conversation)}.values())
 
 
@@ -64,7 +64,7 @@ def _latest_results(conversation: Conversation) -> Iterator[Doc]:
         call = (answered.name, repr(answered.arguments)) if answered else doc.index
         if not doc.message.failed and call not in seen:
             seen.add(call)
-            yield doc
+            yield from () if is_error(doc) else [doc]
 
 
 def _sent_before(conversation: Conversation, doc: Doc) -> list[Any]:

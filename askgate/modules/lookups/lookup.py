@@ -2,21 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from contextvars import copy_context
 from datetime import date
 from decimal import Decimal
 from enum import Enum
-from threading import Thread
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 from uuid import UUID
 
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter
 
 from askgate.errors import InputError
 from askgate.inputs.tools import read_tool
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+from askgate.modules.jobs import in_background
 
 _LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 
@@ -72,37 +68,18 @@ class Lookup:
             result = self.function(**inputs)
             return asyncio.run(asyncio.wait_for(result, seconds)) if inspect.isawaitable(result) else result
 
-        return _in_background(work).result(seconds)
+        return in_background(work).result(seconds)
 
     async def acall(self, inputs: Mapping[str, Any], seconds: float) -> Any:
         import asyncio
 
         async with asyncio.timeout(seconds):
-            result = await asyncio.wrap_future(_in_background(lambda: self.function(**inputs)))
+            result = await asyncio.wrap_future(in_background(lambda: self.function(**inputs)))
             return await result if inspect.isawaitable(result) else result
 
 
 def _is_bare(result: object) -> bool:
     return isinstance(result, str | int | float | list | Enum | date | Decimal | UUID)
-
-
-def _in_background(work: Callable[[], Any]) -> "Future[Any]":
-    """On a daemon thread, since a pool's threads would keep the process alive behind a call that hangs."""
-    from concurrent.futures import Future
-
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except StopIteration:  # as from next() on no rows; a future cannot carry it into a coroutine
-            future.set_exception(LookupError())
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=copy_context().run, args=(run,), name="askgate-lookup", daemon=True).start()
-    return future
 
 
 def _parameter_types(function: Callable[..., Any]) -> dict[str, TypeAdapter[Any]]:

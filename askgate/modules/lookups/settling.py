@@ -45,7 +45,7 @@ def _with_found(state: CheckState, finding: Finding, found: Found) -> CheckState
     fields = [field for field in list_fields(state.tool, arguments) if field.keys[: len(keys)] == keys]
     if any(field.problem or (field.required and not field.present) for field in fields):
         warning = f"The value looked up for {finding.field.path} does not fit the tool's schema and was ignored."
-        return state if warning in state.warnings else replace(state, warnings=(*state.warnings, warning))
+        return state if warning in state.warnings else state.warned([warning])
     if finding.field.present and not same(finding.field.value, value):
         # The host's own lookup gave another value, which no reader may argue with.
         contradicted = replace(finding, doubt="conflicting", suggested=value, failed_proof=True, rule="lookup")

@@ -3,12 +3,9 @@
 import asyncio
 import json
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import copy_context
 from functools import cache
-from threading import Thread
 from typing import Any
 
 import dspy
@@ -17,6 +14,7 @@ from dspy.clients.costs import estimate_cost
 from pydantic import BaseModel, create_model
 from pydantic_core import to_jsonable_python
 
+from askgate.modules.jobs import in_background
 from askgate.modules.reader import ReaderFailed
 from askgate.modules.state import Meter
 
@@ -40,7 +38,8 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
     def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         call = super().__call__
         with self._one_call(lm, lm_kwargs, signature):
-            return _in_background(lambda: call(lm, lm_kwargs, signature, demos, inputs)).result(self.timeout)
+            # The client's own time-out restarts with each byte, so a deadline needs a thread that can be left behind.
+            return in_background(lambda: call(lm, lm_kwargs, signature, demos, inputs)).result(self.timeout)
 
     async def acall(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         if not isinstance(lm.engine, str) and lm.async_engine is None:
@@ -119,18 +118,3 @@ def _answer_model(signature: Any) -> type[BaseModel]:
 def _model_with(outputs: tuple[tuple[str, Any], ...]) -> type[BaseModel]:
     fields: dict[str, Any] = {name: (annotation, ...) for name, annotation in outputs}
     return create_model("Answer", **fields)
-
-
-def _in_background(call: Callable[[], Any]) -> Future[Any]:
-    """The client's own time-out restarts with each byte, so a deadline needs a thread that can be left behind."""
-    future: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    # dspy.context does not follow into a thread by itself.
-    Thread(target=copy_context().run, args=(run,), name="askgate-reader", daemon=True).start()
-    return future
