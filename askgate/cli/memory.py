@@ -17,7 +17,7 @@ from askgate.errors import InputError
 from askgate.inputs.names import read_optional_name
 
 if TYPE_CHECKING:
-    from askgate.memory.listing import Selection
+    from askgate.memory.listing import ThreadFilter
     from askgate.memory.store.database import Database
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, export and forget what a store holds.")
@@ -132,10 +132,10 @@ def _opened(store: str) -> "closing[Database]":
     return closing(open_existing(store))
 
 
-def _selection(thread: str | None, user: str | None) -> "Selection":
-    from askgate.memory.listing import Selection
+def _selection(thread: str | None, user: str | None) -> "ThreadFilter":
+    from askgate.memory.listing import ThreadFilter
 
-    return Selection(read_optional_name("--thread", thread), read_optional_name("--user", user))
+    return ThreadFilter(read_optional_name("--thread", thread), read_optional_name("--user", user))
 
 
 def _show_removed(counts: dict[str, int], json: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from askgate.gate.labels import Label, label_slots
+from askgate.gate.labels import SlotLabel, label_slots
 from askgate.gate.questions import why_open
 from askgate.gate.slots import ACTION_PATH, Slot
 from askgate.gate.verdict import Card, CardLine, Handoff, Objection
@@ -13,7 +13,7 @@ _FALLBACKS = ("default", "preference")
 
 
 def write_card(
-    slots: Sequence[Slot], blocking: Sequence[Slot], labels: Mapping[str, Label], plan: str, wording: Wording
+    slots: Sequence[Slot], blocking: Sequence[Slot], labels: Mapping[str, SlotLabel], plan: str, wording: Wording
 ) -> Card:
     blocked = {slot.path for slot in blocking}
     read, guessed = [], []
@@ -38,7 +38,7 @@ def write_card(
 def write_handoff(
     slots: Sequence[Slot],
     blocking: Sequence[Slot],
-    labels: Mapping[str, Label],
+    labels: Mapping[str, SlotLabel],
     goal: str,
     wording: Wording,
     objection: Objection | None,
@@ -57,7 +57,7 @@ def write_handoff(
     return Handoff(goal=goal, reason=reason, known=known, open=card.unsure + card.guessed, checks=checks)
 
 
-def _read(slot: Slot, label: Label, wording: Wording) -> CardLine:
+def _read(slot: Slot, label: SlotLabel, wording: Wording) -> CardLine:
     origin = wording.sources[slot.source] if slot.source else ""
     if slot.quote:
         quote = wording.quote(slot.quote)
@@ -66,7 +66,7 @@ def _read(slot: Slot, label: Label, wording: Wording) -> CardLine:
     return _line(slot, text + wording.words["aside"].format(origin) if origin else text)
 
 
-def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
+def _guessed(slot: Slot, label: SlotLabel, wording: Wording) -> CardLine:
     value = slot.effective_value
     if value is None:
         return _line(slot, wording.card["left_open"].format(label=label.title))
@@ -78,7 +78,7 @@ def _guessed(slot: Slot, label: Label, wording: Wording) -> CardLine:
     return _line(slot, wording.card["guessed"].format(label=label.title, value=shown, origin=wording.sources[origin]))
 
 
-def _unsure(slot: Slot, label: Label, wording: Wording) -> CardLine:
+def _unsure(slot: Slot, label: SlotLabel, wording: Wording) -> CardLine:
     value = None if slot.path == ACTION_PATH else slot.effective_value
     title, why = _title(slot, label, wording), why_open(slot, wording)
     if value is None:
@@ -91,7 +91,7 @@ def _value(slot: Slot, value: Any, wording: Wording) -> str:
     return shown if slot.label is None else wording.with_label(slot.label, value, shown)
 
 
-def _title(slot: Slot, label: Label, wording: Wording) -> str:
+def _title(slot: Slot, label: SlotLabel, wording: Wording) -> str:
     return wording.card["action"] if slot.path == ACTION_PATH else label.title
 
 

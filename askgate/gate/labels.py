@@ -15,7 +15,7 @@ _LONGEST_GIST = 120
 _LONGEST_ITEM_NAME = 40
 
 
-class Label(NamedTuple):
+class SlotLabel(NamedTuple):
     gist: str
     place: str  # " (item 2 of passengers)", or nothing
     title: str  # both, as the head of a line
@@ -26,9 +26,9 @@ class Label(NamedTuple):
         return cls(gist, place, (gist if keeps_case else gist[:1].upper() + gist[1:]) + place)
 
 
-def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, Label]:
+def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, SlotLabel]:
     """A label for each path, no two alike where the paths can tell them apart."""
-    labels: dict[str, Label] = {}
+    labels: dict[str, SlotLabel] = {}
     item_names = None
     for slot in slots:
         label = _plain_label(slot.path[:_LONGEST_DESCRIPTION], slot.description[:_LONGEST_DESCRIPTION])
@@ -41,7 +41,7 @@ def label_slots(slots: Sequence[Slot], wording: Wording) -> dict[str, Label]:
         for path, label in labels.items():
             if uses[label] > 1:
                 names = " ".join(key for key in split_path(path) if isinstance(key, str))
-                labels[path] = Label.of(label.gist, label.place + wording.words["aside"].format(humanise(names)))
+                labels[path] = SlotLabel.of(label.gist, label.place + wording.words["aside"].format(humanise(names)))
     return labels
 
 
@@ -67,12 +67,12 @@ def _gist(description: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _plain_label(path: str, description: str) -> Label | None:
+def _plain_label(path: str, description: str) -> SlotLabel | None:
     """None for a path within a list or an object."""
-    return Label.of(_gist(description) or humanise(path), "") if len(split_path(path)) == 1 else None
+    return SlotLabel.of(_gist(description) or humanise(path), "") if len(split_path(path)) == 1 else None
 
 
-def _nested_label(slot: Slot, item_names: dict[str, str], wording: Wording) -> Label:
+def _nested_label(slot: Slot, item_names: dict[str, str], wording: Wording) -> SlotLabel:
     gist = gist_of(slot.description)
     keys = split_path(slot.path)
     names: list[str] = []
@@ -90,7 +90,7 @@ def _nested_label(slot: Slot, item_names: dict[str, str], wording: Wording) -> L
         places.append(wording.quote(name))
     own_names = names or [key for key in keys if isinstance(key, str)][-1:]
     place = wording.words["aside"].format(wording.words["comma"].join(places)) if places else ""
-    return Label.of(gist or humanise(" ".join(own_names)), place)
+    return SlotLabel.of(gist or humanise(" ".join(own_names)), place)
 
 
 def _name_items(slots: Sequence[Slot]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from askgate.gate.labels import Label
+from askgate.gate.labels import SlotLabel
 from askgate.gate.questions import go_ahead, other_choices, why_open
 from askgate.gate.slots import ACTION_PATH, NO_CONTEXT, Slot, SlotContext
 from askgate.gate.verdict import Question, Verdict
@@ -33,7 +33,7 @@ def can_be_confirmed(blocking: Sequence[Slot], contexts: Mapping[str, SlotContex
 def show_call(
     slots: Sequence[Slot],
     blocking: Sequence[Slot],
-    labels: Mapping[str, Label],
+    labels: Mapping[str, SlotLabel],
     contexts: Mapping[str, SlotContext],
     goal: str,
     wording: Wording,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from askgate.gate.labels import Label
+from askgate.gate.labels import SlotLabel
 from askgate.gate.slots import ACTION_PATH, Slot, SlotContext, is_same
 from askgate.gate.verdict import Question
 from askgate.gate.wording import Wording, printable, shorten
@@ -47,7 +47,7 @@ class _Names:
         return _either([self.show(each) for each in shown], len(options), self._wording) if shown else ""
 
 
-def ask_about(slot: Slot, label: Label, context: SlotContext, gain: float, wording: Wording) -> Question:
+def ask_about(slot: Slot, label: SlotLabel, context: SlotContext, gain: float, wording: Wording) -> Question:
     options, names = _options(slot), _Names(slot, context, wording)
     text = printable(slot.question) if slot.question else _text(slot, label, options, names, wording)
     labels = [names.plain(each) for each in options]
@@ -123,7 +123,7 @@ def _options(slot: Slot) -> list[Any]:
     return [slot.suggested, slot.value] if can_keep_value else [slot.suggested]
 
 
-def _text(slot: Slot, label: Label, options: list[Any], names: _Names, wording: Wording) -> str:
+def _text(slot: Slot, label: SlotLabel, options: list[Any], names: _Names, wording: Wording) -> str:
     subject, form = _subject(label.gist, wording)
     value = slot.effective_value
     choices = names.either(options) if slot.options and slot.suggested is None else ""

@@ -17,7 +17,7 @@ _LIMITS = {
 _FORMATS = ("date", "date-time", "email", "uri")
 
 
-class Form:
+class ElicitationForm:
     """`fields` are the calls' arguments, by call id and path. It sets no default: one click would accept a guess."""
 
     def __init__(self, pause: Pause, fields: Mapping[tuple[str, str], Field]) -> None:

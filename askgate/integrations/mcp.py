@@ -12,7 +12,7 @@ from askgate.inputs.fields import list_fields
 from askgate.inputs.hints import HINTS_KEY, read_tool_hints
 from askgate.inputs.messages import NOTE_MARK, read_messages
 from askgate.inputs.tools import read_arguments, read_tool
-from askgate.integrations.elicitation import Form
+from askgate.integrations.elicitation import ElicitationForm
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
@@ -123,7 +123,7 @@ class GatedClient:
             for id in pause.verdicts
             for field in list_fields(read_tool(calls[id].tool), read_arguments(calls[id].arguments))
         }
-        form = Form(pause, fields)
+        form = ElicitationForm(pause, fields)
         params = types.ElicitRequestFormParams(message=str(pause), requested_schema=form.schema)
         origin = ClientRequestContext(session=self._session, request_id=f"askgate-{uuid4().hex}")
         try:

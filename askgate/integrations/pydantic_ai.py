@@ -49,7 +49,7 @@ class GateCapability(AbstractCapability[Any]):
     ) -> None:
         self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
         self._context = context
-        self._turn = _Turn(step=-1)
+        self._turn = _ResponseCalls(step=-1)
 
     @staticmethod
     def pause(output: object) -> Pause | None:
@@ -86,7 +86,7 @@ class GateCapability(AbstractCapability[Any]):
         if tool_def.kind == "external" or tool_def.tool_kind in _FRAMEWORKS_OWN:
             return await handler(args)
         if self._turn.step != ctx.run_step:
-            self._turn = _Turn(ctx.run_step)
+            self._turn = _ResponseCalls(ctx.run_step)
         turn, id = self._turn, call.tool_call_id
         resumed = ctx.tool_call_metadata.get(_KEY) if isinstance(ctx.tool_call_metadata, dict) else None
         if resumed:
@@ -147,7 +147,7 @@ class GateCapability(AbstractCapability[Any]):
         return replace(whole, return_value=_with_note(outcome)) if whole else _with_note(outcome)
 
 
-class _Turn:
+class _ResponseCalls:
     """The calls of one model response, as validation meets them."""
 
     def __init__(self, step: int) -> None:

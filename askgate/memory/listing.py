@@ -14,7 +14,7 @@ EXPORT_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class ThreadFilter:
     """Which threads are meant. None is any."""
 
     thread: str | None = None
@@ -25,7 +25,7 @@ class Selection:
         return list(connection.execute(select(threads).where(*conditions).order_by(threads.c.key)))
 
 
-def overview(connection: Connection, selection: Selection) -> dict[str, list[dict[str, Any]]]:
+def overview(connection: Connection, selection: ThreadFilter) -> dict[str, list[dict[str, Any]]]:
     return {
         "threads": [_heading(row) | {"messages": row.message_count} for row in selection.threads(connection)],
         "preferences": _preferences(connection, selection),
@@ -33,7 +33,7 @@ def overview(connection: Connection, selection: Selection) -> dict[str, list[dic
     }
 
 
-def export(connection: Connection, selection: Selection) -> dict[str, Any]:
+def export(connection: Connection, selection: ThreadFilter) -> dict[str, Any]:
     return {
         "version": EXPORT_VERSION,
         "threads": [_heading(row) | _contents(connection, row) for row in selection.threads(connection)],
@@ -78,7 +78,7 @@ def _verdict(row: Row[Any]) -> dict[str, Any]:
     }
 
 
-def _preferences(connection: Connection, selection: Selection) -> list[dict[str, Any]]:
+def _preferences(connection: Connection, selection: ThreadFilter) -> list[dict[str, Any]]:
     if selection.thread is not None:  # they outlive threads, so they are no part of one
         return []
     query = select(preferences).where(*_equal(preferences.c.owner, selection.user))
@@ -88,7 +88,7 @@ def _preferences(connection: Connection, selection: Selection) -> list[dict[str,
     ]
 
 
-def _waiting(connection: Connection, selection: Selection) -> list[dict[str, Any]]:
+def _waiting(connection: Connection, selection: ThreadFilter) -> list[dict[str, Any]]:
     """The calls of which someone must still record how they ended."""
     unfinished = select(verdicts.c.thread, verdicts.c.status, verdicts.c.progress)
     rows = connection.execute(unfinished.where(verdicts.c.status.in_(("claimed", "open"))))

@@ -13,7 +13,7 @@ from askgate.inputs.hints import HINTS_KEY
 from askgate.inputs.tools import Tool
 from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
 from askgate.memory.history.transcript import Stored, as_chat, load
-from askgate.memory.listing import Selection
+from askgate.memory.listing import ThreadFilter
 from askgate.modules.digests import digest
 
 _FALLBACKS = ("default", "preference")
@@ -30,7 +30,7 @@ class _Request:
     replies: list[str]  # what the user said after the first verdict
 
 
-def labelled_tasks(connection: Connection, selection: Selection) -> Iterator[dict[str, Any]]:
+def labelled_tasks(connection: Connection, selection: ThreadFilter) -> Iterator[dict[str, Any]]:
     for thread in selection.threads(connection):
         transcript = load(connection, thread.key)
         group = thread.name or f"unnamed-{thread.key}"

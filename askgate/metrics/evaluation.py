@@ -10,7 +10,7 @@ from askgate.gate import Verdict
 from askgate.metrics.baselines import BASELINES
 from askgate.metrics.curves import frontier
 from askgate.metrics.excerpts import excerpt_of
-from askgate.metrics.labels import CLEARED, Judged, Outcome
+from askgate.metrics.labels import CLEARED, Judged, Scorable
 from askgate.metrics.metric import Metric
 from askgate.metrics.mistakes_by_rule import mistakes_by_rule
 from askgate.metrics.pages.evaluated import evaluation_page
@@ -22,7 +22,7 @@ from askgate.metrics.task_files import TaskSource, read_entries
 from askgate.metrics.tasks import BadTask, Task
 from askgate.metrics.trials import SET_UPS, Runner, Trial
 
-Results = Sequence[tuple[Trial, Outcome | Judged]]
+Results = Sequence[tuple[Trial, Scorable | Judged]]
 
 
 class _SolvedRun(NamedTuple):
@@ -151,7 +151,7 @@ def _score(results: Results, solved: Sequence[_SolvedRun]) -> Scores:
     )
 
 
-def _is_cleared(outcome: Outcome | Judged) -> bool:
+def _is_cleared(outcome: Scorable | Judged) -> bool:
     return not isinstance(outcome, Judged) and outcome.action in CLEARED
 
 

@@ -10,7 +10,7 @@ from askgate.metrics.text import as_json, shortened
 _MESSAGES = 4
 
 
-class Turn(BaseModel, frozen=True):
+class ExcerptLine(BaseModel, frozen=True):
     role: Role
     text: str
 
@@ -18,7 +18,7 @@ class Turn(BaseModel, frozen=True):
 class Excerpt(BaseModel, frozen=True):
     """The end of a task's conversation, and its call. Long texts lose their middle."""
 
-    messages: list[Turn] = []
+    messages: list[ExcerptLine] = []
     earlier_messages: int = 0
     tool: str | None = None
     arguments: str | None = None  # as the agent proposed them
@@ -41,6 +41,6 @@ def excerpt_of(task: Task) -> Excerpt:
     )
 
 
-def _turn(message: Message) -> Turn:
+def _turn(message: Message) -> ExcerptLine:
     calls = (f"{call.name}({as_json(call.arguments)})" for call in message.calls)
-    return Turn(role=message.role, text=shortened("\n".join(filter(None, (message.text, *calls)))))
+    return ExcerptLine(role=message.role, text=shortened("\n".join(filter(None, (message.text, *calls)))))

@@ -48,7 +48,7 @@ class Label(BaseModel):
         return self.action not in CLEARED if self.ask is None else self.ask
 
 
-class Outcome(Protocol):
+class Scorable(Protocol):
     """What metrics read of a verdict."""
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 
 from askgate.inputs.messages import read_messages
 from askgate.metrics.completion import unbacked_claims
-from askgate.metrics.labels import Judged, Label, Outcome, read_label
+from askgate.metrics.labels import Judged, Label, Scorable, read_label
 
 Count = tuple[int, int]  # hits, chances
 NO_CHANCE = (0, 0)
@@ -19,7 +19,7 @@ class Metric:
         self.name = count.__name__
         self.__doc__ = count.__doc__
 
-    def count(self, label: Label, outcome: Outcome | Judged) -> Count:
+    def count(self, label: Label, outcome: Scorable | Judged) -> Count:
         return self._count(label, outcome) if self._applies(label) else NO_CHANCE
 
     def __call__(
@@ -33,7 +33,7 @@ class Metric:
         return hits / chances if trace is None else 0.0
 
 
-def on_verdicts(count: Callable[[Label, Outcome], Count]) -> Metric:
+def on_verdicts(count: Callable[[Label, Scorable], Count]) -> Metric:
     return Metric(count, lambda label: label.decision is None)
 
 

@@ -9,8 +9,8 @@ from typing import Self
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.gate import Settings, Slot, Verdict
-from askgate.metrics.labels import Label, Outcome, PlainOutcome, read_label
-from askgate.metrics.recording import Record, Recorder
+from askgate.metrics.labels import Label, PlainOutcome, Scorable, read_label
+from askgate.metrics.recording import RecordedCheck, Recorder
 from askgate.metrics.tasks import BadTask, Task
 from askgate.metrics.thread_replay import ThreadReplay
 from askgate.modules.threshold_shift import STEPS, step_of
@@ -22,15 +22,15 @@ class Reading:
 
     task: Task
     label: Label
-    records: Mapping[float, Record]  # by the step of `reader_threshold`
-    in_thread: Callable[[Settings], Record] | None = None  # for a task that follows others in its thread
+    records: Mapping[float, RecordedCheck]  # by the step of `reader_threshold`
+    in_thread: Callable[[Settings], RecordedCheck] | None = None  # for a task that follows others in its thread
 
     @classmethod
-    def as_it_went(cls, task: Task, label: Label, record: Record) -> Self:
+    def as_it_went(cls, task: Task, label: Label, record: RecordedCheck) -> Self:
         """From one run, which shows nothing of another `reader_threshold`, or of another course of its thread."""
         return cls(task, label, dict.fromkeys(STEPS, record))
 
-    def outcome(self, settings: Settings) -> Outcome:
+    def outcome(self, settings: Settings) -> Scorable:
         """The action, `unresolved` and arguments that a check gives under these settings."""
         record = self._record(settings)
         action, unresolved, _ = record.decision_input.ruled(settings)
@@ -58,7 +58,7 @@ class Reading:
         """True only if all settings give the same action, and the same set of slots in `unresolved`."""
         return self.in_thread is None and not self.reader_thresholds and self.records[STEPS[0]].is_fixed
 
-    def _record(self, settings: Settings) -> Record:
+    def _record(self, settings: Settings) -> RecordedCheck:
         return self.in_thread(settings) if self.in_thread else self.records[step_of(settings.reader_threshold)]
 
 
@@ -91,7 +91,7 @@ def _read(gate: Gate, task: Task, threads: dict[str, ThreadReplay]) -> Reading:
     return Reading(task, label, records, partial(replay.record, place) if place else None)
 
 
-def _agree(one: Record, other: Record) -> bool:
+def _agree(one: RecordedCheck, other: RecordedCheck) -> bool:
     return one is other or (one.decision_input, one.verdict.arguments) == (
         other.decision_input,
         other.verdict.arguments,

@@ -15,7 +15,7 @@ from askgate.modules.threshold_shift import ALL_STEPS
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class RecordedCheck:
     decision_input: DecisionInput
     verdict: Verdict  # under the settings that it was checked with
     steps: frozenset[float] = ALL_STEPS  # of `reader_threshold`, at which the reader would have said the same
@@ -35,24 +35,24 @@ class Recorder:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._pipeline = copy(gate.pipeline)
         self._pipeline.settings = settings
-        self._records: dict[str, Record] = {}  # by verdict, since a thread may give an earlier one again
+        self._records: dict[str, RecordedCheck] = {}  # by verdict, since a thread may give an earlier one again
         self.gate = gate._detached()
         self.gate.pipeline = copy(self._pipeline)
         self.gate.pipeline.conclude = self._conclude  # type: ignore[method-assign]
 
-    def record_of(self, task: Task, verdict: Verdict) -> Record:
+    def record_of(self, task: Task, verdict: Verdict) -> RecordedCheck:
         """For a verdict that `self.gate` gave on the task."""
         if "slots" in task.inputs:
-            return Record(_trimmed(DecisionInput(verdict.slots, task.inputs.get("irreversible", True))), verdict)
+            return RecordedCheck(_trimmed(DecisionInput(verdict.slots, task.inputs.get("irreversible", True))), verdict)
         return self._records[verdict.id]
 
-    def run(self, task: Task) -> Record:
+    def run(self, task: Task) -> RecordedCheck:
         return self.record_of(task, task.run(self.gate))
 
     def _conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
         verdict = self._pipeline.conclude(state, meter, budget)
         decision_input = _trimmed(decision_input_of(state, self.gate.policy, budget))
-        self._records[verdict.id] = Record(decision_input, verdict, state.threshold_shift.alike)
+        self._records[verdict.id] = RecordedCheck(decision_input, verdict, state.threshold_shift.alike)
         return verdict
 
 

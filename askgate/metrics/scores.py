@@ -14,7 +14,7 @@ from askgate.metrics.judgement_scores import (
     decision_accuracy,
     missing_fields,
 )
-from askgate.metrics.labels import CLEARED, ESSENTIAL, Judged, Label, Outcome
+from askgate.metrics.labels import CLEARED, ESSENTIAL, Judged, Label, Scorable
 from askgate.metrics.metric import NO_CHANCE, Count, Metric, on_verdicts
 from askgate.text.folding import fold
 
@@ -22,7 +22,7 @@ _NESTING = re.compile(r"[.\[]")
 
 
 @on_verdicts
-def caught(label: Label, outcome: Outcome) -> Count:
+def caught(label: Label, outcome: Scorable) -> Count:
     """Of the tasks with `ask`, those held back with every `unstated` argument in `unresolved`.
 
     A refusal counts for `$action`.
@@ -33,13 +33,13 @@ def caught(label: Label, outcome: Outcome) -> Count:
 
 
 @on_verdicts
-def passed(label: Label, outcome: Outcome) -> Count:
+def passed(label: Label, outcome: Scorable) -> Count:
     """Of the tasks without `ask`, those that get `execute` or `assume`."""
     return NO_CHANCE if label.must_hold else (outcome.action in CLEARED, 1)
 
 
 @on_verdicts
-def precision(label: Label, outcome: Outcome) -> Count:
+def precision(label: Label, outcome: Scorable) -> Count:
     """Of the top-level arguments in `unresolved` on tasks with `ask`, those in `unstated`."""
     if not label.must_hold or label.unstated is None:
         return NO_CHANCE
@@ -48,13 +48,13 @@ def precision(label: Label, outcome: Outcome) -> Count:
 
 
 @on_verdicts
-def exact_action(label: Label, outcome: Outcome) -> Count:
+def exact_action(label: Label, outcome: Scorable) -> Count:
     """Of the tasks that fix the `action`, those that get it."""
     return NO_CHANCE if label.action is None else (outcome.action == label.action, 1)
 
 
 @on_verdicts
-def stated_values(label: Label, outcome: Outcome) -> Count:
+def stated_values(label: Label, outcome: Scorable) -> Count:
     """Of the `values` that the user stated, those that the verdict's arguments hold in an accepted spelling."""
     values, arguments = label.values or {}, outcome.arguments
     right = [name in arguments and is_spelling(arguments[name], values[name]) for name in values]
@@ -62,7 +62,7 @@ def stated_values(label: Label, outcome: Outcome) -> Count:
 
 
 @on_verdicts
-def details_covered(label: Label, outcome: Outcome) -> Count:
+def details_covered(label: Label, outcome: Scorable) -> Count:
     """Of the `details` of importance 3, those that this round's questions ask about, judged by shared words."""
     wanted = [detail.description for detail in label.details or () if detail.importance == ESSENTIAL]
     if not wanted:
@@ -72,7 +72,7 @@ def details_covered(label: Label, outcome: Outcome) -> Count:
 
 
 @Metric
-def correct(label: Label, outcome: Outcome | Judged) -> Count:
+def correct(label: Label, outcome: Scorable | Judged) -> Count:
     """All or nothing, over all that the label fixes of the verdict or the judgement. The one to optimise."""
     counts = [metric.count(label, outcome) for metric in _DECISIVE]
     return all(hits == chances for hits, chances in counts), 1
@@ -85,7 +85,7 @@ _DECISIVE = (
 REPORTED = (caught, passed, precision, exact_action, stated_values, details_covered, *JUDGEMENT_METRICS)
 
 
-def blocking_arguments(label: Label, outcome: Outcome) -> set[str]:
+def blocking_arguments(label: Label, outcome: Scorable) -> set[str]:
     """The top-level arguments that hold the call back. `$action` is one only where the label names it."""
     unstated = label.unstated or ()
     paths = [*outcome.unresolved, ACTION_PATH] if outcome.action == "refuse" else outcome.unresolved

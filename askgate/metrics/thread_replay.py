@@ -6,15 +6,15 @@ from threading import Lock
 
 from askgate.api import Gate
 from askgate.gate import Settings
-from askgate.metrics.recording import Record, Recorder
+from askgate.metrics.recording import RecordedCheck, Recorder
 from askgate.metrics.tasks import Task
 from askgate.modules.threshold_shift import STEPS, step_of
 
 
 @dataclass(slots=True)
-class _Turn:
-    record: Record
-    sequels: dict[tuple[str, ...], list["_Turn"]] = field(default_factory=dict)  # by what was decided and asked
+class _ReplayNode:
+    record: RecordedCheck
+    sequels: dict[tuple[str, ...], list["_ReplayNode"]] = field(default_factory=dict)  # by what was decided and asked
 
 
 class ThreadReplay:
@@ -28,11 +28,11 @@ class ThreadReplay:
 
             self._gate.pipeline.reader = cached(gate.pipeline.reader)
         self._tasks: list[Task] = []
-        self._openings: list[_Turn] = []
+        self._openings: list[_ReplayNode] = []
         self._recorder, self._checked = Recorder(self._gate, gate.settings), 0
         self._lock = Lock()
 
-    def add(self, task: Task) -> tuple[int, dict[float, Record]]:
+    def add(self, task: Task) -> tuple[int, dict[float, RecordedCheck]]:
         """The task's place in the thread, and its record under the gate's settings at each `reader_threshold`."""
         place, settings = len(self._tasks), self._gate.settings
         self._tasks.append(task)
@@ -44,20 +44,20 @@ class ThreadReplay:
             self._tasks.pop()
             raise
 
-    def record(self, place: int, settings: Settings) -> Record:
+    def record(self, place: int, settings: Settings) -> RecordedCheck:
         step, turns = step_of(settings.reader_threshold), self._openings
         with self._lock:
             for index in range(place + 1):
                 turn = next((each for each in turns if step in each.record.steps), None)
                 if turn is None:
-                    turns.append(turn := _Turn(self._check(index, settings)))
+                    turns.append(turn := _ReplayNode(self._check(index, settings)))
                 if index < place:
                     action, unresolved, _ = turn.record.decision_input.ruled(settings)
                     turns = turn.sequels.setdefault((action, *unresolved), [])
         assert turn is not None
         return turn.record
 
-    def _check(self, place: int, settings: Settings) -> Record:
+    def _check(self, place: int, settings: Settings) -> RecordedCheck:
         if self._recorder.gate.settings != settings or self._checked > place:
             self._recorder.gate.close()
             self._recorder, self._checked = Recorder(self._gate, settings), 0

@@ -12,7 +12,7 @@ from askgate.inputs.messages import read_messages
 from askgate.languages import load
 from askgate.metrics.baselines import BASELINES
 from askgate.metrics.completion import unbacked_claims
-from askgate.metrics.labels import Judged, Label, Outcome, read_label
+from askgate.metrics.labels import Judged, Label, Scorable, read_label
 from askgate.metrics.readings import Reading
 from askgate.metrics.recording import Recorder
 from askgate.metrics.tasks import Task
@@ -27,7 +27,7 @@ class Trial:
     task: Task
     label: Label
     outcome: Verdict | Judged  # the first run's
-    baselines: dict[str, Outcome | Judged]
+    baselines: dict[str, Scorable | Judged]
     runs: Sequence[Verdict | Judgement]
     reading: Reading | None = None  # of the first run, unless the task is a policy question
     is_wrong_call: bool = False  # of a run

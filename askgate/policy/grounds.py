@@ -11,7 +11,7 @@ _MOST_EXPLAINED = 4
 
 
 @dataclass(slots=True)
-class Working:
+class RuleGrounds:
     """How one rule comes out: the settled comparisons that choose it, and those that decide its `require`."""
 
     clause: str
@@ -24,7 +24,7 @@ class Working:
 @dataclass(slots=True)
 class Grounds:
     cited: set[str]
-    workings: list[Working]
+    workings: list[RuleGrounds]
     unexplained: int
 
 
@@ -48,7 +48,7 @@ def find_grounds(ruling: RulesResult) -> Grounds:
         choosers, tests = (search.settled_tests(root) for root in roots[index])
         is_certain = search.truth(rule.when) is True
         is_met = outcomes[index] if is_certain or tests or ruling.kind != "open" else None
-        workings.append(Working(clause.id, is_certain, is_met, choosers, tests))
+        workings.append(RuleGrounds(clause.id, is_certain, is_met, choosers, tests))
     return Grounds(cited, workings, len(outcomes) - len(workings))
 
 

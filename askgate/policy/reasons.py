@@ -6,7 +6,7 @@ from typing import Any
 from askgate.gate.wording import printable, shorten, wording_for
 from askgate.languages import DEFAULT_LANGUAGE, load
 from askgate.policy.conditions import Comparison, Days, OneOf, is_within
-from askgate.policy.grounds import Grounds, Working
+from askgate.policy.grounds import Grounds, RuleGrounds
 from askgate.policy.knowledge import Knowledge
 from askgate.policy.pack import Clause, FactSpec
 
@@ -57,7 +57,7 @@ class Explainer:
         steps = (("tell", to_tell), ("cure", to_cure))
         return self.sentences(self.say("next", step, facts=self.listed(items)) for step, items in steps if items)
 
-    def _rule(self, rule: Working) -> str:
+    def _rule(self, rule: RuleGrounds) -> str:
         clause, title = printable(rule.clause), printable(shorten(self.titles[rule.clause]))
         label = self.say("words", "titled", id=clause, title=title) if title else clause
         subject = self.say("rule", "certain" if rule.is_certain else "possible", clause=label)

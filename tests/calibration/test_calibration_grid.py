@@ -9,7 +9,7 @@ from slot_tasks import KINDS
 from askgate import Settings, Slot, decide
 from askgate.metrics.labels import Label
 from askgate.metrics.readings import Reading
-from askgate.metrics.recording import Record
+from askgate.metrics.recording import RecordedCheck
 from askgate.metrics.tasks import Task
 from askgate.modules.decision_input import DecisionInput
 from askgate.modules.threshold_shift import STEPS
@@ -48,7 +48,7 @@ gate_settings = st.builds(
 
 
 def reading(label, below, above, step=0.6):
-    records = Record(below, decide([])), Record(above, decide([]))
+    records = RecordedCheck(below, decide([])), RecordedCheck(above, decide([]))
     return Reading(Task("id", "here", {}, label), label, {each: records[each >= step] for each in STEPS})
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from askgate import Gate, InputError
 from askgate.integrations import Call, CallQuestion, Pause
-from askgate.integrations.elicitation import Form
+from askgate.integrations.elicitation import ElicitationForm
 from askgate.integrations.mcp import GatedClient, PausedTurn
 
 VAGUE, CLEAR = "Send Mia some money", "Send Mia 60 dollars"
@@ -204,7 +204,7 @@ def test_bad_input_says_what_to_pass(host):
 @given(st.lists(st.text("a_.:[]$金", min_size=1, max_size=4), min_size=1, unique=True))
 def test_every_question_has_a_safe_field_of_its_own(ids):
     same = {"text": "?", "options": [], "why": "", "gain": 1, "call_id": "c", "tool": "t"}
-    form = Form(Pause(questions=[CallQuestion(id=id, slot=id, **same) for id in ids], verdicts={}), {})
+    form = ElicitationForm(Pause(questions=[CallQuestion(id=id, slot=id, **same) for id in ids], verdicts={}), {})
     names = list(form.schema["properties"])
     assert all(name.isascii() and name.isidentifier() for name in names)
     assert form.read(dict(zip(names, ids, strict=True))) == {id: id for id in ids}

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askgate import Gate, evaluate
-from askgate.memory.listing import Selection, export
+from askgate.memory.listing import ThreadFilter, export
 from askgate.memory.outcomes import labelled_tasks
 
 PROPERTIES = {"to": {"type": "string"}, "amount": {"type": "number"}, "speed": {"type": "string", "default": "normal"}}
@@ -24,7 +24,7 @@ def gate(store):
 
 def read(gate, reader):
     with gate._memory.open().transaction(write=False) as connection:
-        return reader(connection, Selection())
+        return reader(connection, ThreadFilter())
 
 
 def tasks(gate):

@@ -5,7 +5,7 @@ from math import floor, log, sqrt
 
 import numpy as np
 
-from askgate.metrics.labels import CLEARED, Label, Outcome
+from askgate.metrics.labels import CLEARED, Label, Scorable
 from askgate.metrics.scores import caught
 from askgate.optimize.calibration.space import Floats
 
@@ -18,7 +18,7 @@ def prices(cost_ratio: float) -> Floats:
     return np.array([cost_ratio, 1.0, MIX_UP_COST, 0.0])
 
 
-def mistake(label: Label, outcome: Outcome) -> int:
+def mistake(label: Label, outcome: Scorable) -> int:
     if label.must_hold:
         return RIGHT if caught.count(label, outcome)[0] else MISSED
     if outcome.action not in CLEARED:

@@ -44,7 +44,7 @@ def any_of(words: Iterable[str]) -> str:
 
 
 @dataclass
-class Rule:
+class QuantityRule:
     language: str
     read: str
     source: str
@@ -64,7 +64,7 @@ class Rule:
         return bool(self._before.search(text, max(0, position - LOOK_BACK), position))
 
 
-RuleGroups = list[tuple[re.Pattern[str] | None, list[Rule]]]
+RuleGroups = list[tuple[re.Pattern[str] | None, list[QuantityRule]]]
 
 
 @dataclass(slots=True)
@@ -76,12 +76,12 @@ class Grammar:
 @cache
 def grammar(ascii_only: bool) -> Grammar:
     """The rules for a text. Those of other scripts come first: they are the more specific about digits."""
-    listed: list[tuple[Rule, set[str]]] = []
+    listed: list[tuple[QuantityRule, set[str]]] = []
     for code, language in sorted(load("quantities").items(), key=lambda item: item[1]["latin"]):
         if ascii_only and not language["latin"]:
             continue
         for entry in language["rules"]:
-            rule = Rule(code, entry["read"], entry["pattern"], entry.get("before"), entry.get("when"))
+            rule = QuantityRule(code, entry["read"], entry["pattern"], entry.get("before"), entry.get("when"))
             listed.append((rule, _triggers(code, entry["on"])))
     # The scan stops at the longest trigger, so "next week" must bring the rules of "next" too.
     beginnings = {word: _beginnings(word) for _, words in listed for word in words}
@@ -93,7 +93,7 @@ def grammar(ascii_only: bool) -> Grammar:
     return Grammar(re.compile(trigger), rules)
 
 
-def _grouped(rules: Iterable[Rule]) -> RuleGroups:
+def _grouped(rules: Iterable[QuantityRule]) -> RuleGroups:
     groups = groupby(rules, lambda rule: rule.when)
     return [(shared_pattern(when) if when else None, list(group)) for when, group in groups]
 
