@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from functools import cache
+from itertools import accumulate, compress
+from typing import NamedTuple
 
 from askgate.languages import load
 from askgate.text.terms import is_unspaced
+from askgate.text.trie import longest_of
 
 
 class Cue(NamedTuple):
@@ -25,39 +27,41 @@ def _tags_by_phrase() -> dict[str, frozenset[str]]:
     return {phrase: frozenset(found) for phrase, found in tags.items()}
 
 
-def _longest_of(phrases: Iterable[str]) -> str:
-    """A pattern shaped as a trie: a flat alternation would try every phrase at every word."""
-    trie: dict[str, Any] = {}
-    for phrase in phrases:
-        node = trie
-        for character in phrase:
-            node = node.setdefault(character, {})
-        node[""] = {}
-
-    def pattern(node: dict[str, Any]) -> str:
-        branches = [re.escape(character) + pattern(rest) for character, rest in node.items() if character]
-        if not branches:
-            return ""
-        if len(node) == 1:
-            return branches[0]
-        return f"(?:{'|'.join(branches)}){'?' if '' in node else ''}"
-
-    return pattern(trie)
-
-
 _TAGS = _tags_by_phrase()
-_WORDS = {phrase for phrase in _TAGS if phrase[0].isalnum() and not is_unspaced(phrase)}
-# A word inside a code, a path or an address is no cue.
-_WHOLE_WORDS = rf"(?<![a-z0-9_/@'-]){_longest_of(sorted(_WORDS))}(?![a-z0-9_/@']|\.[a-z])"
-_SIGNS = sorted(_TAGS.keys() - _WORDS)
-_ASCII_CUE = re.compile(f"{_WHOLE_WORDS}|{_longest_of(sign for sign in _SIGNS if sign.isascii())}")
-_ANY_CUE = re.compile(f"{_WHOLE_WORDS}|{_longest_of(_SIGNS)}")
+_TOKEN = re.compile(r"([^ ](?:(?<=[a-z0-9])[a-z0-9_/@']*+)?+)")
+
+
+def _phrases_by_opening() -> dict[str, list[str]]:
+    phrases: dict[str, list[str]] = {}
+    for phrase in _TAGS:
+        if opening := _TOKEN.match(phrase):
+            phrases.setdefault(opening[0], []).append(phrase)
+    return phrases
+
+
+_PHRASES = _phrases_by_opening()
+
+
+@cache
+def _opened_by(token: str) -> re.Pattern[str]:
+    """Compiled on first use: one pattern for all cues would take longer than the rest of a first check."""
+    words = {phrase for phrase in _PHRASES[token] if phrase[0].isalnum() and not is_unspaced(phrase)}
+    # A word inside a code, a path or an address is no cue.
+    whole_word = rf"(?<![a-z0-9_/@'-]){longest_of(words)}(?![a-z0-9_/@']|\.[a-z])"
+    signs = longest_of(set(_PHRASES[token]) - words)
+    return re.compile(f"{whole_word}|{signs}" if words else signs)
 
 
 def find_cues(folded: str, start: int = 0, end: int | None = None) -> list[Cue]:
-    pattern = _ASCII_CUE if folded.isascii() else _ANY_CUE
-    matches = pattern.finditer(folded, start, len(folded) if end is None else end)
-    return [Cue(match.start(), match.end(), _TAGS[match[0]]) for match in matches]
+    cues, stop = [], len(folded) if end is None else end
+    pieces = _TOKEN.split(folded[start:stop])
+    starts = accumulate(map(len, pieces), initial=start)
+    # Only the tokens that open a phrase reach this loop.
+    for token, at in compress(zip(pieces, starts, strict=False), map(_PHRASES.get, pieces)):
+        if at >= start and (match := _opened_by(token).match(folded, at, stop)):
+            start = match.end()
+            cues.append(Cue(at, start, _TAGS[match[0]]))
+    return cues
 
 
 def tags_of(folded: str) -> set[str]:

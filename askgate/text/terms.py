@@ -14,12 +14,17 @@ from askgate.text.folding import fold
 UNSPACED = "".join(language.get("unspaced", "") for language in load("language").values())
 LETTER = rf"[^\W_{UNSPACED}]"
 
-_SPACED_WORD = re.compile(rf"{LETTER}+(?:'[a-z]+)?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SHORTEST_ROOT = 5
 _LONGEST_ENDING = 3
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+
+
+@cache
+def _spaced_word() -> re.Pattern[str]:
+    """Compiled on first use, since a range of thousands of characters takes milliseconds."""
+    return re.compile(rf"{LETTER}+(?:'[a-z]+)?")
 
 
 @cache
@@ -50,15 +55,15 @@ def _stems(words: list[str]) -> list[str]:
 
 
 _SYNONYMS = {
-    stem: _stems([head])[0]
+    stem: head
     for cues in load("cues").values()
-    for head, others in cues["synonyms"].items()
+    for head, others in zip(_stems(list(cues["synonyms"])), cues["synonyms"].values(), strict=True)
     for stem in _stems(others.split())
 }
 
 
 def spaced_words(folded: str) -> list[str]:
-    return (_ASCII_WORD if folded.isascii() else _SPACED_WORD).findall(folded)
+    return (_ASCII_WORD if folded.isascii() else _spaced_word()).findall(folded)
 
 
 def unspaced_runs(folded: str) -> list[str]:
@@ -86,8 +91,8 @@ def terms(folded: str) -> set[str]:
 
 def term_spans(folded: str) -> dict[str, list[tuple[int, int]]]:
     """Where each term stands."""
-    words = list((_ASCII_WORD if folded.isascii() else _SPACED_WORD).finditer(folded))
-    found = list(zip(_stems([word[0] for word in words]), (word.span() for word in words), strict=True))
+    words = list((_ASCII_WORD if folded.isascii() else _spaced_word()).finditer(folded))
+    found = list(zip(_stems(list(map(re.Match.group, words))), map(re.Match.span, words), strict=True))
     for run in () if folded.isascii() else _UNSPACED_RUN.finditer(_STOP_CHARACTERS.sub(" ", folded)):
         width = min(2, len(run[0]))
         found += [(folded[i : i + width], (i, i + width)) for i in range(run.start(), run.end() - width + 1)]

@@ -35,7 +35,10 @@ def test_quantities_come_in_order_without_overlap(text, today):
 @given(texts)
 def test_the_shortcuts_that_skip_rules_change_nothing(text):
     usual = grammar(text.isascii())
-    every_rule = {word: [(None, rules) for _, rules in groups] for word, groups in usual.rules.items()}
+
+    def every_rule(word):
+        return [(None, rules) for _, rules in usual.rules(word)]
+
     with patch.object(scanner, "grammar", return_value=replace(usual, rules=every_rule)):
         expected = find_quantities(text, TODAY)
     assert find_quantities(text, TODAY) == expected

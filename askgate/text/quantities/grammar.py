@@ -7,12 +7,13 @@ match starts. Its `when` names a cheap test that neighbouring rules share, so th
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 
 from askgate.languages import load, pattern
+from askgate.text.trie import longest_of
 
 DIGITS = "0123456789"
 LOOK_BACK = 40
@@ -39,8 +40,8 @@ def just_before(name: str, text: str, position: int) -> re.Match[str] | None:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for the longest of `words`. It branches letter by letter, since `re` tries alternatives in turn."""
-    return f"(?:{_branches(sorted(words))}){_WORD_END}"
+    """A pattern for the longest of `words` that ends where a word does."""
+    return f"{longest_of(words)}{_WORD_END}"
 
 
 @dataclass
@@ -70,7 +71,7 @@ RuleGroups = list[tuple[re.Pattern[str] | None, list[QuantityRule]]]
 @dataclass(slots=True)
 class Grammar:
     trigger: re.Pattern[str]  # one character, then the trigger as group 1
-    rules: dict[str, RuleGroups]  # by trigger, in the order to try them
+    rules: Callable[[str], RuleGroups]  # of a trigger, in the order to try them
 
 
 @cache
@@ -83,11 +84,16 @@ def grammar(ascii_only: bool) -> Grammar:
         for entry in language["rules"]:
             rule = QuantityRule(code, entry["read"], entry["pattern"], entry.get("before"), entry.get("when"))
             listed.append((rule, _triggers(code, entry["on"])))
-    # The scan stops at the longest trigger, so "next week" must bring the rules of "next" too.
-    beginnings = {word: _beginnings(word) for _, words in listed for word in words}
-    rules = {word: _grouped(rule for rule, words in listed if words & starts) for word, starts in beginnings.items()}
-    latin = any_of(word for word in rules if word[0].isascii() and word[0].isalnum())
-    others = _branches(sorted(word for word in rules if not (word[0].isascii() and word[0].isalnum())))
+
+    @cache
+    def rules(trigger: str) -> RuleGroups:
+        # The scan stops at the longest trigger, so "next week" must bring the rules of "next" too.
+        starts = _beginnings(trigger)
+        return _grouped(rule for rule, words in listed if words & starts)
+
+    triggers = {word for _, words in listed for word in words}
+    latin = any_of(word for word in triggers if word[0].isascii() and word[0].isalnum())
+    others = longest_of(word for word in triggers if not (word[0].isascii() and word[0].isalnum()))
     # Starting with a set of characters lets `re` skip to the next one in a tight loop.
     trigger = rf"[^a-z0-9]({latin}|{others})" if ascii_only else rf"(?s:.)({others}|(?<![a-z0-9]){latin})"
     return Grammar(re.compile(trigger), rules)
@@ -117,6 +123,7 @@ def _written_out(code: str, name: str) -> str | None:
     return _expand(code, f"{{{name}}}") if name in language["patterns"] or name in language["words"] else None
 
 
+@cache
 def _table(code: str, name: str) -> dict[str, str]:
     table = load("quantities")[code]["words"].get(name, {})
     return {word: meaning for meaning, spellings in table.items() for word in spellings.split("|")}
@@ -134,12 +141,3 @@ def _expand(code: str, source: str) -> str:
 
 def _missing(code: str, name: str) -> list[str]:
     raise LookupError(f"languages/{code}/quantities.toml uses {name!r}. Define it under [words] or [patterns].")
-
-
-def _branches(words: list[str]) -> str:
-    tails: dict[str, list[str]] = {}
-    for word in words:
-        if word:
-            tails.setdefault(word[0], []).append(word[1:])
-    branches = [re.escape(head) + ("" if rest == [""] else f"(?:{_branches(rest)})") for head, rest in tails.items()]
-    return "|".join([*branches, ""] if "" in words else branches)

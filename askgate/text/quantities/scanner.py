@@ -50,7 +50,7 @@ def find_quantities(folded: str, today: date) -> list[Quantity]:
         if padded[start] != " " and _is_inside_code(folded, start, found):
             position = _end_of_code(folded, trigger.end() - 1)
             continue
-        read = _read_at(folded, start, language.rules[trigger[1]], today, language)
+        read = _read_at(folded, start, language.rules(trigger[1]), today, language)
         if isinstance(read, int):
             position = read
             continue
@@ -93,7 +93,7 @@ def _read_at(text: str, start: int, rules: RuleGroups, today: date, language: Gr
 def _read_next(text: str, start: int, today: date, language: Grammar) -> list[Quantity]:
     """What starts exactly at `start`, whatever stands before it."""
     trigger = language.trigger.match(" " + text[start : start + _LONGEST_TRIGGER])
-    read = _read_at(text, start, language.rules[trigger[1]], today, None) if trigger else []
+    read = _read_at(text, start, language.rules(trigger[1]), today, None) if trigger else []
     return read if isinstance(read, list) else []
 
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from functools import cache
 
-from askgate.text.quantities.grammar import meanings, shared_pattern
+from askgate.text.quantities.grammar import any_of, meanings, shared_pattern
 
 _TABLE = {
     "duration": "ms=0.001 second=1 minute=60 hour=3600 day=86400 night=86400 week=604800 month=2592000 year=31536000",
@@ -30,6 +30,7 @@ _UNITS = {
 _MULTIPLES = {"thousand": 10**3, "ten thousand": 10**4, "million": 10**6, "hundred million": 10**8, "billion": 10**9}
 # ISO 4217: the minor unit is a hundredth, except for these.
 _MINOR_UNITS = {"JPY": 1, "KRW": 1, "VND": 1}
+_TOKEN = re.compile(r"[a-z]+|\S")
 
 
 def dimension(unit: str) -> str:
@@ -70,15 +71,17 @@ def unit_named_in(folded_description: str) -> str | None:
     """The unit that a field's name or description gives its value."""
     text = folded_description.replace("_", " ")
     units = meanings("unit")
-    mentioned = shared_pattern("unit", r"(?<![a-z\d'])(?P<unit>%s)")
     if multiple := shared_pattern("multiple").search(text):
         return meanings("multiple")[multiple[0]]
     if shared_pattern("in_cents").search(text):
         return "cent"
+    if _openings().isdisjoint(_TOKEN.findall(text)):
+        return None  # the usual case, which need not compile the table of units
     for match in _stated_unit().finditer(text):
         if not shared_pattern("not_a_stated_unit").match(text, match.start("unit")):
             return units[match["unit"]]
     # Without "in" or brackets, "day" and 日 are likelier to name a date than a unit.
+    mentioned = shared_pattern("unit", r"(?<![a-z\d'])(?P<unit>%s)")
     named = {
         units[match["unit"]]
         for match in mentioned.finditer(text)
@@ -89,8 +92,13 @@ def unit_named_in(folded_description: str) -> str | None:
 
 
 @cache
+def _openings() -> frozenset[str]:
+    return frozenset(_TOKEN.findall(spelling)[0] for spelling in meanings("unit"))
+
+
+@cache
 def _stated_unit() -> re.Pattern[str]:
-    return re.compile(f"{shared_pattern('unit_intro').pattern}(?P<unit>{shared_pattern('unit').pattern})", re.ASCII)
+    return re.compile(f"{shared_pattern('unit_intro').pattern}(?P<unit>{any_of(meanings('unit'))})", re.ASCII)
 
 
 def _size(unit: str) -> Decimal:
