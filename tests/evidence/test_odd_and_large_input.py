@@ -4,10 +4,10 @@ import json
 from decimal import Decimal
 
 import pytest
-from askgate.evidence.matching import effort
 from evidence_stories import MAIL, PAY, agent, assert_clears, assert_held, check, field, result, tool
 
 from askgate.errors import LimitExceeded
+from askgate.evidence import budget
 
 LINE = {"type": "object", "properties": {"sku": {"type": "string"}, "quantity": {"type": "integer"}}}
 ORDER = tool("order", "Order goods", {"items": {"type": "array", "items": LINE}})
@@ -66,5 +66,5 @@ def test_a_long_paste_does_not_hide_the_request():
 
 @pytest.mark.parametrize("steps", range(0, 80, 4))
 def test_a_search_cut_short_never_clears_a_corrected_amount(monkeypatch, steps):
-    monkeypatch.setattr(effort, "MOST_STEPS", steps)
+    monkeypatch.setattr(budget, "MOST_STEPS", steps)
     assert_held(check(["Send Mia $80.", "Sorry, make it $60.", "Thanks."], PAY, to="Mia", amount=80), "amount")
