@@ -116,11 +116,13 @@ def read_slot_spec(name: str, description: str, parent: str = "") -> SlotSpec:
 
 
 def spec_of(tool: Tool) -> ToolSpec:
-    return read_tool_spec(tool.name, tool.description, tool.irreversible, tool.is_declared)
+    return read_tool_spec(tool.name, tool.description, tool.irreversible, tool.is_declared, tool.handoff)
 
 
 @lru_cache(maxsize=4096)
-def read_tool_spec(name: str, description: str, irreversible: bool, is_declared: bool = False) -> ToolSpec:
+def read_tool_spec(
+    name: str, description: str, irreversible: bool, is_declared: bool = False, handoff: bool | None = None
+) -> ToolSpec:
     name_terms = term_list(unpack_name(name.rpartition(".")[2]))
     opening = _first_phrase(fold(description))
     lead = term_list(opening)
@@ -138,6 +140,7 @@ def read_tool_spec(name: str, description: str, irreversible: bool, is_declared:
         *(character_terms(opening) & group("handles")),
         *(known & {*lead} if pairs else ()),
     }
+    names_staff = all(group(words) & {*name_terms, *lead} for words in ("hands_over", "staff"))
     return ToolSpec(
         verbs=frozenset(
             {*name_terms[:1], *lead[:1], *(() if known & {*name_terms[:1]} else known & {*name_terms}), *unspaced_verbs}
@@ -148,7 +151,7 @@ def read_tool_spec(name: str, description: str, irreversible: bool, is_declared:
         is_known_change=irreversible and not reads and bool(is_declared or known & {*name_terms[:2], *leading}),
         creates=bool((leading | {*name_terms}) & group("creates")),
         removes=bool(leading & group("removes")),
-        hands_over=all(group(words) & {*name_terms, *lead} for words in ("hands_over", "staff")),
+        hands_over=names_staff if handoff is None else handoff,
     )
 
 

@@ -32,6 +32,13 @@ class Tool:
     confirm: bool = False
     strict: bool = False
     is_declared: bool = False  # the host has said whether it is irreversible
+    handoff: bool | None = None  # it calls in human staff; None leaves that to its description
+
+    def as_definition(self) -> dict[str, Any]:
+        """The tool as JSON data that `read_tool` takes."""
+        hints = {"irreversible": self.irreversible, "confirm": self.confirm}
+        hints |= {} if self.handoff is None else {"handoff": self.handoff}
+        return {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
 
 
 def read_tool(tool: object) -> Tool:
@@ -163,6 +170,7 @@ def _with_hints(tool: Tool, declarations: list[object]) -> Tool:
             tool.irreversible = hints.get("irreversible", tool.irreversible)
             tool.is_declared = tool.is_declared or "irreversible" in hints
             tool.confirm = hints.get("confirm", tool.confirm)
+            tool.handoff = hints.get("handoff", tool.handoff)
     return tool
 
 

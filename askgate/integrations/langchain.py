@@ -6,7 +6,6 @@ from secrets import token_hex
 from typing import Annotated, Any, NotRequired
 
 from askgate.api import Gate
-from askgate.inputs.hints import HINTS_KEY
 from askgate.inputs.tools import read_tool
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict
@@ -141,9 +140,7 @@ def _unanswered(messages: list[Any]) -> list[ToolCall]:
 
 def _definition(tool: BaseTool) -> dict[str, Any]:
     """As JSON data, which a checkpoint can keep."""
-    read = read_tool(tool)
-    hints = {"irreversible": read.irreversible, "confirm": read.confirm}
-    return {"name": read.name, "description": read.description, "inputSchema": read.schema, HINTS_KEY: hints}
+    return read_tool(tool).as_definition()
 
 
 def _key(call: ToolCall) -> str:

@@ -9,7 +9,6 @@ from sqlalchemy import Connection, Row
 
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.inputs.constraints import same
-from askgate.inputs.hints import HINTS_KEY
 from askgate.inputs.tools import Tool
 from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
 from askgate.memory.history.transcript import Stored, as_chat, load
@@ -61,13 +60,11 @@ def _requests(connection: Connection, thread: Row[Any], transcript: list[Stored]
 
 def _inputs(request: _Request, transcript: list[Stored]) -> dict[str, Any]:
     proposal, tool = request.first.proposal, request.tool
-    definition = {"name": tool.name, "description": tool.description, "inputSchema": tool.schema}
-    hints = {HINTS_KEY: {"irreversible": tool.irreversible, "confirm": tool.confirm}}
     messages = [each.message for each in transcript if each.seq <= request.first.position]
     today = proposal.today or (messages[-1].said_on if messages else None)
     inputs = {
         "messages": [as_chat(message) for message in messages],
-        "tool": definition | hints | ({"strict": True} if tool.strict else {}),
+        "tool": tool.as_definition() | ({"strict": True} if tool.strict else {}),
         "arguments": proposal.arguments,
         "now": today and today.isoformat(),
         "facts": proposal.facts or None,

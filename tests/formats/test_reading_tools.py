@@ -79,6 +79,12 @@ def test_the_hosts_hints_beat_the_tools_annotations(place):
     assert (tool.irreversible, tool.confirm) == (True, True)
 
 
+@pytest.mark.parametrize("handoff", [True, False, None])
+def test_the_handoff_hint_is_kept_when_a_tool_is_written_out(handoff):
+    tool = read_tool({"inputSchema": SCHEMA, "x-askgate": {"handoff": handoff}})
+    assert read_tool(tool.as_definition()).handoff is handoff
+
+
 def test_an_openai_function_may_leave_out_its_parameters():
     assert fields_of({"type": "function", "function": {"name": "ping"}}) == {}
 
