@@ -23,7 +23,8 @@ def test_an_offer_that_the_user_took_is_filled():
 
 
 def test_an_offer_that_the_user_turned_down_is_not():
-    assert check([*OFFER, "No, not that one."], TABLE, "book_table").unresolved == ["restaurant_name"]
+    verdict = check([*OFFER, "No, not that one."], TABLE, "book_table")
+    assert (verdict.arguments, verdict.unresolved) == ({}, ["restaurant_name", "$action"])
 
 
 def test_a_plain_word_is_filled_with_its_quote():
