@@ -11,16 +11,16 @@ DATA = Path(__file__).parents[2] / "data"
 
 # Percent caught and passed, each about three points under what was measured. Raise them as the gate improves.
 FLOORS = {
-    "pairs.jsonl": (92, 90),
-    "pairs-hard.jsonl": (61, 89),
-    "pairs-heldout.jsonl": (85, 88),
+    "pairs.jsonl": (92, 93),
+    "pairs-hard.jsonl": (63, 90),
+    "pairs-heldout.jsonl": (86, 89),
     "paraphrases.jsonl": (80, 25),  # meant for a reader
     "reports.jsonl": (97, 97),  # so few that one miss fails
-    "seed-pairs.jsonl": (93, 87),
+    "seed-pairs.jsonl": (93, 93),
     "tuning-heldout.jsonl": (94, 95),
     "tuning-train.jsonl": (90, 94),
-    "work-pairs.jsonl": (69, 62),
-    "work-pairs-heldout.jsonl": (61, 64),
+    "work-pairs.jsonl": (74, 68),
+    "work-pairs-heldout.jsonl": (62, 64),
 }
 
 
