@@ -75,7 +75,16 @@ def tools_logging_to(log):
         """Search for hotels."""
         return ran("find_hotels", city, sort)
 
-    return [pay, close_account, find_hotels]
+    @hints(irreversible=False)
+    def list_orders() -> list:
+        """List the user's orders."""
+        return [{"order_id": "W-5521", "item": "Kettle"}, {"order_id": "W-7730", "item": "Desk lamp"}]
+
+    def cancel_order(order_id: str) -> dict:
+        """Cancel an order."""
+        return ran("cancel_order", order_id)
+
+    return [pay, close_account, find_hotels, list_orders, cancel_order]
 
 
 class Driver(Protocol):

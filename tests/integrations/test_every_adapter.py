@@ -71,6 +71,21 @@ def test_a_reply_in_words_reaches_the_model_and_supports_its_next_call(agent, st
     assert (stage.runs, "to Bob instead" in stage.seen[0]) == ([("pay", "Bob", 60)], True)
 
 
+def cancel(order_id):
+    return "cancel_order", {"order_id": order_id}
+
+
+def test_the_agent_is_told_to_look_up_what_the_user_described_and_the_user_is_not_asked(agent, stage):
+    assert agent([cancel("W-1234")], [("list_orders", {})], [cancel("W-7730")]).say("Cancel the lamp order") is None
+    assert "look" in stage.seen[0].lower()
+    assert stage.runs == [("cancel_order", "W-7730")]
+
+
+def test_the_user_is_asked_once_the_agent_repeats_an_identifier_that_it_was_to_look_up(agent, stage):
+    pause = agent([cancel("W-1234")], [cancel("W-1234")]).say("Cancel the lamp order")
+    assert ([question.id for question in pause.questions], len(stage.seen), stage.runs) == (["order_id"], 1, [])
+
+
 def test_words_in_a_form_go_to_the_model_and_never_become_the_value(agent, stage):
     driver = agent([("close_account", {"account": "A-17"})], [("close_account", {"account": "talk to a human"})])
     driver.say("Close my old account")

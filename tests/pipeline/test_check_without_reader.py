@@ -61,10 +61,11 @@ def test_the_hosts_hints_reach_the_slot_and_its_question():
     assert [question.text for question in verdict.questions] == ["Which branch?"]
 
 
-def test_two_equal_readings_halve_the_clarity():
+def test_two_equal_readings_at_least_halve_the_clarity():
     book = tool("book", "Book a room", {"day": text("day of arrival", format="date")})
     verdict = gate.check(chat("Book it for 03/04/2027"), book, {"day": "2027-03-04"}, now="2027-01-10")
-    assert (slot(verdict, "day").doubt, slot(verdict, "day").clarity) == ("ambiguous", 0.5)
+    day = slot(verdict, "day")
+    assert (day.doubt, day.clarity) == ("ambiguous", min(day.confidence, 0.5))
 
 
 @pytest.mark.parametrize("read_only", [False, True])

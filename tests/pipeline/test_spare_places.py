@@ -106,7 +106,7 @@ def test_a_later_round_has_no_rechecks():
     gate, messages = gate_with("city"), [{"role": "user", "content": SAID}]
     assert gate.check(messages, BOOK, thread="t", call_id="c").unresolved == ["day", "city"]
     messages.append({"role": "user", "content": "Let me think."})
-    assert gate.check(messages, BOOK, thread="t", call_id="c").unresolved == ["day"]
+    assert gate.check(messages, BOOK, thread="t", call_id="c").unresolved == ["day", "$action"]
 
 
 def test_settings_that_ask_less_leave_an_optional_slot_settled():
