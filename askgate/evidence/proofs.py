@@ -1,5 +1,6 @@
 """What code can prove against a value. Only the user lifts a failed proof."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from askgate.evidence.analysis import CallAnalysis
@@ -10,7 +11,7 @@ from askgate.evidence.finding import Doubt
 from askgate.evidence.grounding import fact_for, grounding_cells, in_prose
 from askgate.evidence.recognizers.names import capitalised
 from askgate.evidence.tracking.requests import asks_for
-from askgate.text.terms import group
+from askgate.text.terms import group, term_list
 
 _DESCRIBING = 2  # words beyond the tool's own, from which on the user has said which thing they mean
 
@@ -52,8 +53,10 @@ def is_findable(analysis: CallAnalysis, argument: Argument) -> bool:
     own = analysis.tool.terms | argument.spec.terms | doc.cue_terms | group("fillers") | group("handles")
     others = {term for each in analysis.arguments if each.said or each.type == "prose" for term in each.wording}
     names = (start for start, _ in capitalised(doc) if start not in analysis.taken("text", doc) and start)
-    described = (term for term in doc.terms - own - others if not term.isdigit())
-    return any(names) or len(list(described)) >= _DESCRIBING
+    described = {term for term in doc.terms - own - others if not term.isdigit()}
+    # One word is enough where it qualifies the thing itself: "the lamp order".
+    nouns = (noun for word, noun in pairwise(term_list(doc.folded)) if word in described)
+    return any(names) or len(described) >= _DESCRIBING or not argument.spec.name_terms.isdisjoint(nouns)
 
 
 def _is_binding(analysis: CallAnalysis, argument: Argument) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from askgate.evidence.consent import agreed_to
-from askgate.evidence.finding import Finding
+from askgate.evidence.finding import ActionFinding, Finding
 from askgate.gate import ACTION_PATH, Slot
 from askgate.gate.slots import SlotContext, is_same
 from askgate.gate.spoken import spoken
@@ -97,7 +97,8 @@ def _labels(finding: Finding) -> list[tuple[Any, str]]:
 def action_slot(state: CheckState, tool: Tool) -> Slot:
     """In doubt it is required and has no value, so it is asked for even where the tool is read-only."""
     description = tool.description or tool.name
-    consent, action = state.consent, state.action
+    # A refused call leaves nothing to ask about.
+    consent, action = state.consent, state.action if state.refusal is None else ActionFinding(rule=state.action.rule)
     if tool.confirm and consent is None and not (state.is_repeat or action.doubt):
         consent = agreed_to(state.conversation, tool, state.findings)
     if consent:

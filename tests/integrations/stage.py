@@ -71,14 +71,14 @@ def tools_logging_to(log):
         return ran("close_account", account)
 
     @hints(irreversible=False)
-    def find_hotels(city: str, sort: str = "name") -> dict:
+    def find_hotels(city: str, area: str = "all") -> dict:
         """Search for hotels."""
-        return ran("find_hotels", city, sort)
+        return ran("find_hotels", city, area)
 
     @hints(irreversible=False)
-    def list_orders() -> list:
+    def list_orders() -> dict:
         """List the user's orders."""
-        return [{"order_id": "W-5521", "item": "Kettle"}, {"order_id": "W-7730", "item": "Desk lamp"}]
+        return {"orders": [{"order_id": "W-5521", "item": "Kettle"}, {"order_id": "W-7730", "item": "Desk lamp"}]}
 
     def cancel_order(order_id: str) -> dict:
         """Cancel an order."""

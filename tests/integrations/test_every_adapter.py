@@ -77,7 +77,7 @@ def cancel(order_id):
 
 def test_the_agent_is_told_to_look_up_what_the_user_described_and_the_user_is_not_asked(agent, stage):
     assert agent([cancel("W-1234")], [("list_orders", {})], [cancel("W-7730")]).say("Cancel the lamp order") is None
-    assert "look" in stage.seen[0].lower()
+    assert "Look it up" in stage.seen[0]
     assert stage.runs == [("cancel_order", "W-7730")]
 
 
@@ -142,7 +142,7 @@ def test_a_call_that_reuses_an_id_gets_neither_the_old_result_nor_the_old_answer
     assert driver.resume(None).questions
     for resume in (driver.resume, driver.resume_again):
         assert resume({"amount": 60}) is None
-    assert stage.runs == [("find_hotels", "Oslo", "name")] * 2 + [("pay", "Mia", 60)]
+    assert stage.runs == [("find_hotels", "Oslo", "all")] * 2 + [("pay", "Mia", 60)]
 
 
 def test_a_call_that_was_edited_during_the_pause_is_checked_again(agent, stage):
@@ -175,9 +175,9 @@ def test_a_validation_error_is_no_evidence(agent, stage):
 
 
 def test_assumptions_come_with_the_result(agent, stage):
-    assert agent([("find_hotels", {"city": "Oslo", "sort": "rating"})]).say("Find hotels in Oslo") is None
-    assert (stage.actions, stage.runs) == (["assume"], [("find_hotels", "Oslo", "rating")])
-    assert all(words in stage.seen[0] for words in ("done", "assumed", "rating"))
+    assert agent([("find_hotels", {"city": "Oslo", "area": "harbour"})]).say("Find hotels in Oslo") is None
+    assert (stage.actions, stage.runs) == (["assume"], [("find_hotels", "Oslo", "harbour")])
+    assert all(words in stage.seen[0] for words in ("done", "assumed", "harbour"))
 
 
 @pytest.mark.parametrize(("amount", "action", "words"), [(500, "refuse", "refused"), (5000, "handoff", "take over")])

@@ -46,7 +46,7 @@ class Host:
             self.runs.append(mode)
 
         @self.server.tool(annotations=types.ToolAnnotations(read_only_hint=True))
-        def find_hotels(city: str, sort: str = "name") -> dict[str, str]:
+        def find_hotels(city: str, area: str = "all") -> dict[str, str]:
             return {"hotel": "Fjord"}
 
     async def show(self, context, params):
@@ -137,7 +137,7 @@ def test_a_cancelled_forgotten_or_empty_form_is_no_answer(host, reply):
 
 
 def test_a_read_only_annotation_lets_a_guess_run_as_an_assumption(host):
-    result = host.call("Find hotels in Oslo", "find_hotels", {"city": "Oslo", "sort": "rating"})
+    result = host.call("Find hotels in Oslo", "find_hotels", {"city": "Oslo", "area": "harbour"})
     assert (host.actions, "assumed" in result.content[-1].text) == (["assume"], True)
 
 

@@ -75,10 +75,13 @@ def test_a_guess_cannot_run_on_the_strength_of_another_value():
 
 @pytest.mark.parametrize(("words", "yes"), [("File $80 for the taxi.", "Yes"), ("报销打车费，金额80元。", "是的")])
 def test_answering_the_gates_question_clears_the_call(words, yes):
-    (question,) = check(words, {"amount": 80}, {"approved": True}).questions
+    def file_expense(amount: float):
+        """File an expense."""
+
+    call = {"tool": file_expense, "arguments": {"amount": 80}, "facts": {"approved": True}, "scope": OSLO}
+    (question,) = GATE.check(words, **call).questions
     turns = [("user", words), ("assistant", question.text), ("user", yes)]
-    messages = [{"role": role, "content": text} for role, text in turns]
-    assert check(messages, {"amount": 80}, {"approved": True}).cleared
+    assert GATE.check([{"role": role, "content": text} for role, text in turns], **call).cleared
 
 
 def test_a_fact_that_the_user_cannot_vouch_for_goes_to_a_person():
