@@ -62,3 +62,8 @@ def test_a_score_is_a_number_even_where_the_schema_takes_text():
 
 def test_an_unknown_word_does_not_replace_a_known_town():
     assert filled(["A bar in Leeds.", "What sort?", "Hmm. Negroni would be good."], CITY).get("city") != "Negroni"
+
+
+def test_a_superlative_may_open_a_name_and_a_reply_may_not():
+    assert names("Top Gear Cycles is the shop.") == ["Top Gear Cycles"]
+    assert names("No. Please try again.") == []

@@ -240,7 +240,9 @@ def _names(doc: Doc, window: Span) -> Iterator[Phrase]:
     for match in pattern("name").finditer(doc.text, *window):
         start, end = match.span()
         first, _, rest = doc.folded[start:end].partition(" ")
-        is_small = first in STOP_WORDS or any(cue.end == start + len(first) for cue in doc.cues_in(start, start + 1))
+        # A superlative describes what follows it, so it may open a name.
+        cues = (cue for cue in doc.cues_in(start, start + 1) if cue.tags.isdisjoint(("most", "least")))
+        is_small = first in STOP_WORDS or any(cue.end == start + len(first.rstrip(".")) for cue in cues)
         # Within a clause, a capital on a small word shows that it belongs: "Best Western".
         is_within = rest and first not in STOP_WORDS and count_words(doc.folded[doc.clause(start, end)[0] : start])
         is_small = is_small or pattern("placeholder").fullmatch(first) is not None
