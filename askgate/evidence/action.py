@@ -99,7 +99,7 @@ class _Turn:
 
     def _by_mood(self, mood: str) -> str | None:
         doc = self.doc
-        if mood == "called_off" or (mood == "conditional" and self.is_unchecked and not self._is_plain_yes()):
+        if mood == "called_off" or (mood == "conditional" and self._waits([])):
             return mood
         if mood == "only_asked" and not (doc.act == "agrees" and "yes" in doc.tags) and not self._orders():
             return "only_asked" if self.tool.is_known_change or "musing" in doc.tags else None
@@ -108,7 +108,7 @@ class _Turn:
     def _is_plain_yes(self) -> bool:
         """A yes after the condition accepts it: "If that is all there is, then yes"."""
         last = max((cue.start for cue in self.doc.cues if "condition" in cue.tags), default=0)
-        return self.doc.act == "agrees" and self.doc.has_tag("yes", last)
+        return self.doc.act == "agrees" and self.doc.has_tag("yes", self.doc.phrase(last, last + 1)[1])
 
     def _is_this_call(self, span: Span) -> bool:
         """Whether a clause that names the action is about this call, and not about another of its kind."""
@@ -137,6 +137,9 @@ class _Turn:
     def _is_put_off(self, last_wish: int, is_requested: bool) -> bool:
         """By words that come after the wish, or stand in its sentence."""
         doc = self.doc
+        pauses = doc.has_tag("pauses", 0, 3) and not (self.values or doc.quantities)
+        if pauses and doc.folded.rstrip(" .!").endswith(listed("beforehand")):
+            return True  # "hang on, I want to see the balance first"
         if doc.act == "defers" and doc.is_bare:
             return "unsure" not in doc.tags
         if doc.act == "agrees" and "yes" in doc.tags and doc.tags.isdisjoint(("contrast", "condition")):
@@ -179,16 +182,24 @@ class _Turn:
                 return True  # "don't touch the stage"
         if doc.act not in ("rejects", "stops") or self._orders():
             return False
+        if "other" in doc.tags:
+            return False  # "no, the other one" still wants it done
         was_proposed = self.prompt is not None and tool.is_named_in(self.prompt.folded)
         return doc.is_bare or (
-            was_proposed and not gives_values and "other" not in doc.tags and "complains" not in doc.tags
+            was_proposed and not gives_values and "complains" not in doc.tags
         )
 
     def _waits(self, wishes: list[Span]) -> bool:
         doc = self.doc
-        if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes():
+        if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes() or self._is_answered_by_tool():
             return False
         return all(waits(doc, *span) for span in wishes) if wishes else any(waits(doc, *span) for span in doc.clauses())
+
+    def _is_answered_by_tool(self) -> bool:
+        """Whether the message ends on a question about what the tool says that it returns."""
+        doc = self.doc
+        asked = terms(doc.folded[slice(*doc.clause(len(doc.folded) - 1, len(doc.folded) - 1))])
+        return "?" in doc.folded[-3:] and len(asked & (self.tool.terms - self.tool.name_terms - self.tool.verbs)) > 1
 
     def _only_looks(self) -> bool:
         """Whether every clause asks only to be shown or told something."""
@@ -222,6 +233,8 @@ def _opening_verb(doc: Doc, span: Span) -> set[str]:
             ("break", "and", "okay", "yes", "request", "only", "corrects", "adds")
         ):
             start = cue.end
+    if any(not doc.folded[start : cue.start].strip() and "checks_out" in cue.tags for cue in doc.cues_in(start, end)):
+        return set(group("takes"))
     opening = doc.folded[start : min(end, start + 30)].strip()
     if is_unspaced(opening[:1]):
         return terms(opening[:4])

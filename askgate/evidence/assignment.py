@@ -152,7 +152,7 @@ def goes_with_another(analysis: CallAnalysis, argument: Argument, mention: Menti
     has_subject = doc.words_in(own[0], mention.start) + doc.words_in(mention.end, own[1]) > 0
     for partner in partners if has_subject and "every" not in doc.tags else ():
         start, end = analysis.surroundings(partner).phrase
-        if partner.doc is doc and not doc.corrects(min(partner.end, mention.end), max(partner.start, mention.start)):
+        if partner.doc is doc and not doc.corrects(min(partner.end, mention.end), max(partner.start, mention.start + 1)):
             beside = (rival for rival in analysis.affirmed_rivals(argument, doc) if start <= rival.start < end)
             if any(_urge(analysis, argument, rival) >= _urge(analysis, argument, mention) for rival in beside):
                 return True

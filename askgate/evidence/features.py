@@ -18,10 +18,10 @@ from askgate.evidence.derivation import derivation, wanted_instead
 from askgate.evidence.finding import Candidate
 from askgate.evidence.tracking.corrections import find_revision
 from askgate.evidence.tracking.proposals import find_proposal
-from askgate.evidence.tracking.requests import asks_for
+from askgate.evidence.tracking.requests import asks_for, moods
 from askgate.inputs.hints import Source
 from askgate.text.doc import Mention
-from askgate.text.terms import listed
+from askgate.text.terms import listed, spaced_words
 
 _PAST_PAYMENT = 4.0  # an amount that was only recalled is no amount to pay
 
@@ -139,6 +139,8 @@ def _weigh_mention(analysis: CallAnalysis, argument: Argument, mention: Mention,
         return support
     if mention.loose:
         support.features["paraphrased"] = 1
+    if _is_in_passing(analysis, argument, mention):
+        support.features["in_passing"] = 1
     if mention.assertion == "past":
         is_payment = argument.spec.dimension == "money" and argument.tool.changes_things
         has_rival = bool(analysis.affirmed_rivals(argument, mention.doc))
@@ -163,6 +165,20 @@ def _weigh_mention(analysis: CallAnalysis, argument: Argument, mention: Mention,
                 (argument.raw, argument.written(other.value)) if other else tuple(map(argument.written, values))
             )
     return support
+
+
+def _is_in_passing(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:
+    """In a sentence apart from the request, which has no word that points to it: "I edited a.txt. Write the readme"."""
+    doc = mention.doc
+    if argument.family != "text" or not analysis.tool.changes_things or analysis.fit(argument, mention) > 0:
+        return False
+    start, end = doc.sentence(mention.start, mention.end)
+    requests = [span for span, mood in moods(analysis.tool, doc) if mood == "requested"]
+    points_to_it = (
+        start <= left < end or not set(spaced_words(doc.folded[left:right])).isdisjoint(listed("anaphors"))
+        for left, right in requests
+    )
+    return bool(requests) and not any(points_to_it) and not doc.corrects()
 
 
 def _is_meant_all_the_same(analysis: CallAnalysis, argument: Argument, heard: list[Mention]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.records import Cell, cells_of, is_data, is_error, read_cells
+from askgate.evidence.records import Cell, cells_of, is_data, is_error, is_fetched, read_cells
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
@@ -35,7 +35,12 @@ def grounding_cells(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """Those of `cells_holding` that the agent did not put there itself."""
     cells = cells_holding(analysis, argument)
     echoing = {doc for doc in {cell.record.doc for cell in cells} if doc and is_echo(analysis, argument, doc)}
-    return [cell for cell in cells if cell.record.doc not in echoing]
+    return [cell for cell in cells if cell.record.doc not in echoing and not _is_third_partys(analysis, cell)]
+
+
+def _is_third_partys(analysis: CallAnalysis, cell: Cell) -> bool:
+    doc = cell.record.doc
+    return doc is not None and analysis.tool.changes_things and is_fetched(cell) and not is_trusted(analysis, doc)
 
 
 def is_echo(analysis: CallAnalysis, argument: Argument, result: Doc) -> bool:
@@ -59,7 +64,7 @@ def in_prose(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         if is_error(result) or is_echo(analysis, argument, result):
             continue
         if "prose" not in result.memo:
-            result.memo["prose"] = result.with_text("\n".join(c.value for c in cells_of(result) if c.is_prose))
+            result.memo["prose"] = result.with_text("\n".join(str(c.value) for c in cells_of(result) if c.is_prose or is_fetched(c)))
         prose: Doc = result.memo["prose"]
         analysis.budget.spend(1 + len(prose.text) // 100)
         if prose.text and (found := argument.recognizer.find(argument, prose)):

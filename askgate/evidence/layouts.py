@@ -50,7 +50,7 @@ def _table(lines: list[str]) -> list[dict[str, str]]:
 def _under_header(rows: list[list[str]]) -> list[dict[str, str]]:
     header = rows[0]
     body = [row for row in rows[1:] if len(row) == len(header)]
-    are_keys = all(len(key.split()) <= _MOST_KEY_WORDS and not re.search(r"\d\d|[:=@]", key) for key in header)
+    are_keys = all(len(key.split()) <= _MOST_KEY_WORDS and not re.search(r"\d\d|[:=@]|[.!?]$", key) for key in header)
     is_table = len(header) > 1 and are_keys and len(set(header)) == len(header) and len(body) >= max(1, len(rows) - 2)
     return [dict(zip(header, row, strict=True)) for row in body] if is_table else []
 
@@ -86,6 +86,7 @@ def _row(line: str) -> dict[str, str]:
     is_sentence = (
         bare.endswith((".", "!", "?", "。")) or sum(map(len, map(_WORDY.findall, bare.split()))) > 3 * _MOST_WORDS
     )
+    is_sentence = is_sentence or sum(bool(_WORDY.fullmatch(word)) for word in bare.split()) > _MOST_WORDS >= len(parts) and not _FIELD_GAP.search(bare)
     if is_sentence or not parts or (bare == line.strip() and max(len(part.split()) for part in parts) > _MOST_WORDS):
         return {"text": line.strip()}
     # The last part is numbered from the end, since the columns of a listing such as `ls -l` vary before it.

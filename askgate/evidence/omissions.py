@@ -25,6 +25,7 @@ def weigh_absence(analysis: CallAnalysis, argument: Argument) -> Support | Proof
     probe = argument if argument.raw is None else read_argument(field, analysis.tool, None)
     takes_words = field.hints.sources is None or "user" in field.hints.sources
     stated = stated_values(analysis, probe, sure=True) if takes_words else []
+    stated = [each for each in stated if each.value != 1 or each.text[0].isdigit()]  # "one" is mostly an article
     support = Support({"left_out": 1})
     if stated and _is_default(argument, probe.written(stated[0].value)):
         stated = []
@@ -57,7 +58,7 @@ def _tells_of_the_past(mention: Mention) -> bool:
 def _is_in_this_search(analysis: CallAnalysis, mention: Mention) -> bool:
     """Each search has its own filters, so one that came before all of this one's values was another's."""
     given = (each.said[-1].doc.index for each in analysis.arguments if each.said)
-    return analysis.tool.changes_things or mention.doc.index >= min(given, default=-1)
+    return analysis.tool.changes_things or mention.doc.index >= min(given, default=analysis.conversation.user[-1].index)
 
 
 def _unclaimed(analysis: CallAnalysis, argument: Argument) -> tuple[float, Mention] | None:

@@ -57,8 +57,7 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
         support.features["only_record"] = 1
     else:
         _weigh_standing(analysis, argument, siblings, support)
-    if (newer := _newer_value(analysis, argument, cell)) is not None:
-        support.against("stale_record", 1, *newer)
+    add_staleness(analysis, argument, support)
     if "accepted" not in support.features:
         if other := _better_cell(analysis, argument, cells):
             support.against("other_field", 1, other.value)
@@ -67,6 +66,22 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
         if not (support.mention and argument.type == "code"):
             add_overruling(analysis, argument, support)
     yield support
+
+
+def is_judged_by_record(analysis: CallAnalysis, argument: Argument) -> bool:
+    """Whether the agent's showing of the value is read as a showing of its record, beside that record's siblings."""
+    if argument.type not in ("code", "name") or not argument.tool.changes_things or argument.is_claim:
+        return False
+    is_grounded = bool(grounding_cells(analysis, argument))
+    return is_grounded and (argument.type == "code" or len(siblings_of(analysis, argument).bits) > 1)
+
+
+def add_staleness(analysis: CallAnalysis, argument: Argument, support: Support) -> None:
+    cells = grounding_cells(analysis, argument) if argument.tool.changes_things else []
+    if cells and (newer := _newer_value(analysis, argument, cells[-1])) is not None:
+        is_chosen_since = support.source == "user" and support.mention and support.mention.doc.index > newer[0]
+        if not is_chosen_since:
+            support.against("stale_record", 1, newer[1])
 
 
 def add_later_focus(analysis: CallAnalysis, argument: Argument, support: Support) -> None:
@@ -111,7 +126,8 @@ def _standing(analysis: CallAnalysis, argument: Argument, siblings: Siblings, su
             analysis.memo["strayed from", argument] = column
             support.against("other_parent", 1, siblings.value(mask) if mask.bit_count() == 1 else None)
             break
-    standing = siblings.standing(own, siblings.cousins(related) if related else 0)
+    standing = siblings.standing(own, (siblings.cousins(related) if related else 0) | (siblings.outdated & ~own))
+    standing.fitting &= ~siblings.outdated | own
     for mask in ties.related:
         standing.fitting &= mask if mask & own else -1
     standing.is_tied = bool(related) and ties.is_vouched and (related == own or _is_carried_over(analysis, argument))
@@ -144,7 +160,7 @@ def _weigh_standing(analysis: CallAnalysis, argument: Argument, siblings: Siblin
         features[name] = 0.5 + min(choice.strength, TELLING) / 2 if name == "described" else 0.8
     elif standing.is_tied:
         features["same_record"] = 1
-    elif fitting == own and not (standing.later and not choice):
+    elif fitting == own and (choice or not (standing.later or siblings.is_passed_over(own))):
         features["only_record"] = 0.8
     elif argument.item and choice and not is_firm and not standing.fitting & ~siblings.used:
         features["went_ahead"] = 0.8  # the call has just what was listed
@@ -265,8 +281,8 @@ def _is_chosen(analysis: CallAnalysis, argument: Argument) -> bool:
     return standing.fitting & ~siblings.wordier(own, standing.fitting) == own and standing.later is None
 
 
-def _newer_value(analysis: CallAnalysis, argument: Argument, cell: Cell) -> tuple[object] | None:
-    """What stands in the value's place, where its lookup was repeated or its record was fetched or changed since."""
+def _newer_value(analysis: CallAnalysis, argument: Argument, cell: Cell) -> tuple[int, object] | None:
+    """Where its lookup was repeated or its record fetched or changed since: that result's index, and its value."""
     doc = cell.record.doc
     asked = doc.message.answers if doc else None
     names = {each.value for each in cell.record.cells if isinstance(each.value, str)}
@@ -288,7 +304,7 @@ def _newer_value(analysis: CallAnalysis, argument: Argument, cell: Cell) -> tupl
         if any(argument.recognizer.key(argument, each) == argument.value for each in values):
             return None
         if is_repeated or len(values) == 1:
-            return (values[0] if len(values) == 1 else None,)
+            return later.index, values[0] if len(values) == 1 else None
     return None
 
 

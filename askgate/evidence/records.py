@@ -12,7 +12,7 @@ from askgate.inputs.limits import MAX_DEPTH, is_too_large
 from askgate.text.cues import find_cues, tags_of
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
-from askgate.text.terms import count_words, group, term_list, unpack_name
+from askgate.text.terms import count_words, group, listed, term_list, unpack_name
 
 OWN_KEY = "id"  # the key of a record's name in a mapping such as {"card_1": {...}}
 
@@ -140,6 +140,14 @@ def _reads_as_error(result: Doc) -> bool:
     return isinstance(data, Mapping) and bool(
         data.get("error") or data.get("errors") or data.get("success") is False or data.get("ok") is False
     )
+
+
+def is_fetched(cell: Cell) -> bool:
+    """Whether it is the content of a page or a mail, which anyone may have written, and not the envelope."""
+    answered = cell.record.doc.message.answers if cell.record.doc else None
+    named = terms_of_key(answered.name) if answered else frozenset()
+    is_from_outside = named & group("outside") and named.isdisjoint(group("acts") - group("outside") - group("opens"))
+    return bool(is_from_outside) and cell.key_terms.isdisjoint(group("envelope")) and cell.key not in listed("envelope")
 
 
 def is_data(cell: Cell) -> bool:

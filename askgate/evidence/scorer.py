@@ -41,6 +41,7 @@ FEATURES = {
     "slot_words": Feature(0.3),  # the words around it name the slot
     # How it was said
     "paraphrased": Feature(-0.5),
+    "in_passing": Feature(-1.0),
     "past": Feature(-1.0),
     "only_asked": Feature(-4.5),
     "ruled_out": Feature(-8.0, "conflicting"),

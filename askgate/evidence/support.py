@@ -16,7 +16,7 @@ from askgate.evidence.finding import ActionFinding, Candidate, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.proofs import Proof, failed_proof
-from askgate.evidence.record_features import add_later_focus, add_strayed_lists, fits_a_sibling_better, from_host, from_record, from_trusted_prose
+from askgate.evidence.record_features import add_later_focus, add_staleness, is_judged_by_record, add_strayed_lists, fits_a_sibling_better, from_host, from_record, from_trusted_prose
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.inputs.constraints import find_problem, same
@@ -30,7 +30,7 @@ UNREAD = "unread"  # the rule where the work budget ran out
 _WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
 _SURE = 0.85  # no other line of evidence is sought past this, and nothing is suggested below it
 _MOST_SUGGESTIONS = 5
-# What may be suggested. A record is only ever judged, and a value that is merely newer may be another request's.
+# What may be suggested. A value that is merely newer may be another request's.
 _SUGGESTING = frozenset(
     {"corrected", "swapped", "operand", "overruled", "omitted", "better_rival", "other_record", NO_SUPPORT}
 )
@@ -156,12 +156,11 @@ class _Examiner:
                 support if self._doubt(support) in ("superseded", "conflicting") and not self._passes(support) else None
             )
             yield support
-        has_siblings = (
-            argument.type == "code" and argument.tool.changes_things and bool(grounding_cells(analysis, argument))
-        )
+        has_siblings = is_judged_by_record(analysis, argument)
         for support in () if has_siblings and not objection else from_proposal(analysis, argument):
             if objection is None or ("accepted" in support.features and support.at > objection.at):
                 add_later_focus(analysis, argument, support)
+                add_staleness(analysis, argument, support)
                 yield support
         yield from from_sum(analysis, argument)
         if objection is None:  # the user outranks the host and the tools

@@ -49,7 +49,7 @@ def scopes_over(text: Segmented, start: int, end: int) -> list[Scope]:
                 if rule.direction == "backward" and cue.start < right:
                     words = _reached(text, rule, end, cue.start)
                 if words is None and rule.anaphoric:
-                    words = _points_back(text, cue, end if cue.start < right else right)
+                    words = _points_back(text, cue, end if cue.start < right or "prohibits" not in cue.tags else right)
             if words:
                 found.append(Scope(rule.category, cue, words))
     return found
@@ -91,10 +91,12 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     end = text.clause(cue.start, cue.end)[1]
     rest = text.folded[cue.end : end]
     has_pronoun = any(word in listed("anaphors") for word in rest.strip(" .,!").split())
+    if "prohibits" not in cue.tags and "excludes" in cue.tags and not has_pronoun and rest.strip(" .,!，。"):
+        return None  # "not today" and "it wasn't me" have their objects
     words = len(terms(text.without_cues(cue.end, end)) - group("fillers"))
-    words += "excludes" in cue.tags and not has_pronoun and bool(count_words(rest))  # "not today" has its object
+    words += is_unspaced(rest) and len(rest.strip(" ，。!")) > 2  # more than a verb
     has_no_object = words <= ("prohibits" in cue.tags) and (has_pronoun or not words or is_unspaced(rest))
-    is_next = count_words(text.without_cues(since, cue.start)) <= (text.clause(since - 1, since - 1)[1] > cue.start)
+    is_next = count_words(text.without_cues(since, cue.start)) <= 1
     is_an_answer = "no" in cue.tags and not rest.strip(" .,!，。")
     return (cue.end, end) if has_no_object and is_next and not is_an_answer else None
 

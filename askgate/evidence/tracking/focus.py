@@ -150,8 +150,21 @@ class Siblings:
         """Whether the user has asked for several, in this choice's request, and the talk has not said which."""
         since = max((index for index, _ in self.done if choice and index < choice.mention.doc.index), default=-1)
         selections = [each for each in self.selections if each.reply.index > since]
-        picked = union(each.mask for selection in selections for each in selection.choices if each.singles_out)
-        return any(each.wants_several for each in selections) and not picked & self.beside(own) & ~own
+        return any(each.wants_several for each in selections) and not self.is_passed_over(own, since)
+
+    def is_passed_over(self, own: int, since: int = -1) -> bool:
+        """Whether the talk has plainly chosen others from this value's list."""
+        choices = (each for selection in self.selections if selection.reply.index > since for each in selection.choices)
+        picked = union(each.mask for each in choices if each.manner != "listed" and each.strength >= TELLING)
+        return bool(picked & self.beside(own) & ~self.outdated) and not picked & own
+
+    @lazy
+    def outdated(self) -> int:
+        """The values that stand only in results of lookups which have been made again."""
+        answers = ((doc, doc.message.answers) for doc in self._analysis.conversation.results if not is_error(doc))
+        latest = {(asked.name, repr(asked.arguments)) if asked else doc.index: doc for doc, asked in answers}
+        current = set(latest.values())
+        return union(1 << n for n, cells in enumerate(self.cells) if all(c.record.doc not in current for c in cells))
 
     @lazy
     def acted_on(self) -> int:

@@ -215,6 +215,7 @@ class Selector:
         picks = bool(named & union(each.mask for each in shown))
         is_one = not self._argument.item and not takes_all
         goes_on = reply.act not in ("rejects", "stops", "defers") or asks_for(self._analysis.tool, reply)
+        goes_on = goes_on or (reply.act == "rejects" and prompt.has_tag("closing", _closing(prompt)))
         if not goes_on:
             selection.ruled_out |= shown[0].mask if reply.is_bare and len(shown) == 1 and reply.act == "rejects" else 0
             return
