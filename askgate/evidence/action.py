@@ -175,19 +175,22 @@ class _Turn:
             )
             if "undoes" in cue.tags and is_ours and not doc.words_in(start, cue.start):
                 return True
-        nouns = {term for each in self.analysis.arguments[:_MOST_ARGUMENTS] if each.raw is not None for term in each.spec.name_terms}
+        nouns = {
+            term
+            for each in self.analysis.arguments[:_MOST_ARGUMENTS]
+            if each.raw is not None
+            for term in each.spec.name_terms
+        }
         for cue in doc.cues if "prohibits" in doc.tags and not self._orders() else ():
             verb, *rest = term_list(doc.folded[cue.end : doc.clause(cue.start, cue.end)[1]])[:2] or [""]
             if "prohibits" in cue.tags and verb in group("meddles") and (nouns | tool.name_terms).intersection(rest):
                 return True  # "don't touch the stage"
         if doc.act not in ("rejects", "stops") or self._orders():
             return False
-        if "other" in doc.tags:
+        if "other" in doc.tags or "reverts" in doc.tags:
             return False  # "no, the other one" still wants it done
         was_proposed = self.prompt is not None and tool.is_named_in(self.prompt.folded)
-        return doc.is_bare or (
-            was_proposed and not gives_values and "complains" not in doc.tags
-        )
+        return doc.is_bare or (was_proposed and not gives_values and "complains" not in doc.tags)
 
     def _waits(self, wishes: list[Span]) -> bool:
         doc = self.doc

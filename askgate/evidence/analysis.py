@@ -89,7 +89,9 @@ class CallAnalysis:
             found = self.memo[key] = self._unused(argument, doc)
         self.budget.spend(1 + len(found))
         if found and argument.type == "name" and argument.raw is not None:  # "the Marriott" is the same hotel
-            found = [rival for rival in found if not terms(rival.doc.folded[rival.start : rival.end]) < argument.wording]
+            found = [
+                rival for rival in found if not terms(rival.doc.folded[rival.start : rival.end]) < argument.wording
+            ]
         if found and argument in self._heard:
             spread = [own for own in self.mentions(argument, doc) if _is_spread(own)]
             return [rival for rival in found if not any(map(rival.overlaps, spread))] if spread else found

@@ -62,7 +62,11 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
     if scope.category == "removed":
         return not tool.removes and (tool.changes_things or not follows)
     if scope.category == "spared":
-        spares = tool.removes or (follows and "kept" in cue.tags and tool.changes_things) or (argument.in_list and doc.corrects())
+        spares = (
+            tool.removes
+            or (follows and "kept" in cue.tags and tool.changes_things)
+            or (argument.in_list and doc.corrects())
+        )
         return spares and not tool.is_named_in(doc.folded[slice(*scope.words)])
     if scope.category == "faulted":
         # A faulty thing may be what the request is about; a faulty day or amount is ruled out.

@@ -100,7 +100,7 @@ def fits_elsewhere(analysis: CallAnalysis, argument: Argument, mention: Mention)
 
 
 def better_rival(analysis: CallAnalysis, argument: Argument, mention: Mention) -> tuple[float, Mention | None]:
-    """A value in the same message, unused by the call, that the wording ties to this slot more clearly; and by how much."""
+    """An unused value in the same message that the wording ties to this slot more clearly, and by how much."""
     best: tuple[float, Mention | None] = (0.0, None)
     doc = mention.doc
     if argument.in_list or not (argument.type != "name" or argument.tool.changes_things or argument.spec.role):
@@ -152,7 +152,9 @@ def goes_with_another(analysis: CallAnalysis, argument: Argument, mention: Menti
     has_subject = doc.words_in(own[0], mention.start) + doc.words_in(mention.end, own[1]) > 0
     for partner in partners if has_subject and "every" not in doc.tags else ():
         start, end = analysis.surroundings(partner).phrase
-        if partner.doc is doc and not doc.corrects(min(partner.end, mention.end), max(partner.start, mention.start + 1)):
+        if partner.doc is doc and not doc.corrects(
+            min(partner.end, mention.end), max(partner.start, mention.start + 1)
+        ):
             beside = (rival for rival in analysis.affirmed_rivals(argument, doc) if start <= rival.start < end)
             if any(_urge(analysis, argument, rival) >= _urge(analysis, argument, mention) for rival in beside):
                 return True
@@ -284,4 +286,5 @@ def _are_alike(argument: Argument, peer: Argument) -> bool:
     if argument.type == "code":
         return outline(argument.text) == outline(peer.text)
     are_proper = str(argument.raw).istitle() and str(peer.raw).istitle() and argument.tool.changes_things
+    are_proper = are_proper and argument.takes_same_sort(peer) and argument.wording.isdisjoint(peer.wording)
     return argument.type == "label" or are_proper or argument.spec.head == peer.spec.head

@@ -203,10 +203,10 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     said = list(_said(analysis, argument))
     spans = [(length, each) for each in reversed(said) if (length := _length(argument, each.quantity))][:_MOST_OPERANDS]
     for doc in analysis.conversation.user[-_RECENT_MESSAGES:] if argument.type == "date" else ():
-        steps = (
+        days = (
             (timedelta(days=1 if "day_after" in cue.tags else -1), cue) for cue in doc.cues if cue.tags & _A_DAY_AWAY
         )
-        spans += [(step, Mention(doc, cue.start, cue.end)) for step, cue in steps]
+        spans += [(step, Mention(doc, cue.start, cue.end)) for step, cue in days]
     if not spans:
         return None
     starts = [

@@ -21,7 +21,7 @@ from askgate.evidence.tracking.proposals import find_proposal
 from askgate.evidence.tracking.requests import asks_for, moods
 from askgate.inputs.hints import Source
 from askgate.text.doc import Mention
-from askgate.text.terms import listed, spaced_words
+from askgate.text.terms import group, listed, spaced_words
 
 _PAST_PAYMENT = 4.0  # an amount that was only recalled is no amount to pay
 
@@ -99,6 +99,26 @@ def from_sum(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
         end = len(mention.doc.text)
         add_revision(analysis, argument, support, Mention(mention.doc, end, end))
         yield support
+
+
+def from_answer(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
+    """A search's heading, where the user answered a question about it in words of their own: "Music" for a concert."""
+    if analysis.tool.changes_things or argument.type not in ("label", "name") or argument.spec.sorts:
+        return
+    if not (argument.field.options or argument.spec.name_terms & group("headings")):
+        return
+    user = analysis.conversation.user
+    if any(analysis.affirmed_rivals(argument, doc) for doc in user) if argument.field.options else False:
+        return
+    used = {term for each in analysis.arguments if each.said for term in each.wording}
+    about = analysis.own_terms(argument) | (group("headings") if argument.spec.terms & group("headings") else set())
+    for doc in reversed(user):
+        prompt = analysis.conversation.prompt_for(doc)
+        was_asked = prompt and "?" in prompt.folded and (about & prompt.terms or analysis.mentions(argument, prompt))
+        rest = doc.terms - used - doc.cue_terms - analysis.tool.terms - group("reads") - group("fillers")
+        if was_asked and doc.act != "delegates" and any(term.isalpha() for term in rest):
+            yield Support({"own_work": 1, "paraphrased": 1}, at=doc.index)
+            return
 
 
 def add_revision(analysis: CallAnalysis, argument: Argument, support: Support, since: Mention) -> None:

@@ -64,7 +64,9 @@ def in_prose(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         if is_error(result) or is_echo(analysis, argument, result):
             continue
         if "prose" not in result.memo:
-            result.memo["prose"] = result.with_text("\n".join(str(c.value) for c in cells_of(result) if c.is_prose or is_fetched(c)))
+            result.memo["prose"] = result.with_text(
+                "\n".join(str(c.value) for c in cells_of(result) if c.is_prose or is_fetched(c))
+            )
         prose: Doc = result.memo["prose"]
         analysis.budget.spend(1 + len(prose.text) // 100)
         if prose.text and (found := argument.recognizer.find(argument, prose)):

@@ -14,8 +14,8 @@ from askgate.evidence.reference import CLEAR, IDENTIFYING, TELLING, members
 from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
 from askgate.evidence.tracking.requests import finished_between
 from askgate.inputs.fields import Keys
-from askgate.text.doc import Mention
 from askgate.text.cues import tags_of
+from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import outline
 from askgate.text.terms import group, terms, unpack_name
@@ -101,7 +101,9 @@ def fits_a_sibling_better(analysis: CallAnalysis, argument: Argument, support: S
         return False
     siblings, doc = siblings_of(analysis, argument), support.mention.doc
     own, said = siblings.bits[argument.value], terms(doc.folded[support.mention.start : support.mention.end])
-    others = (terms(fold(str(siblings.value(bit)))) for bit in islice(siblings.bits.values(), _MOST_OPTIONS) if bit != own)
+    others = (
+        terms(fold(str(siblings.value(bit)))) for bit in islice(siblings.bits.values(), _MOST_OPTIONS) if bit != own
+    )
     return any(said <= other and len(other & doc.terms) > len(argument.wording & doc.terms) for other in others)
 
 
@@ -315,7 +317,7 @@ def _is_asked_for(analysis: CallAnalysis, argument: Argument, cells: list[Cell])
 
 
 def _better_cell(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> Cell | None:
-    """Another field of the same record that the user asked for, or that is named for this slot: the deposit, not the rent."""
+    """Another field of the record that was asked for, or is named for this slot: the deposit, not the rent."""
     said, best = analysis.conversation.user_terms, None
     in_use = {each.value for each in analysis.families[argument.family]} if not argument.in_list else set()
     for cell in cells[-4:] if not argument.in_list else ():

@@ -146,8 +146,11 @@ def is_fetched(cell: Cell) -> bool:
     """Whether it is the content of a page or a mail, which anyone may have written, and not the envelope."""
     answered = cell.record.doc.message.answers if cell.record.doc else None
     named = terms_of_key(answered.name) if answered else frozenset()
-    is_from_outside = named & group("outside") and named.isdisjoint(group("acts") - group("outside") - group("opens"))
-    return bool(is_from_outside) and cell.key_terms.isdisjoint(group("envelope")) and cell.key not in listed("envelope")
+    if named.isdisjoint(group("outside")) or named & (group("acts") - group("outside") - group("opens")):
+        return False
+    # A tool such as `find_email_address` gives an address, and no mail.
+    is_looked_up = named & group("address") or cell.key_terms <= named & group("email")
+    return not (is_looked_up or cell.key_terms & group("envelope") or cell.key in listed("envelope"))
 
 
 def is_data(cell: Cell) -> bool:

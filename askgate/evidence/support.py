@@ -11,12 +11,21 @@ from askgate.evidence.argument import TRUTH, Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.features import Support, add_overruling, add_swap, from_proposal, from_sum, from_words
-from askgate.evidence.finding import ActionFinding, Candidate, Finding
+from askgate.evidence.features import Support, add_overruling, add_swap, from_answer, from_proposal, from_sum, from_words
+from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.proofs import Proof, failed_proof
-from askgate.evidence.record_features import add_later_focus, add_staleness, is_judged_by_record, add_strayed_lists, fits_a_sibling_better, from_host, from_record, from_trusted_prose
+from askgate.evidence.record_features import (
+    add_later_focus,
+    add_staleness,
+    add_strayed_lists,
+    fits_a_sibling_better,
+    from_host,
+    from_record,
+    from_trusted_prose,
+    is_judged_by_record,
+)
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.inputs.constraints import find_problem, same
@@ -167,6 +176,7 @@ class _Examiner:
             yield from from_record(analysis, argument)
             yield from from_host(analysis, argument)
             yield from from_trusted_prose(analysis, argument)
+            yield from from_answer(analysis, argument)
             if _is_own_work(analysis, argument):
                 yield add_overruling(analysis, argument, Support({"own_work": 1}))
 
@@ -363,7 +373,7 @@ def _keep_sure_suggestions(
 def _unread(field: Field) -> Finding:
     if field.problem:
         return Finding(field, field.value, doubt="invalid", confidence=0.0, rule="schema", failed_proof=True)
-    doubt = "unsupported" if field.present else "missing"
+    doubt: Doubt = "unsupported" if field.present else "missing"
     return Finding(field, field.value, doubt=doubt, confidence=0.0, rule=UNREAD, failed_proof=field.present)
 
 

@@ -36,7 +36,8 @@ class Tool:
 
     def as_definition(self) -> dict[str, Any]:
         """The tool as JSON data that `read_tool` takes."""
-        hints = {"irreversible": self.irreversible, "confirm": self.confirm}
+        hints = {"irreversible": self.irreversible} if self.is_declared or not self.irreversible else {}
+        hints |= {"confirm": self.confirm}
         hints |= {} if self.handoff is None else {"handoff": self.handoff}
         return {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
 

@@ -106,6 +106,10 @@ class Mention:
         return self.doc.index, self.start
 
     @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
     def text(self) -> str:
         return self.doc.text[self.start : self.end]
 

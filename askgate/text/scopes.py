@@ -94,7 +94,8 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     if "prohibits" not in cue.tags and "excludes" in cue.tags and not has_pronoun and rest.strip(" .,!，。"):
         return None  # "not today" and "it wasn't me" have their objects
     words = len(terms(text.without_cues(cue.end, end)) - group("fillers"))
-    words += is_unspaced(rest) and len(rest.strip(" ，。!")) > 2  # more than a verb
+    bare = rest.strip(" ，。!")
+    words += is_unspaced(rest) and (len(bare) > 2 or bare.endswith(listed("possessive")))  # more than a verb
     has_no_object = words <= ("prohibits" in cue.tags) and (has_pronoun or not words or is_unspaced(rest))
     is_next = count_words(text.without_cues(since, cue.start)) <= 1
     is_an_answer = "no" in cue.tags and not rest.strip(" .,!，。")
@@ -104,7 +105,7 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
 def _is_in_title(text: Segmented, start: int) -> bool:
     """Within a quoted title, "not" is part of the title."""
     before = text.folded[max(0, start - _LONGEST_TITLE) : start]
-    return before.count('"') % 2 == 1 and not before.endswith('"')
+    return before.count('"') % 2 == 1 and not before.endswith('"') and not before.rpartition('"')[0][-1:].isdigit()
 
 
 def _is_in_name(text: Segmented, cue: Cue) -> bool:

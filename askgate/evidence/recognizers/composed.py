@@ -13,7 +13,7 @@ from askgate.inputs.messages import Message
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, find_whole
 from askgate.text.quantities import Quantity, dimension
-from askgate.text.terms import group, is_unspaced
+from askgate.text.terms import group, is_unspaced, listed
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
 _SHORTEST_SENTENCE = 3  # spaces
@@ -80,7 +80,8 @@ def is_composed(argument: Argument) -> bool:
     # "query" is a search phrase in one tool and SQL in the next; "content_type" is no content.
     runs_code = spec.name_terms & group("search") and (spec.terms | tool.terms) & group("program")
     is_described_so = spec.described_as in group("composed") and argument.text.count(" ") >= _SHORTEST_SENTENCE
-    return (spec.head in group("composed") or is_described_so) and not runs_code
+    is_a_person = field.name.lower().endswith(listed("doer")) and str(argument.raw).istitle()  # a reviewer, no review
+    return (spec.head in group("composed") or is_described_so) and not (runs_code or is_a_person)
 
 
 def _is_identifier(code: str) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
+from collections.abc import Hashable
 from datetime import date
 from itertools import pairwise
-from collections.abc import Hashable
 
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.recognizers.codes import CODE_SORTS
@@ -13,7 +13,7 @@ from askgate.text.doc import Doc, Mention, Span
 from askgate.text.names import is_place, lies_in
 from askgate.text.patterns import ADDRESS_DETAIL, NAME, QUOTED, STREET_ADDRESS, find_whole, stands_whole
 from askgate.text.quantities import find_quantities
-from askgate.text.terms import STOP_WORDS, count_words, group, is_unspaced, listed, terms
+from askgate.text.terms import STOP_WORDS, count_words, group, is_unspaced, listed, spaced_words, terms
 
 _PLACE_LENGTHS = (4, 3, 2)  # of a place's name in unspaced text
 _LONGEST_NAME = 40  # characters, as are the next five
@@ -24,6 +24,8 @@ _SHORTEST_ADDRESS = 6
 _BARE_ANSWER = 5
 _MOST_NAME_WORDS = 3
 _SHORTEST_RESPACED = 8  # letters
+_SHORTEST_MISTYPED = 6
+_WORD = re.compile(r"[^\W\d_]+(?:'s)?")
 _SPACING = re.compile("[ '.]")
 _MONTH = re.compile(r"\d{4}-\d\d")
 _UNSPACED_NAME = re.compile(f"[^\\s，。?!{''.join(word for word in listed('demonstratives') if len(word) == 1)}]*")
@@ -75,6 +77,8 @@ def find_name(argument: Argument, doc: Doc) -> list[Mention]:
         or _find_month(argument, doc)
         or find_reworded(argument, doc)
         or _find_shortened(argument, doc)
+        or _find_mistyped(argument, doc)
+        or _find_day(argument, doc)
         or (find_in_band(argument, doc) if argument.has_digits else [])
     )
 
@@ -92,7 +96,7 @@ def _day_in(argument: Argument) -> str | None:
 def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:
     """As "Guest House" and "guesthouse", or "King's Lynn" and "kings lynn"."""
     letters = _SPACING.sub("", argument.text)
-    if not _SHORTEST_RESPACED <= len(letters) <= _LONGEST_NAME or argument.has_digits or letters[:3] not in doc.folded:
+    if not _SHORTEST_RESPACED <= len(letters) <= _LONGEST_NAME or argument.has_digits or letters[-3:] not in doc.folded:
         return []
     if letters not in _SPACING.sub("", doc.folded):
         return []
@@ -100,6 +104,36 @@ def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:
     return [
         Mention(doc, *each.span(), argument.raw) for each in found if stands_whole(doc.folded, *each.span(), code=False)
     ]
+
+
+def _find_mistyped(argument: Argument, doc: Doc) -> list[Mention]:
+    """A name with a slip in one long word, and its other words right. One word alone may be another name."""
+    if argument.has_digits or argument.is_exact or len(argument.wording - doc.terms) != 1 or len(argument.wording) < 2:
+        return []
+    wanted = spaced_words(argument.text.replace("'", ""))
+    words = [(match[0].replace("'", ""), *match.span()) for match in _WORD.finditer(doc.folded)]
+    found = []
+    for run in zip(*(words[n:] for n in range(len(wanted))), strict=False):
+        slips = [(own, word) for own, (word, _, _) in zip(wanted, run, strict=True) if own != word]
+        if len(slips) == 1 and _is_slip(*slips[0]):
+            found.append(Mention(doc, run[0][1], run[-1][2], argument.raw, loose=True))
+    return found
+
+
+def _is_slip(word: str, typed: str) -> bool:
+    """One letter is wrong, missing, extra or out of place. The first and the last tell Mario from Maria."""
+    if min(len(word), len(typed)) < _SHORTEST_MISTYPED or (word[0], word[-1]) != (typed[0], typed[-1]):
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(word, typed) == 1
+
+
+def _find_day(argument: Argument, doc: Doc) -> list[Mention]:
+    """As "thursday", where the user wrote "thurs"."""
+    day = _day_in(argument)
+    said = (each for each in doc.quantities if each.kind == "date") if day else ()
+    return [Mention(doc, q.start, q.end, argument.raw) for q in said if str(day).startswith(doc.folded[q.start : q.end])]
 
 
 def _find_month(argument: Argument, doc: Doc) -> list[Mention]:

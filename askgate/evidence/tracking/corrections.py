@@ -255,7 +255,9 @@ def _first_value(analysis: CallAnalysis, argument: Argument, since: Mention, rev
     """The value that "go back to the first" returns to: `since`, if it is the call's."""
     named = [other for other in analysis.arguments if other.spec.name_terms & reverting.terms]
     analysis.budget.spend(len(analysis.arguments))
-    if (named and argument not in named) or find_candidates(argument, reverting):
+    given = (each for each in find_candidates(argument, reverting) if not reverting.has_tag("reverts", *each.span))
+    given = (each for each in given if not each.quantity or each.quantity.kind != "ordinal")
+    if (named and argument not in named) or any(given):
         return None
     for doc in analysis.conversation.user:
         if doc is reverting:

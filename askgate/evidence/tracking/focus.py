@@ -80,7 +80,11 @@ class Siblings:
             each.column: each for each in analysis.arguments if each.type == "code" and each.value not in self.bits
         }
         theirs = {
-            term for each in others.values() if each.has_digits for term in each.wording if term.isalpha() and "_" in each.text
+            term
+            for each in others.values()
+            if each.has_digits
+            for term in each.wording
+            if term.isalpha() and "_" in each.text
         }
         ignored = analysis.tool.verbs | group("generic") | group("fillers") | theirs
         return Pool([self._describe(cells) for cells in self.cells], ignored, analysis.budget)
@@ -196,7 +200,10 @@ class Siblings:
             if doc.role == "user" and found:
                 break
             if doc.message.answers and not is_error(doc):
-                sent = (self._argument.recognizer.key(self._argument, c.value) for c in read_cells(doc.message.answers.arguments))
+                sent = (
+                    self._argument.recognizer.key(self._argument, c.value)
+                    for c in read_cells(doc.message.answers.arguments)
+                )
                 if mask := union(self.bits.get(key, 0) for key in sent):
                     found, at = found | mask, max(at, doc.index)
         return (found, at) if found.bit_count() == 1 else (0, -1)
@@ -291,12 +298,16 @@ def _by_column(cells: list[Cell], memo: dict[Hashable, Any], columns: frozenset[
 
 def _names_a_deed(cell: Cell) -> bool:
     """An entry in a record's history does not describe it: who asks for "the refund" means no refunded order."""
-    return isinstance(cell.value, str) and cell.value.isalpha() and terms(cell.value.lower()) <= group("acts") | group("removes")
+    return (
+        isinstance(cell.value, str)
+        and cell.value.isalpha()
+        and terms(cell.value.lower()) <= group("acts") | group("removes")
+    )
 
 
 def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:
     value, key = cell.value, cell.key_terms
-    figures = [part for part in moment_in(value) if part is not None]
+    figures: list[Any] = [part for part in moment_in(value) if part is not None]
     if value is True or value == "yes":
         for term in key - group("generic") | (key & group("marks")):
             thing.add(term, weight)

@@ -102,7 +102,8 @@ def _is_offered(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
 
 def _answer(analysis: CallAnalysis, argument: Argument, offered: Doc, reply: Doc, later: Doc | None) -> Response | None:
     wants_it = asks_for(analysis.tool, reply)
-    if reply.act in ("agrees", "delegates"):
+    # To leave an admitted guess to the agent is not to say that it is right.
+    if reply.act == "agrees" or (reply.act == "delegates" and "doubts" not in offered.tags):
         # A yes to some other question is not a yes to this offer.
         about_else = later and "?" in later.folded and (analysis.tool.terms | group("takes")).isdisjoint(later.terms)
         return "accepted" if later is None else "went_ahead" if wants_it or not about_else else None
@@ -146,7 +147,11 @@ def _pick(
 def _offers_another(analysis: CallAnalysis, argument: Argument, mention: Mention, prompt: Doc) -> bool:
     if (argument.type == "number" and argument.spec.dimension != "money") or analysis.mentions(argument, prompt):
         return False
-    rivals = (each for each in analysis.rivals(argument, prompt) if prompt.is_question(each.start, each.end))
+    rivals = (
+        each
+        for each in analysis.rivals(argument, prompt)
+        if prompt.is_question(each.start, each.end) or (argument.type == "number" and "?" not in prompt.folded)
+    )
     frame = analysis.surroundings(mention).frame
     return any(argument.type != "name" or (frame and analysis.surroundings(each).frame == frame) for each in rivals)
 

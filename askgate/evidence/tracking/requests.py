@@ -34,7 +34,8 @@ def _moods(tool: ToolSpec, doc: Doc) -> Iterator[tuple[Span, Mood]]:
             continue
         verb = _verb_in(tool, doc, start, end)
         categories = {scope.category for scope in doc.scopes(*verb) if doc.words_in(*scope.words) <= 1}
-        if not categories.isdisjoint(("prohibited", "negated")):
+        is_in_a_ban = any("prohibits" in cue.tags and cue.start < verb[0] < cue.end for cue in doc.cues_in(start, end))
+        if is_in_a_ban or not categories.isdisjoint(("prohibited", "negated")):
             yield (start, end), "called_off"
         elif doc.is_inquiry(verb[0]):
             yield (start, end), "only_asked"

@@ -1,6 +1,5 @@
 """What each of the user's turns selects from a pool, by their own words or by taking up what the agent showed."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
@@ -186,12 +185,12 @@ class Selector:
                 ]
                 described.append(Referent(best, TELLING + (near.strength if near else 0), cue.start, cue.end))
         last = self._proposed or (self._focus[-1] if self._focus else 0)
-        if not ranked and (by_place or on_show) and (cue := _the_other(reply, self._nouns)):
+        if not ranked and (by_place or on_show) and (other := _the_other(reply, self._nouns)):
             # What is named beside "the other one" is what it is other than.
             passed = out | union(each.mask for each in described if each.mask.bit_count() == 1) or last
             views = (on_show, *reversed(self._shown), self._pool.everything)
             rest = next((view & ~passed for view in views if view & passed and view & ~passed), 0)
-            return [Referent(rest, TELLING, cue.start, cue.end)] if rest and passed.bit_count() <= 2 else described
+            return [Referent(rest, TELLING, other.start, other.end)] if rest and passed.bit_count() <= 2 else described
         for each in described:
             if each.mask.bit_count() > 1:
                 wants_other = reply.has_tag("other", reply.phrase(each.start, each.end)[0], each.end)
@@ -296,7 +295,11 @@ def _the_other(reply: Doc, nouns: frozenset[str]) -> Cue | None:
     """As in "no, the other one"."""
     for cue in reply.cues if "other" in reply.tags else ():
         following = term_list(reply.folded[cue.end : reply.phrase(cue.start, cue.end)[1]])[:1]
-        if "other" in cue.tags and cue.tags.isdisjoint(("adds", "new")) and set(following) <= group("fillers") | group("option") | nouns:
+        if (
+            "other" in cue.tags
+            and cue.tags.isdisjoint(("adds", "new"))
+            and set(following) <= group("fillers") | group("option") | nouns
+        ):
             return cue
     return None
 
