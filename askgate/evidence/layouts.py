@@ -86,10 +86,9 @@ def _row(line: str) -> dict[str, str]:
     is_sentence = (
         bare.endswith((".", "!", "?", "。")) or sum(map(len, map(_WORDY.findall, bare.split()))) > 3 * _MOST_WORDS
     )
-    is_sentence = (
-        is_sentence
-        or (sum(bool(_WORDY.fullmatch(word)) for word in bare.split()) > _MOST_WORDS >= len(parts)
-        and not _FIELD_GAP.search(bare))
+    is_sentence = is_sentence or (
+        sum(bool(_WORDY.fullmatch(word)) for word in bare.split()) > _MOST_WORDS >= len(parts)
+        and not _FIELD_GAP.search(bare)
     )
     if is_sentence or not parts or (bare == line.strip() and max(len(part.split()) for part in parts) > _MOST_WORDS):
         return {"text": line.strip()}

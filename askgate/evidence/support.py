@@ -11,7 +11,15 @@ from askgate.evidence.argument import TRUTH, Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
-from askgate.evidence.features import Support, add_overruling, add_swap, from_answer, from_proposal, from_sum, from_words
+from askgate.evidence.features import (
+    Support,
+    add_overruling,
+    add_swap,
+    from_answer,
+    from_proposal,
+    from_sum,
+    from_words,
+)
 from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence

@@ -7,7 +7,7 @@ from askgate.evidence.finding import Finding
 from askgate.gate import ACTION_PATH, Settings
 from askgate.modules.annotation import accept_annotations
 from askgate.modules.extraction import accept_facts
-from askgate.modules.jobs import Steps, prediction
+from askgate.modules.jobs import Job, Steps, prediction
 from askgate.modules.open_request import accept_details
 from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.reader_inputs import signature_inputs, to_extract
@@ -22,27 +22,26 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
     heard = after_rechecks(state)
     try:
         if heard.tool is None:
-            return accept_details(heard, (yield from asking(reader, reader.annotate, heard, [], meter)).annotations)
+            with reader.metered(meter):
+                return accept_details(heard, (yield question(reader, reader.annotate, heard, [])).annotations)
         irreversible = heard.tool.irreversible
         if wanted := to_extract(heard, reader):
             state, heard = (replace(each, was_extracted=True) for each in (state, heard))
-            answer = yield from asking(reader, reader.extract, heard, wanted, meter)
-            heard = accept_facts(heard, reader, wanted, answer.facts)
+            with reader.metered(meter):
+                answer = yield question(reader, reader.extract, heard, wanted)
+                heard = accept_facts(heard, reader, wanted, answer.facts)
         paths, review = reader.to_annotate(heard), irreversible and settings.review_irreversible
         if not (paths or review):
             return heard
         asked = [each for each in heard.findings if each.field.path in paths or (review and each.doubt is None)]
         action = irreversible or ACTION_PATH in paths
-        answer = yield from asking(reader, reader.annotate, heard, asked, meter, action=action)
-        return accept_annotations(heard, reader, asked, action, answer.annotations)
+        with reader.metered(meter):
+            answer = yield question(reader, reader.annotate, heard, asked, action=action)
+            return accept_annotations(heard, reader, asked, action, answer.annotations)
     except Exception as error:
         return state.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
 
 
-def asking(
-    reader: Reader, module: Any, state: CheckState, findings: list[Finding], meter: Meter, *, action: bool = False
-) -> Steps[Any]:
+def question(reader: Reader, module: Any, state: CheckState, findings: list[Finding], *, action: bool = False) -> Job:
     """What one of the reader's modules predicts about these slots."""
-    inputs = signature_inputs(state, findings, action=action) | reader.beside_inputs(state)
-    with reader.metered(meter):
-        return (yield prediction(module, inputs))
+    return prediction(module, signature_inputs(state, findings, action=action) | reader.beside_inputs(state))

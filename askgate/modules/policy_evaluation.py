@@ -136,14 +136,15 @@ class PolicyEvaluation:
         return [name for name in self._by_rules(known).missing_fields if name not in names and not specs[name].verified]
 
     def _extract(self, reader: Reader, wanted: list[str]) -> Steps[tuple[list[KnownFact], list[str]]]:
-        from askgate.modules.consultation import asking
+        from askgate.modules.consultation import question
         from askgate.modules.extraction import ignored_claims
 
         conversation = self.state.conversation
         state = as_state(conversation, [self.policy.pack.facts[name] for name in wanted])
         try:
-            answer = yield from asking(reader, reader.extract, state, state.findings, self.runner.meter)
-            claims, ignored = accept_claims(self.policy.lexicon, conversation, wanted, answer.facts)
+            with reader.metered(self.runner.meter):
+                answer = yield question(reader, reader.extract, state, state.findings)
+                claims, ignored = accept_claims(self.policy.lexicon, conversation, wanted, answer.facts)
         except Exception as error:
             return [], [f"The reader {describe_failure(error)}, so the facts are from code alone."]
         return claims, list(ignored_claims(ignored, set(wanted)))

@@ -96,3 +96,25 @@ def test_sources_hold_for_composed_text():
         body="you owe me $40",
     )
     assert_held(verdict, "body")
+
+
+def test_a_slip_in_one_long_word_of_a_name_is_the_same_name():
+    assert_clears(check("Book a table at Golden Pheasnat", TABLE, restaurant="Golden Pheasant"), restaurant="user")
+
+
+def test_a_name_with_another_ending_is_another_name():
+    assert_held(check("Send Daniela Okafor $60", PAY, to="Daniele Okafor", amount=60), "to")
+
+
+def test_a_figure_in_a_progress_report_is_no_proposal():
+    turns = ["Send Mia $45.", agent("Still working on step 60."), "Go on."]
+    assert_held(check(turns, PAY, to="Mia", amount=60), "amount")
+
+
+def test_a_search_may_file_the_users_answer_under_its_own_heading():
+    genre = field("string", "The genre", enum=["Music", "Sports"])
+    find = tool("find_events", "Find events", {"genre": genre})
+    asked = ["Find me something to do.", agent("What kind of event?")]
+    assert_clears(check([*asked, "A concert"], find, genre="Music"))
+    assert_held(check([*asked, "Sports"], find, genre="Music"), "genre")
+    assert_held(check(asked[0], find, genre="Music"), "genre")

@@ -105,7 +105,7 @@ def test_answering_one_question_does_not_confirm_the_guess_in_another():
 
 def test_a_yes_that_is_taken_back_at_once_confirms_nothing():
     said = [user("Send Mia some money"), agent("Shall I send 50?"), user("Yes"), user("No, wait")]
-    assert Gate().check(said, pay, GUESS).unresolved == ["amount"]
+    assert Gate().check(said, pay, GUESS).unresolved == ["$action", "amount"]
 
 
 def test_a_rejected_guess_is_not_offered_again_unless_the_user_comes_back_to_it():

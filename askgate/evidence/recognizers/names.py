@@ -133,7 +133,9 @@ def _find_day(argument: Argument, doc: Doc) -> list[Mention]:
     """As "thursday", where the user wrote "thurs"."""
     day = _day_in(argument)
     said = (each for each in doc.quantities if each.kind == "date") if day else ()
-    return [Mention(doc, q.start, q.end, argument.raw) for q in said if str(day).startswith(doc.folded[q.start : q.end])]
+    return [
+        Mention(doc, q.start, q.end, argument.raw) for q in said if str(day).startswith(doc.folded[q.start : q.end])
+    ]
 
 
 def _find_month(argument: Argument, doc: Doc) -> list[Mention]:

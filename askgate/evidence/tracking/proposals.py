@@ -71,6 +71,9 @@ def respond(analysis: CallAnalysis, argument: Argument, mention: Mention) -> Pro
             if response := _pick(analysis, argument, mention, spans, reply):
                 return Proposal(mention, response, reply)
         elif response := _answer(analysis, argument, offered, reply, prompt):
+            after = conversation.docs[reply.index + 1 : reply.index + 2]
+            if any(each.role == "user" and each.is_bare and each.act in ("rejects", "defers") for each in after):
+                return Proposal(mention, "declined", after[0])  # "Yes", and at once "No, wait"
             return Proposal(mention, response, reply)
     alternatives = tuple(analysis.affirmed_rivals(argument, offered)) if spans else ()
     return Proposal(mention, "undecided" if replies else "unanswered", alternatives=alternatives)
@@ -94,10 +97,11 @@ def _is_offered(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
     if doc.has_tag("limit", max(start, mention.start - _LIMIT_REACH), mention.start) and not is_limit:
         return False
     fit = analysis.fit(argument, mention)
-    counts_others = analysis.surroundings(mention).noun and not (mention.quantity and mention.quantity.unit)
-    return fit > 0 or (
-        fit == 0 and not (counts_others and argument.value < _SMALL_COUNT and not doc.is_question(start, end))
-    )
+    if fit or _unit_of(mention) or doc.is_question(start, end):
+        return fit >= 0
+    if analysis.surroundings(mention).noun and argument.value < _SMALL_COUNT:
+        return False
+    return argument.spec.dimension != "money" or "?" in doc.folded or analysis.tool.is_named_in(doc.folded)
 
 
 def _answer(analysis: CallAnalysis, argument: Argument, offered: Doc, reply: Doc, later: Doc | None) -> Response | None:
@@ -160,6 +164,8 @@ def _menu(analysis: CallAnalysis, argument: Argument, mention: Mention) -> list[
     """The items among which the value is one, or nothing where it is offered by itself."""
     doc = mention.doc
     rivals = analysis.rivals(argument, doc)
+    if argument.type == "number":  # a price is no alternative to a number of boxes
+        rivals = [each for each in rivals if _unit_of(each) == _unit_of(mention) or analysis.fit(argument, each) > 0]
     lines = _listed_items(doc)
     if own := next(((start, end) for start, end in lines if start <= mention.start < end), None):
         elsewhere = [
@@ -187,6 +193,10 @@ def _menu(analysis: CallAnalysis, argument: Argument, mention: Mention) -> list[
     in_a_row = all(doc.words_in(before[1], after[0]) == 0 for before, after in pairwise(parted))
     is_compared = in_a_row or argument.type != "name" or all(doc.quantities_in(*span) for span in items)
     return items if is_compared and not argument.item and (len(items) > 2 or doc.has_tag("and", start, end)) else []
+
+
+def _unit_of(mention: Mention) -> str | None:
+    return mention.quantity.unit if mention.quantity else None
 
 
 def _around_joints(mention: Mention, sentence: Span) -> list[Span]:
