@@ -6,12 +6,16 @@ from evidence_stories import (
     PAY,
     PAY_ZH,
     PURGE,
+    TABLE,
     agent,
+    assert_clears,
     assert_held,
     check,
+    field,
     hinted,
     result,
     system,
+    tool,
 )
 
 
