@@ -12,7 +12,8 @@ Category = Literal[
 ]
 
 _LONGEST_OPENING = 5  # characters before a question word, such as "and "
-_LONGEST_TITLE = 200  # characters
+_LONGEST_TITLE = 200  # characters, as is the next
+_LONGEST_BACK_REFERENCE = 60
 
 
 class ScopeRule(NamedTuple):
@@ -89,6 +90,8 @@ def _reached(text: Segmented, rule: ScopeRule, start: int, end: int) -> Span | N
 def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     """As in "db-02, don't restart it yet", where nothing but a verb and a pronoun follows the cue."""
     end = text.clause(cue.start, cue.end)[1]
+    if max(end - cue.end, cue.start - since) > _LONGEST_BACK_REFERENCE:
+        return None
     rest = text.folded[cue.end : end]
     has_pronoun = any(word in listed("anaphors") for word in rest.strip(" .,!").split())
     if "prohibits" not in cue.tags and "excludes" in cue.tags and not has_pronoun and rest.strip(" .,!，。"):
