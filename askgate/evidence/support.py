@@ -36,6 +36,7 @@ from askgate.evidence.record_features import (
 )
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
+from askgate.evidence.weighing import WEIGHERS
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
@@ -128,6 +129,9 @@ class _Examiner:
         if argument.raw is None or argument.type == "blank":
             return weigh_absence(analysis, argument)
         is_default = field.default is not None and same(argument.raw, field.default) and _counts(argument, "default")
+        weigher = WEIGHERS.get(argument.type)
+        if weigher and not is_default and (found := weigher(analysis, argument, self._best)):
+            return found
         if argument.type == "prose":
             return Support({"own_work": 1}, "default") if is_default else self._weigh_composed(argument)
         best = self._best(argument)

@@ -1,0 +1,13 @@
+"""How a value follows from the evidence, for the types that are built from parts and so seldom stand spelled out."""
+
+from collections.abc import Callable
+
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.features import Support
+from askgate.evidence.proofs import Proof
+
+# The last argument weighs a value as any other is weighed, be it the whole or a part. None leaves the value to it.
+Weigher = Callable[[CallAnalysis, Argument, Callable[[Argument], Support | Proof]], Support | Proof | None]
+
+WEIGHERS: dict[str, Weigher] = {}  # by the recognizer's type
