@@ -1,6 +1,6 @@
 """Times askgate's code-only check against saidso on the same calls, in one process.
 
-Usage: python benchmarks/speed.py TASKS...   (needs the `bench` extra)
+Usage: python benchmarks/speed.py [--quick] TASKS...   (needs the `bench` extra)
 """
 
 import argparse
@@ -127,6 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time askgate's code-only check against saidso.")
     parser.add_argument("tasks", nargs="+", help="task files; those tasks that propose a call are timed")
     parser.add_argument("--rounds", type=int, default=3, help="timed rounds, of which the best counts (default: 3)")
+    parser.add_argument("--quick", action="store_true", help="only compare: no large inputs and no start-up")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -136,6 +137,8 @@ def main() -> None:
     try:
         files = {path: read_calls(path) for path in options.tasks}
         compare(askgate, files, options.rounds)
+        if options.quick:
+            return
         scale(askgate, [call for calls in files.values() for call in calls], options.rounds)
     except InputError as error:
         parser.error(str(error))

@@ -16,6 +16,6 @@ class WorkBudget:
         self._left = MOST_STEPS
 
     def spend(self, steps: int = 1, text: str = "") -> None:
-        self._left -= steps + len(text) // _CHARACTERS_PER_STEP
+        self._left -= steps + len(text) // _CHARACTERS_PER_STEP if text else steps
         if self._left < 0:
             raise BudgetSpent

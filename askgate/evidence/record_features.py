@@ -254,7 +254,7 @@ def _ties(analysis: CallAnalysis, argument: Argument, siblings: Siblings) -> _Ti
         )
         for partner in islice(partners, _MOST_PARTNERS):
             mask = siblings.related_to([cell.record for cell in cells_holding(analysis, partner)])
-            if 0 < mask < siblings.pool.everything:
+            if 0 < mask < siblings.everything:
                 related[partner.column] = related.get(partner.column, 0) | mask
                 is_vouched = is_vouched or not _identifies(argument) or _is_chosen(analysis, partner)
                 # A figure is its record's, and items are their owner's. Two plain identifiers may be independent.

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from math import exp
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,14 +85,16 @@ class Scorer:
 
     def confidence(self, features: Mapping[str, float]) -> float:
         weights = self.weights
-        logit = weights[BIAS] + sum([weights[name] * value for name, value in features.items()])
+        logit = weights[BIAS] + sum(map(mul, map(weights.__getitem__, features), features.values()))
         return 1 / (1 + exp(-max(logit, -30)))
 
     def strongest(self, features: Mapping[str, float], *, against: bool) -> str:
         """The feature that says most for the value, or most against it."""
-        pulls = {name: self.weights[name] * value * (-1 if against else 1) for name, value in features.items()}
-        name = max(pulls, key=pulls.__getitem__, default=NO_SUPPORT)
-        return name if pulls.get(name, 0) > 0 and name != "paraphrased" else NO_SUPPORT
+        best, most = NO_SUPPORT, 0.0
+        for name, value in features.items():
+            if (pull := self.weights[name] * (-value if against else value)) > most:
+                best, most = name, pull
+        return NO_SUPPORT if best == "paraphrased" else best
 
 
 class Thresholds(NamedTuple):

@@ -42,7 +42,7 @@ def scopes_over(text: Segmented, start: int, end: int) -> list[Scope]:
     beyond = text.clause(right + 1, right + 1)[1] if right < len(text.folded) else right
     found = []
     for cue in text.cues_in(left, beyond):
-        for tag in () if _is_in_name(text, cue) else sorted(cue.tags & _SCOPING):
+        for tag in () if cue.tags.isdisjoint(_SCOPING) or _is_in_name(text, cue) else sorted(cue.tags & _SCOPING):
             rule, words = _RULES[tag], None
             if cue.end <= start and rule.direction == "forward":
                 words = _reached(text, rule, cue.end, start)

@@ -64,8 +64,8 @@ class Segmented:
         return self._split(self._clause_ends)
 
     def cues_in(self, start: int, end: int) -> list[Cue]:
-        cues = self.cues
-        return cues[bisect_left(cues, (start,)) : bisect_left(cues, (end,))]
+        starts = self._cue_starts
+        return self.cues[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def tags_in(self, start: int, end: int) -> set[str]:
         tags: set[str] = set()
@@ -99,6 +99,10 @@ class Segmented:
         return sentence.endswith("?") or any(
             "question" in cue.tags and cue.end >= start + len(sentence) - 1 for cue in self.cues_in(start, end)[-1:]
         )
+
+    @lazy
+    def _cue_starts(self) -> list[int]:
+        return [cue.start for cue in self.cues]
 
     @lazy
     def _starts_by_tag(self) -> dict[str, list[int]]:

@@ -3,7 +3,7 @@
 import re
 import threading
 from functools import cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from operator import add
 
 import Stemmer
@@ -18,6 +18,8 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SHORTEST_ROOT = 5
 _LONGEST_ENDING = 3
+_LONGEST_KEPT_WORD = 40
+_MOST_KEPT_WORDS = 20_000
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
@@ -74,15 +76,31 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and _UNSPACED_RUN.search(text) is not None
 
 
+def _read_terms(folded: str) -> list[str]:
+    found = _stems(list(filterfalse(_is_stop_word, spaced_words(folded))))
+    for run in unspaced_runs(folded):
+        found += map(add, run, run[1:]) if len(run) > 1 else run
+    return list(map(_SYNONYMS.get, found, found))
+
+
+class _TermsByWord(dict[str, tuple[str, ...]]):
+    """A bounded cache. A plain lookup takes half the time of a call through `lru_cache`."""
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        found = tuple(_read_terms(word))
+        if len(self) >= _MOST_KEPT_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_KEPT_WORD:
+            self[word] = found
+        return found
+
+
+_terms_of_word = _TermsByWord().__getitem__
+
+
 def term_list(folded: str) -> list[str]:
     """The terms of `folded`, without stop words; in order, where it is in one script."""
-    found = list(filterfalse(_is_stop_word, spaced_words(folded)))
-    if found:
-        found = _stems(found)
-    if not folded.isascii():
-        for run in unspaced_runs(folded):
-            found += map(add, run, run[1:]) if len(run) > 1 else run
-    return list(map(_SYNONYMS.get, found, found))
+    return [*chain.from_iterable(map(_terms_of_word, folded.split()))] if folded.isascii() else _read_terms(folded)
 
 
 def terms(folded: str) -> set[str]:

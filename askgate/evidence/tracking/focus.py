@@ -56,6 +56,7 @@ class Siblings:
         self._places: set[tuple[str, ...]] = set()  # where values stand that the call's other identifiers point to
         self.cells = list(cells.values())
         self.bits = {value: 1 << number for number, value in enumerate(cells)}
+        self.everything = (1 << len(cells)) - 1
 
     @lazy
     def used(self) -> int:
@@ -97,7 +98,7 @@ class Siblings:
         return [selector.select(reply, prompt, selector.shown_in(prompt)) for reply, prompt in prompts]
 
     def standing(self, own: int, irrelevant: int) -> Standing:
-        standing = Standing(fitting=self.pool.everything, irrelevant=irrelevant)
+        standing = Standing(fitting=self.everything, irrelevant=irrelevant)
         listed: tuple[Choice, Selection] | None = None
         for selection in reversed(self.selections):
             self._analysis.budget.spend(1 + len(selection.choices) // 32)
@@ -148,7 +149,7 @@ class Siblings:
     def cousins(self, related: int) -> int:
         """The values that stand only in the place of these, but under other parents."""
         elsewhere = union(mask for path, mask in self._paths.items() if path not in self._places)
-        return self.pool.everything & ~related & ~elsewhere
+        return self.everything & ~related & ~elsewhere
 
     def wants_several(self, own: int, choice: Choice | None) -> bool:
         """Whether the user has asked for several, in this choice's request, and the talk has not said which."""
@@ -257,18 +258,30 @@ class Siblings:
                 self._analysis.budget.spend()
                 if cell.record is not record and _names_a_deed(cell):
                     continue
-                _add_cell(thing, cell, TELLING)
+                self._add(thing, cell, TELLING)
                 # With "my floor", the user singles out the record whose floor is the one in the host's facts.
-                if any(fact.value == cell.value and fact.key_terms & cell.key_terms for fact in facts):
+                if facts and any(fact.value == cell.value and fact.key_terms & cell.key_terms for fact in facts):
                     thing.add_words(unpack_name(cell.key), TELLING)
             if record.doc and record.doc.message.answers and not record.path:
                 for cell in read_cells(record.doc.message.answers.arguments):
-                    _add_cell(thing, cell, TELLING, is_own=False)  # what it was looked up by
-            if record.parent:
-                for cell in (cell for parent in record.ancestors() for cell in parent.cells):
-                    self._analysis.budget.spend()
-                    _add_cell(thing, cell, SLIGHT / 2, is_own=False)
+                    self._add(thing, cell, TELLING, is_own=False)  # what it was looked up by
+            for parent in record.ancestors():
+                self._analysis.budget.spend(len(parent.cells))
+                for cell in parent.cells:
+                    self._add(thing, cell, SLIGHT / 2, is_own=False)
         return thing
+
+    def _add(self, thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:
+        """Each field is read once: siblings share their parents, and many of their own values."""
+        memo, key = self._analysis.memo, ("traits", cell.key, type(cell.value), str(cell.value), weight, is_own)
+        if (part := memo.get(key)) is None:
+            part = memo[key] = _traits_of(cell, weight, is_own)
+        traits = thing.traits
+        for trait, telling in part.traits.items():
+            if telling > traits.get(trait, 0):
+                traits[trait] = telling
+        if is_own:
+            thing.figures += part.figures
 
 
 def siblings_of(analysis: CallAnalysis, argument: Argument) -> Siblings:
@@ -305,17 +318,15 @@ def _names_a_deed(cell: Cell) -> bool:
     )
 
 
-def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:
-    value, key = cell.value, cell.key_terms
+def _traits_of(cell: Cell, weight: float, is_own: bool) -> Thing:
+    thing, value, key = Thing(), cell.value, cell.key_terms
     figures: list[Any] = [part for part in moment_in(value) if part is not None]
     if value is True or value == "yes":
         for term in key - group("generic") | (key & group("marks")):
             thing.add(term, weight)
     elif figures or (not key & group("identifier") and (number := as_number(value)) is not None):
-        known = len(thing.figures)
         for figure in figures or [number]:
             thing.add_figure(key, figure, weight)
-        thing.figures[known:] = thing.figures[known:] if is_own else []
         for term in key - group("generic") if is_own and not figures and number else ():
             thing.add(term, CLEAR)  # "without a change", of journeys of which some have none
         if isinstance(value, str) and value.isdigit():
@@ -329,3 +340,4 @@ def _add_cell(thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -
             f"{folded} {text[-4:]}" if text[-5:].isdigit() else folded,
             weight * (1 if count <= 1 else 0.8 if count <= _SHORT_FIELD else CLEAR),
         )
+    return thing
