@@ -4,11 +4,11 @@ from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.assignment import placed
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.specs import ToolSpec, spec_of
-from askgate.evidence.tracking.requests import asks_for, moods, waits
+from askgate.evidence.tracking.requests import asks_for, moods, opening_verb, waits
 from askgate.inputs.tools import Tool
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention, Span
-from askgate.text.terms import count_words, group, is_unspaced, listed, spaced_words, term_list, terms
+from askgate.text.terms import count_words, group, listed, spaced_words, term_list, terms, unpack_name
 
 _LONGEST_STOP = 300  # characters
 _GOING_ON = frozenset({"replaces", "change", "reverts", "request"})
@@ -65,7 +65,7 @@ class _Turn:
     def read(self) -> str | None:
         """A feature against the action, "asked_for", "inquiry", or None where the message does not tell."""
         tool, doc = self.tool, self.doc
-        if not doc.cues:
+        if not doc.cues and not self._only_tells():
             return "asked_for" if self.values and not self._only_looks() else "inquiry" if self._is_inquiry() else None
         is_about_else = _declines_something_else(tool, self.prompt, doc)
         if _stops(tool, doc) and not is_about_else:
@@ -80,13 +80,17 @@ class _Turn:
         wishes = requested or [(each.start, each.end) for each in affirmed] or self._orders()
         if self._is_put_off(max((start for start, _ in wishes), default=-1), bool(requested)):
             return "deferred"
+        if self._is_for_fewer():
+            return "unrequested"
         if requested:
             return "asked_for"
+        if self._leaves_unanswered():
+            return "deferred"
         if not is_about_else and self._is_called_off(bool(affirmed)):
             return "called_off"
         if self._waits(wishes):
             return "conditional"
-        if self._only_looks() or self._only_leads_to_a_question():
+        if self._only_looks() or self._only_leads_to_a_question() or self._only_tells():
             return "inquiry"
         agrees = doc.act == "agrees" and self.prompt and ("?" in self.prompt.folded or not is_only_thanks(doc))
         return (
@@ -104,6 +108,42 @@ class _Turn:
         if mood == "only_asked" and not (doc.act == "agrees" and "yes" in doc.tags) and not self._orders():
             return "only_asked" if self.tool.is_known_change or "musing" in doc.tags else None
         return "asked_for"
+
+    def _is_for_fewer(self) -> bool:
+        """The tool acts on everyone or everything, and the user said "just" this one."""
+        doc = self.doc
+        is_sweeping = "every" in tags_of(unpack_name(self.analysis.definition.name))
+        return is_sweeping and "every" not in doc.tags and any("only" in cue.tags and cue.start for cue in doc.cues)
+
+    def _leaves_unanswered(self) -> bool:
+        """Whether the agent has asked for leave to make this call, and got a question or a plea for staff back."""
+        doc, prompt = self.doc, self.prompt
+        if prompt is None or doc is not self.analysis.conversation.user[-1] or self.values or self._orders():
+            return False
+        at = prompt.folded.rfind("?")
+        question = prompt.folded[slice(*prompt.sentence(at, at))] if at >= 0 else ""
+        is_evaded = (doc.act == "asks" and "request" not in doc.tags) or (
+            doc.act != "agrees" and bool(doc.terms & group("staff"))
+        )
+        return is_evaded and self.is_unchecked and self.tool.is_known_change and self.tool.is_named_in(question)
+
+    def _only_tells(self) -> bool:
+        """News of someone, or a question with a detail beside it, is no wish to remove or to pay anything."""
+        doc, tool = self.doc, self.tool
+        pays = any(each.spec.dimension == "money" for each in self.analysis.families["number"])
+        is_an_answer = self.prompt is not None and "?" in self.prompt.folded
+        if not (tool.removes or pays) or is_an_answer or doc.act == "agrees" or doc.corrects():
+            return False
+        if not doc.tags.isdisjoint(("request", "withdraws", "withdrawn", "undoes", "change", "intends")):
+            return False
+        subject = next((each.end for each in self.values if each.start == 0 and not each.quantity), None)
+        verb = doc.text[subject:].split()[:1] if subject else []
+        is_news = doc.folded.partition(" ")[0] in listed("subjects") or any(
+            word.islower() and word.endswith(listed("plural")) for word in verb
+        )
+        asks = any(doc.is_inquiry(end - 1) and doc.is_question(start, end) for start, end in doc.clauses()[:20])
+        verbs = (opening_verb(doc, span) - tool.name_terms for span in self._orders())
+        return (asks or (is_news and len(doc.clauses()) == 1)) and not any(verbs)
 
     def _is_plain_yes(self) -> bool:
         """A yes after the condition accepts it: "If that is all there is, then yes"."""
@@ -128,10 +168,10 @@ class _Turn:
         return [
             span
             for span in doc.clauses()
-            if not changes.isdisjoint(_opening_verb(doc, span))
+            if not changes.isdisjoint(opening_verb(doc, span))
             or (doc.has_tag("request", *span) and not doc.is_inquiry(span[0]))
             if doc.tags_in(*span).isdisjoint(("prohibits", "defers", "keeps"))
-            and group("looks").isdisjoint(_opening_verb(doc, span))
+            and group("looks").isdisjoint(opening_verb(doc, span))
         ]
 
     def _is_put_off(self, last_wish: int, is_requested: bool) -> bool:
@@ -208,7 +248,7 @@ class _Turn:
         """Whether every clause asks only to be shown or told something."""
         doc = self.doc
         clauses = [span for span in doc.clauses()[:20] if count_words(doc.without_cues(*span))]
-        looks = [not group("looks").isdisjoint(_opening_verb(doc, span)) for span in clauses]
+        looks = [not group("looks").isdisjoint(opening_verb(doc, span)) for span in clauses]
         rest = (span for span, is_look in zip(clauses, looks, strict=True) if not is_look)
         return any(looks) and "and" not in doc.tags and all(doc.is_inquiry(end - 1) for _, end in rest)
 
@@ -226,23 +266,6 @@ class _Turn:
         doc = self.doc
         asks = doc.act == "asks" or self._ends_on_a_question()
         return (asks and "request" not in doc.tags) or self._only_looks()
-
-
-def _opening_verb(doc: Doc, span: Span) -> set[str]:
-    """The first word of a clause, past "please", "ok" and the like. An imperative has no subject before it."""
-    start, end = span
-    for cue in doc.cues_in(start, end):
-        if not doc.folded[start : cue.start].strip(" ,") and not cue.tags.isdisjoint(
-            ("break", "and", "okay", "yes", "request", "only", "corrects", "adds")
-        ):
-            start = cue.end
-    if any(not doc.folded[start : cue.start].strip() and "checks_out" in cue.tags for cue in doc.cues_in(start, end)):
-        return set(group("takes"))
-    opening = doc.folded[start : min(end, start + 30)].strip()
-    if is_unspaced(opening[:1]):
-        return terms(opening[:4])
-    words = [word for word in spaced_words(opening)[:2] if word not in listed("fillers") or word == "do"]
-    return terms(words[0]) or {words[0]} if words else set()
 
 
 def _is_own_errand(doc: Doc, at: int) -> bool:

@@ -23,6 +23,8 @@ def forbids(tool: ToolSpec, doc: Doc, scope: Scope) -> bool:
     if is_unspaced(words):
         is_general = not character_terms(words.strip()[:3]).isdisjoint(group("handles"))
         return count_words(words) <= 1 or ((is_general or tool.is_named_in(words)) and count_words(words) <= 5)
+    if words.strip().partition(" ")[0].endswith(listed("participle")) and doc.has_tag("absent", *scope.cue[:2]):
+        return not terms(words).isdisjoint(tool.verbs)  # "never used it" tells of the past
     said, verbs = term_list(words), tool.verbs | group("handles")
     if not verbs.isdisjoint(said[:2]):
         return verbs.isdisjoint(said[2:])
@@ -70,7 +72,8 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
         return spares and not tool.is_named_in(doc.folded[slice(*scope.words)])
     if scope.category == "faulted":
         # A faulty thing may be what the request is about; a faulty day or amount is ruled out.
-        return tool.changes_things and argument.family != "text"
+        is_a_remark = doc.previous is not None and len(doc.clauses()) == 1 and not tool.removes
+        return tool.changes_things and (argument.family != "text" or (is_a_remark and argument.type == "name"))
     if scope.category != "negated":
         return False
     if follows:

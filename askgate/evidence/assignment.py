@@ -8,7 +8,7 @@ from askgate.evidence.assertion import assertion_of
 from askgate.evidence.tracking.requests import current_request, moods
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
-from askgate.text.terms import group, listed, terms
+from askgate.text.terms import group, listed, spaced_words, terms
 
 _NEXT_WORD = 8  # characters
 _MOST_PARTNERS = 8
@@ -223,9 +223,20 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
     is_bracketed = doc.folded.rfind(")", 0, mention.start) < opening < mention.start - 1
     if is_bracketed or doc.has_tag("aside", *doc.sentence(mention.start, mention.end)):
         return urge - PLAIN
+    if argument.family == "text" and not urge and _is_only_told_of(mention):
+        return -PLAIN
     if doc.has_tag("copula", mention.start - _NEXT_WORD, mention.start) and not urge:
         return -NAMED
     return urge + (PLAIN if argument.family == "text" and not tags.isdisjoint(("request", "yes", "only")) else 0)
+
+
+def _is_only_told_of(mention: Mention) -> bool:
+    """The subject of a remark to which nothing points back, as in "Dana is away, so give it to Omar"."""
+    doc = mention.doc
+    start, end = doc.clause(mention.start, mention.end)
+    is_subject = not doc.words_in(start, mention.start) and doc.has_tag("copula", mention.end, mention.end + 2)
+    is_praised = not doc.tags_in(mention.end, end).isdisjoint(("yes", "okay", "request", "to_after", "from_after"))
+    return is_subject and not is_praised and set(spaced_words(doc.folded[end:])).isdisjoint(listed("anaphors"))
 
 
 def _is_anothers_share(analysis: CallAnalysis, party: Mention, amount: Mention) -> bool:

@@ -79,6 +79,11 @@ def _unclaimed_values(analysis: CallAnalysis, argument: Argument, doc: Doc) -> I
         free = [
             span for span, _ in doc.codes if span[0] not in analysis.taken("text", doc) and not doc.quantities_in(*span)
         ]
+        # Another of the call's own sort is for another call.
+        own = {
+            outline(each.text) for each in analysis.families["text"] if each.said and not analysis.tool.changes_things
+        }
+        free = [span for span in free if outline(doc.folded[slice(*span)]) not in own]
         values = [Mention(doc, *span, doc.text[slice(*span)]) for span in free]
     else:
         values = [] if argument.type == "prose" else analysis.affirmed_rivals(argument, doc)

@@ -8,14 +8,16 @@ from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.features import Support, add_overruling, add_revision
 from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_prose, in_system_prompt, is_trusted
+from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
 from askgate.evidence.reference import CLEAR, IDENTIFYING, TELLING, members
+from askgate.evidence.tracking.corrections import find_revision
 from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
 from askgate.evidence.tracking.requests import finished_between
 from askgate.inputs.fields import Keys
 from askgate.text.cues import tags_of
-from askgate.text.doc import Mention
+from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import outline
 from askgate.text.terms import group, terms, unpack_name
@@ -58,7 +60,13 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
     else:
         _weigh_standing(analysis, argument, siblings, support)
     add_staleness(analysis, argument, support)
+    shown = cell.record.doc
+    offer = find_revision(analysis, argument, Mention(shown, 0, 0)) if shown and argument.type == "number" else None
+    if offer and offer.kind == "substituted" and not argument.item:
+        support.against_mention("substituted", 1, argument, offer.mention)
     if "accepted" not in support.features:
+        if _identifies(argument) and (wish := _wish_for_the_future(analysis, cells)):
+            support.against("other_record", 1, None, wish.quote)
         if other := _better_cell(analysis, argument, cells):
             support.against("other_field", 1, other.value)
         if not _is_asked_for(analysis, argument, cells):
@@ -308,6 +316,17 @@ def _newer_value(analysis: CallAnalysis, argument: Argument, cell: Cell) -> tupl
         if is_repeated or len(values) == 1:
             return later.index, values[0] if len(values) == 1 else None
     return None
+
+
+def _wish_for_the_future(analysis: CallAnalysis, cells: list[Cell]) -> Doc | None:
+    """The request for "all future meetings" or "my next one", if all of this record's dates have passed."""
+    conversation = analysis.conversation
+    doc = conversation.user[-1] if conversation.user and conversation.dated else None
+    if doc is None or not any("next" in cue.tags and not doc.quantities_in(*cue[:2]) for cue in doc.cues):
+        return None
+    dated = (each for cell in cells for each in cell.record.all_cells() if each.key_terms.isdisjoint(group("bygone")))
+    days = [day for each in dated if (day := moment_in(each.value)[0])]
+    return doc if days and max(days) < conversation.today and analysis.tool.name_terms & group("entries") else None
 
 
 def _is_asked_for(analysis: CallAnalysis, argument: Argument, cells: list[Cell]) -> bool:

@@ -252,7 +252,7 @@ def _phrase(doc: Doc, hit: _Hit) -> Span:
 def _is_grammar(doc: Doc, start: int, end: int) -> bool:
     """The verbs of "I confirm, cancel it" describe no confirmed or cancelled booking."""
     word = doc.folded[start:end]
-    if word.isascii() and not word.endswith(listed("participle")) and doc.text[start:end].islower():
+    if word.isascii() and not word.endswith(listed("participle")) and (doc.text[start:end].islower() or not start):
         previous = doc.folded[max(0, start - 8) : start].split()[-1:]
         if terms(word) <= group("acts") | group("removes") | group("handles") and not any(
             w in listed("determiners") for w in previous

@@ -24,6 +24,7 @@ from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.proofs import Proof, failed_proof
+from askgate.evidence.recognizers.composed import placeholder_in
 from askgate.evidence.record_features import (
     add_later_focus,
     add_staleness,
@@ -41,7 +42,7 @@ from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
 from askgate.text.folding import fold
-from askgate.text.terms import group
+from askgate.text.terms import group, terms, unpack_name
 
 UNREAD = "unread"  # the rule where the work budget ran out
 
@@ -205,6 +206,9 @@ class _Examiner:
         analysis, user = self.analysis, self.analysis.conversation.user
         if analysis.tool.hands_over and argument.field.hints.sources is None:
             return Support({"own_work": 1.3})
+        gap = placeholder_in(argument)
+        if gap and not any(fold(gap) in doc.folded for doc in (*user, *analysis.conversation.results)):
+            return Proof("placeholder", objection=gap)
         for doc in user[-1:] if _counts(argument, "user") else ():
             if (found := analysis.mentions(argument, doc)) and not doc.corrects():
                 return Support({"said": 1}, "user", found[-1].text, at=doc.index)
@@ -328,6 +332,14 @@ def _is_own_work(analysis: CallAnalysis, argument: Argument) -> bool:
         return False
     if analysis.tool.changes_things and argument.type == "label" and spec.name_terms & group("classifies"):
         return True  # the user tells what happened, and the agent files it under a heading
+    entries = group("entries") & analysis.tool.name_terms
+    if (
+        analysis.tool.creates
+        and entries
+        and entries <= spec.name_terms
+        and terms(unpack_name(field.name)) & group("headings")
+    ):
+        return True  # as is the type of an event
     if analysis.tool.changes_things:
         return (
             spec.is_setting

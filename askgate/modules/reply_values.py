@@ -1,7 +1,7 @@
 """Whether the text of a reply can be a slot's value, or is only words for the agent."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 from askgate.evidence.recognizers import read_argument
@@ -9,15 +9,17 @@ from askgate.evidence.specs import read_tool_spec
 from askgate.inputs.fields import Field
 from askgate.inputs.messages import Message, without_note
 from askgate.inputs.tools import Tool
+from askgate.languages import pattern
 from askgate.text.dialogue import says_no
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.patterns import find_codes, find_whole
-from askgate.text.terms import count_words, group, is_unspaced, spaced_words, terms
+from askgate.text.terms import count_words, group, is_unspaced, listed, spaced_words, terms
 
 TextType = Literal["identifier", "name", "composed"]  # paths and addresses are identifiers
 
 _QUOTED = re.compile(r""""([^"]+)"|'([^']+)'|`([^`]+)`|“([^”]+)”|‘([^’]+)’|「([^」]+)」""")
+_INTRODUCTION = pattern("language", "introduces")
 _LEAD_IN = frozenset({"no", "corrects", "replaces"})
 _NEGATION = frozenset({"no", "excludes", "prohibits", "lacks", "withdraws"})
 _GAP = re.compile(r"[,，。!！:：] *|\. +(?![ \d])| +")  # "No. 5" and "no-reply" have none
@@ -60,8 +62,10 @@ def value_in(reply: Doc, wanted: TextType, evidence: Callable[[], Iterable[Messa
         return quoted
     if wanted == "composed":
         return reply.text
-    rest = without_lead_in(reply)
+    rest = _without_courtesies(without_lead_in(reply))
     text = rest.text
+    if _asks_for_staff(rest):
+        return None
     if wanted == "identifier" and re.search(r"\w[.!。]$", text):
         rest = rest.with_text(text := text[:-1])
     if quoted := _quoted(rest):
@@ -86,10 +90,33 @@ def option_named(reply: Doc, options: Iterable[tuple[Any, str]]) -> list[Any]:
     return [value for value, label in names if words <= terms(label) and not all(map(str.isdigit, words))]
 
 
+def option_at(reply: Doc, options: Sequence[Any]) -> list[Any]:
+    """The option whose place the reply gives, unless a number could be a value itself."""
+    are_words = len(options) > 1 and all(isinstance(each, str) and not each[:1].isdigit() for each in options)
+    return [each for place, each in enumerate(options, 1) if are_words and reply.folded.strip(_PAUSE) == str(place)]
+
+
 def counts_nothing(reply: Doc) -> bool:
     """Whether its only number is the "one" of "the other one"."""
     numbers = [terms(reply.folded[each.start : each.end]) for each in reply.quantities]
     return " " in reply.text and bool(numbers) and all(each and each <= group("fillers") for each in numbers)
+
+
+def _without_courtesies(reply: Doc) -> Doc:
+    """The "9 Elm Road" of "It's 9 Elm Road, thanks"."""
+    start, end = 0, len(reply.text)
+    for cue in reversed(reply.cues):
+        is_courtesy = "thanks" in cue.tags or reply.folded[cue.start : cue.end] in listed("courtesies")
+        if is_courtesy and not reply.text[cue.end : end].strip(_PAUSE) and reply.text[: cue.start].strip(_PAUSE):
+            end = len(reply.text[: cue.start].rstrip(_PAUSE))
+    if opening := _INTRODUCTION.match(reply.folded):
+        start = opening.end()
+    return reply.with_text(reply.text[start:end]) if start < end and end - start < len(reply.text) else reply
+
+
+def _asks_for_staff(reply: Doc) -> bool:
+    wanted = group("staff") | group("someone")
+    return not wanted.isdisjoint(reply.terms) and reply.terms <= wanted | group("hands_over")
 
 
 def _quoted(reply: Doc) -> str | None:
@@ -116,6 +143,8 @@ def _is_token(reply: Doc) -> bool:
 
 def _is_sentence(reply: Doc) -> bool:
     """Whether it answers or negates, or has function words and is not capitalised as a title is."""
+    if any("or" in cue.tags and not reply.text[cue.start].isupper() for cue in reply.cues):
+        return True
     words = [word for word in reply.text.split() if count_words(fold(word)) and word[0].isalpha()]
     if is_unspaced(reply.text):
         has_grammar = len(reply.text) > _LONGEST_UNSPACED_NAME and count_words(reply.folded) * 2 < len(reply.text)

@@ -98,7 +98,7 @@ def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
         return None  # "not today" and "it wasn't me" have their objects
     words = len(terms(text.without_cues(cue.end, end)) - group("fillers"))
     bare = rest.strip(" ，。!")
-    words += is_unspaced(rest) and (len(bare) > 2 or bare.endswith(listed("possessive")))  # more than a verb
+    words += (is_unspaced(rest) and len(bare) > 2) or bare.rstrip(".").endswith(listed("possessive"))  # an object
     has_no_object = words <= ("prohibits" in cue.tags) and (has_pronoun or not words or is_unspaced(rest))
     is_next = count_words(text.without_cues(since, cue.start)) <= 1
     is_an_answer = "no" in cue.tags and not rest.strip(" .,!，。")

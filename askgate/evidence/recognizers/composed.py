@@ -13,9 +13,13 @@ from askgate.inputs.messages import Message
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import SPACED_DIGITS, STREET_ADDRESS, find_codes, find_whole
 from askgate.text.quantities import Quantity, dimension
-from askgate.text.terms import group, is_unspaced, listed
+from askgate.text.terms import group, is_unspaced, listed, terms, unpack_name
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
+# Not an index, a link's text or a tag, which stand against other signs.
+_BRACKETED = re.compile(
+    r"(?<![A-Za-z0-9_\]$)])(?:\[|\{\{ ?|【|<(?=[A-Z]|\w+[ _]))([\w '’]{2,30}?)(?:\]| ?\}\}|】|>)(?![(\[])"
+)
 _SHORTEST_SENTENCE = 3  # spaces
 
 
@@ -75,13 +79,27 @@ def is_composed(argument: Argument) -> bool:
         return True
     if field.format or "pattern" in field.schema or "literal" in spec.named:
         return False
-    if "titled" in spec.named:
+    if "titled" in spec.named or (spec.head in group("names") and _names_an_entry(argument)):
         return tool.creates
     # "query" is a search phrase in one tool and SQL in the next; "content_type" is no content.
     runs_code = spec.name_terms & group("search") and (spec.terms | tool.terms) & group("program")
     is_described_so = spec.described_as in group("composed") and argument.text.count(" ") >= _SHORTEST_SENTENCE
     is_a_person = field.name.lower().endswith(listed("doer")) and str(argument.raw).istitle()  # a reviewer, no review
     return (spec.head in group("composed") or is_described_so) and not (runs_code or is_a_person)
+
+
+def placeholder_in(argument: Argument) -> str | None:
+    """A gap that the agent left to be filled in, such as "[Your Name]"."""
+    if not argument.tool.changes_things or (argument.spec.terms | argument.tool.terms) & group("template"):
+        return None
+    gaps = (match for match in _BRACKETED.finditer(argument.raw) if not any(map(str.isdigit, match[0])))
+    return next((gap[0] for gap in gaps if terms(unpack_name(gap[1])) & group("placeholders")), None)
+
+
+def _names_an_entry(argument: Argument) -> bool:
+    """An event's name is its title. A person's or a product's is not for the agent to word."""
+    entries = group("entries") & argument.tool.name_terms
+    return bool(entries) and argument.spec.name_terms <= entries | group("names") and len(argument.column) == 1
 
 
 def _is_identifier(code: str) -> bool:

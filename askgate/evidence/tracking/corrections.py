@@ -7,7 +7,7 @@ from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.tracking.proposals import respond
-from askgate.evidence.tracking.requests import finished_between
+from askgate.evidence.tracking.requests import asks_for, finished_between
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import find_whole
 from askgate.text.quantities import convert
@@ -123,7 +123,9 @@ def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, r
     if argument.type in ("date", "time", "label") or argument.is_address or argument.names_a_place:
         return 1 if is_cued or not rival.loose or fit > 0 else 0  # people change these just by naming another
     if argument.type == "code":  # another identifier is usually one more job
-        return 1 if is_cued else 0.4
+        is_the_only_request = asks_for(analysis.tool, doc) and not asks_for(analysis.tool, since.doc)
+        is_reopened = is_the_only_request and since.doc.role == "user" and "adds" not in doc.tags
+        return 1 if is_cued or (is_reopened and not argument.spec.role and "and" not in doc.tags) else 0.4
     if argument.type == "name":
         if is_cued:
             return 1 if fit > 0 or same_word or not new.lead - doc.cue_terms else 0
@@ -239,9 +241,12 @@ def _substitute(analysis: CallAnalysis, argument: Argument, since: Mention, repl
         if fit < 0 or rival.loose or any(analysis.fit(peer, rival) >= fit for peer in peers):
             continue
         same_word = bool(frame) and analysis.surroundings(rival).frame[:1] == frame
-        is_of_its_sort = (
-            fit >= NAMED if argument.type == "number" else argument.type not in ("name", "code") or same_word
-        )
+        if argument.type == "number":
+            clause = prompt.folded[slice(*prompt.clause(*rival.span))]
+            is_paid = fit > 0 and argument.spec.dimension == "money" and analysis.tool.is_named_in(clause)
+            is_of_its_sort = fit >= NAMED or is_paid
+        else:
+            is_of_its_sort = argument.type not in ("name", "code") or same_word
         if is_of_its_sort and respond(analysis, argument, rival).response == "accepted":
             # A message that shows the call's other values is a proposal of this call.
             shows_the_call = any(

@@ -6,7 +6,7 @@ from typing import Literal
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.specs import ToolSpec
 from askgate.text.doc import Doc, Span
-from askgate.text.terms import character_terms, count_words, group, is_unspaced
+from askgate.text.terms import character_terms, count_words, group, is_unspaced, listed, spaced_words, terms
 
 Mood = Literal["requested", "only_asked", "conditional", "called_off"]
 
@@ -66,6 +66,23 @@ def current_request(analysis: CallAnalysis) -> list[Doc]:
     user = analysis.conversation.user
     since = max((result.index for result in analysis.finished if user and result.index < user[-1].index), default=-1)
     return [doc for doc in user if doc.index > since]
+
+
+def opening_verb(doc: Doc, span: Span) -> set[str]:
+    """The first word of a clause, past "please", "ok" and the like. An imperative has no subject before it."""
+    start, end = span
+    for cue in doc.cues_in(start, end):
+        if not doc.folded[start : cue.start].strip(" ,") and not cue.tags.isdisjoint(
+            ("break", "and", "okay", "yes", "request", "only", "corrects", "adds")
+        ):
+            start = cue.end
+    if any(not doc.folded[start : cue.start].strip() and "checks_out" in cue.tags for cue in doc.cues_in(start, end)):
+        return set(group("takes"))
+    opening = doc.folded[start : min(end, start + 30)].strip()
+    if is_unspaced(opening[:1]):
+        return terms(opening[:4])
+    words = [word for word in spaced_words(opening)[:2] if word not in listed("fillers") or word == "do"]
+    return terms(words[0]) or {words[0]} if words else set()
 
 
 def _verb_in(tool: ToolSpec, doc: Doc, start: int, end: int) -> Span:

@@ -19,13 +19,14 @@ from askgate.evidence.reference import (
     superlatives,
     union,
 )
-from askgate.evidence.tracking.requests import asks_for
+from askgate.evidence.tracking.requests import asks_for, opening_verb
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.terms import group, listed, term_list, terms
 
 Manner = Literal["named", "accepted", "went_ahead", "listed"]
 
+_ANCHOR_REACH = 16  # characters
 _MOST_ARGUMENTS = 30  # whose values are kept from being read as descriptions
 
 
@@ -128,9 +129,15 @@ class Selector:
 
         def is_ruled_out(start: int, end: int) -> bool | None:
             assertion = assertion_of(argument, Mention(doc, start, end, loose=True))
-            return None if start in new or assertion == "hypothetical" else assertion == "negated"
+            if start in new or assertion == "hypothetical":
+                return None
+            return assertion == "negated" or (doc.role == "user" and _is_set_aside(doc, start, end))
 
         found, ruled_out = self._pool.referents(doc, is_ruled_out, learnt)
+        if len(found) > 1 and doc.role == "user":
+            dropped = [each for each in found if self._is_not_for_this_call(doc, each, found)]
+            found = [each for each in found if each not in dropped]
+            ruled_out |= union(each.mask for each in dropped) & ~union(each.mask for each in found)
         if (
             len(found) > 1
             and argument.spec.role != "from"
@@ -139,6 +146,22 @@ class Selector:
             current = [each for each in found if not self._is_replaced(Mention(doc, each.start, each.end, loose=True))]
             found = current if any(each.strength >= CLEAR for each in current) else found
         return found, ruled_out
+
+    def _is_not_for_this_call(self, doc: Doc, referent: Referent, found: list[Referent]) -> bool:
+        """The user took it back for another, or wants something else done to it: "Move the 1:1 and cancel lunch"."""
+        others = [each for each in found if each.strength >= CLEAR and not each.mask & referent.mask]
+        if referent.last >= referent.end:
+            return False
+        for later in (each for each in others if each.start > referent.end):
+            between = doc.tags_in(referent.end, doc.clause(later.start, later.end)[1])
+            if "replaces" in between and "retracts" in between and between.isdisjoint(("adds", "and")):
+                return True
+        tool = self._analysis.tool
+        phrase = doc.phrase(referent.start, referent.end)
+        has_another_verb = not (group("acts") | group("removes")).isdisjoint(opening_verb(doc, phrase))
+        if not has_another_verb or tool.is_named_in(doc.folded[slice(*phrase)]) or not self._is_the_object:
+            return False
+        return any(not tool.verbs.isdisjoint(opening_verb(doc, doc.phrase(each.start, each.end))) for each in others)
 
     def _is_replaced(self, mention: Mention) -> bool:
         doc = mention.doc
@@ -267,6 +290,15 @@ class Selector:
             return self._is_the_object
         every = (cue for cue in reply.cues if "every" in cue.tags) if self._is_the_object else ()
         return any(reply.tags_in(cue.end, reply.clause(*cue[:2])[1]).isdisjoint(("yes", "okay")) for cue in every)
+
+
+def _is_set_aside(doc: Doc, start: int, end: int) -> bool:
+    """A state that is denied ("hasn't shipped"), or a thing that only places another ("the one before the lamp")."""
+    if doc.folded[start:end].endswith(listed("participle")):
+        return any(each.category == "absent" and not doc.words_in(*each.words) for each in doc.scopes(start, end))
+    words = doc.folded[max(0, start - _ANCHOR_REACH) : start].split()[-2:]
+    is_anchor = len(words) == 2 and words[0] in listed("relative") and words[1] in listed("determiners")
+    return is_anchor and not doc.quantities_in(start, end)
 
 
 def _asks_of_its_own(prompt: Doc, reply: Doc) -> bool:

@@ -29,7 +29,15 @@ from askgate.memory.calls.replies import (
     rules_out,
     says_nothing,
 )
-from askgate.modules.reply_values import TextType, counts_nothing, option_named, text_type, value_in, without_lead_in
+from askgate.modules.reply_values import (
+    TextType,
+    counts_nothing,
+    option_at,
+    option_named,
+    text_type,
+    value_in,
+    without_lead_in,
+)
 from askgate.modules.thread_context import Answer
 from askgate.modules.values import coerce
 from askgate.policy import Pack
@@ -174,6 +182,8 @@ class Form:
         if slot and slot.label and slot.value is not None:
             labelled.append((slot.value, slot.label))
         named = option_named(reply, [(value, label) for value, label in labelled if not isinstance(value, bool)])
+        offered = next((each.options for each in self.asked.questions if each.slot == path), [])
+        named = named or option_at(reply, offered)
         return named[:1] if all(same(each, named[0]) for each in named) else []
 
     def _read_value(self, field: Field, text: str) -> Any:

@@ -1,0 +1,123 @@
+"""Everyday ways to describe a record, to dodge a question and to tell of something without asking for it."""
+
+import pytest
+from evidence_stories import CANCEL, MAIL, PAY, agent, assert_clears, assert_held, check, field, result, tool
+
+from askgate import Gate
+
+ORDERS = result(
+    "list_orders",
+    [
+        {"order_id": "A-101", "item": "kettle", "status": "shipped", "total": 40, "date": "2027-02-01"},
+        {"order_id": "A-102", "item": "lamp", "status": "pending", "total": 65, "date": "2027-02-20"},
+    ],
+)
+ID = field("string", "The id")
+ASSIGN = tool("assign_ticket", "Assign a ticket", {"ticket_id": ID, "assignee": field("string", "")})
+REFUND = tool("refund", "Refund an order", {"order_id": ID, "amount": field("number", "")})
+READDRESS = tool("update_address", "Change the address", {"order_id": ID, "address": field("string", "")})
+EVENTS = result(
+    "list_events",
+    [
+        {"event_id": "ev_1", "title": "Standup", "start": "2027-03-02T09:00"},
+        {"event_id": "ev_2", "title": "Standup", "start": "2027-03-16T09:00"},
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("request_", "meant", "other"),
+    [
+        ("Cancel the order that hasn't shipped yet.", "A-102", "A-101"),
+        ("Cancel the order I placed before the lamp.", "A-101", "A-102"),
+        ("Cancel the kettle. Sorry, I meant the lamp.", "A-102", "A-101"),
+        ("Exchange the kettle and cancel the lamp.", "A-102", "A-101"),
+        ("I no longer need the lamp, never used it. Cancel it please.", "A-102", "A-101"),
+    ],
+)
+def test_a_record_that_is_mentioned_need_not_be_the_one_meant(request_, meant, other):
+    assert_clears(check([request_, ORDERS], CANCEL, order_id=meant))
+    assert_held(check([request_, ORDERS], CANCEL, order_id=other), "order_id")
+
+
+def test_an_opening_verb_describes_no_record():
+    turns = ["Ship the lamp order to 9 Elm Road.", ORDERS]
+    assert_clears(check(turns, READDRESS, order_id="A-102", address="9 Elm Road"))
+
+
+def test_a_past_event_is_no_future_one():
+    delete = tool("delete_event", "Delete an event", {"event_id": ID})
+    turns = ["Delete all future standups", EVENTS]
+    assert_clears(check(turns, delete, event_id="ev_2"))
+    assert_held(check(turns, delete, event_id="ev_1"), "event_id")
+
+
+@pytest.mark.parametrize(
+    "reply", ["I'd rather talk to a human.", "How long would the refund take?", "I'm good, thanks."]
+)
+def test_to_dodge_the_question_is_no_consent(reply):
+    turns = ["Cancel the lamp order.", ORDERS, agent("Shall I cancel the lamp order A-102?"), reply]
+    assert not check(turns, CANCEL, order_id="A-102").cleared
+
+
+def test_an_agreed_amount_outranks_the_records():
+    turns = ["My lamp came scratched.", ORDERS, agent("I can refund $15 on the lamp. Is that OK?"), "Deal."]
+    assert_clears(check(turns, REFUND, order_id="A-102", amount=15))
+    assert_held(check(turns, REFUND, order_id="A-102", amount=65), "amount")
+
+
+@pytest.mark.parametrize("remark", ["Dana is on leave", "Dana is swamped"])
+def test_the_subject_of_a_remark_is_not_the_one_asked_for(remark):
+    said = f"{remark}, so give OPS-12 to Omar."
+    assert_clears(check(said, ASSIGN, ticket_id="OPS-12", assignee="Omar"))
+    assert_held(check(said, ASSIGN, ticket_id="OPS-12", assignee="Dana"), "assignee")
+
+
+def test_news_and_questions_ask_for_no_payment_or_removal():
+    assert_held(check("Mia owes me $60", PAY, to="Mia", amount=60), "$action")
+    assert_held(check("Where's my grinder? Order A-104.", CANCEL, order_id="A-104"), "$action")
+    assert_clears(check("$60 to Mia", PAY, to="Mia", amount=60))
+
+
+def test_an_id_that_was_only_looked_at_yields_to_the_one_in_the_request():
+    turns = ["Show me A-101.", agent("It is open."), "Now cancel A-102."]
+    assert_held(check(turns, CANCEL, order_id="A-101"), "order_id")
+
+
+def test_a_tool_for_everyone_is_not_asked_for_by_just_one():
+    broadcast = tool("send_to_all_members", "Send an issue", {"issue": field("string", "")})
+    assert_held(check("Send the spring issue only to me", broadcast, issue="spring"), "$action")
+    assert_clears(check("Just send the spring issue", broadcast, issue="spring"))
+
+
+@pytest.mark.parametrize(
+    "body", ["Best,\n[Your Name]", "Dear {{first_name}},", "See <insert link>", "您好，[公司名称]"]
+)
+def test_a_placeholder_is_held(body):
+    assert_held(check("Thank ines@example.com", MAIL, to="ines@example.com", body=body), "body")
+
+
+@pytest.mark.parametrize("body", ["[Urgent] Thanks", "See [your page](here)", "rows[name] is fine", "The <name> tag"])
+def test_other_brackets_are_text(body):
+    assert_clears(check("Thank ines@example.com", MAIL, to="ines@example.com", body=body))
+
+
+def answered(messages, tool, arguments, **answers):
+    gate = Gate()
+    return gate.answer(gate.check(messages, tool, arguments, thread="t").id, answers)
+
+
+@pytest.mark.parametrize("reply", ["human", "Live Agent", "representative", "Omar or Priya", "Dana's on leave"])
+def test_a_reply_that_names_nobody_assigns_nobody(reply):
+    assert not answered("Assign OPS-12.", ASSIGN, {"ticket_id": "OPS-12", "assignee": "Dana"}, assignee=reply).cleared
+
+
+@pytest.mark.parametrize("reply", ["Omar, thanks", "Omar please", "It's Omar"])
+def test_courtesies_are_no_part_of_an_answer(reply):
+    verdict = answered("Assign OPS-12.", ASSIGN, {"ticket_id": "OPS-12", "assignee": "Dana"}, assignee=reply)
+    assert (verdict.action, verdict.arguments["assignee"]) == ("execute", "Omar")
+
+
+def test_a_number_picks_an_option_by_its_place():
+    messages = [{"role": "user", "content": "Cancel my order."}, *ORDERS]
+    assert answered(messages, CANCEL, {"order_id": "A-101"}, order_id="2").arguments == {"order_id": "A-102"}
