@@ -50,7 +50,10 @@ def _pull(
 
 def _by_its_noun(analysis: CallAnalysis, argument: Argument, peer: Argument) -> list[Mention]:
     """Where the user says "the hotel" for the one of two places that was spoken of as a hotel."""
-    nouns = _spoken_of(analysis, argument) - _spoken_of(analysis, peer) | argument.wording - peer.wording
+    for each in (argument, peer):
+        if ("spoken of", each) not in analysis.memo:
+            analysis.memo["spoken of", each] = _spoken_of(analysis, each)
+    nouns = analysis.memo["spoken of", argument] - analysis.memo["spoken of", peer] | argument.wording - peer.wording
     found = [
         Mention(doc, *span, loose=True)
         for doc in analysis.conversation.user[-3:]

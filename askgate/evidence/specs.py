@@ -78,7 +78,7 @@ class ToolSpec:
 
     def is_named_in(self, folded: str) -> bool:
         """Whether the words hold the tool's verb. People say "buy" for "book"."""
-        said = terms(folded) | character_terms(folded)
+        said = terms(folded) if folded.isascii() else terms(folded) | character_terms(folded)
         takes = group("takes")
         return not (self.verbs.isdisjoint(said) and (self.verbs.isdisjoint(takes) or takes.isdisjoint(said)))
 

@@ -1,11 +1,12 @@
 """One message, analysed once. It knows no tool."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import wraps
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from askgate.inputs.messages import Message
 from askgate.text.dialogue import DialogueAct, is_answering_no, is_bare, read_act
@@ -15,9 +16,10 @@ from askgate.text.quantities import Quantity, find_quantities
 from askgate.text.scopes import Scope, is_inquiry, scopes_over
 from askgate.text.segments import Segmented, Span
 
-__all__ = ["Assertion", "Doc", "Mention", "Span"]
+__all__ = ["Assertion", "Doc", "Mention", "Span", "per_doc"]
 
 Assertion = Literal["affirmed", "negated", "questioned", "hypothetical", "past"]
+Found = TypeVar("Found")
 
 _LONGEST_QUOTE = 100
 _LONGEST_WHOLE_QUOTE = 200
@@ -62,7 +64,10 @@ class Doc(Segmented):
 
     def scopes(self, start: int, end: int) -> list[Scope]:
         """The cues that govern the span: its negations, conditions and the like."""
-        return scopes_over(self, start, end)
+        found: list[Scope] | None = self.memo.get(key := ("scopes", start, end))
+        if found is None:
+            found = self.memo[key] = scopes_over(self, start, end)
+        return found
 
     def is_inquiry(self, at: int) -> bool:
         return is_inquiry(self, at)
@@ -87,6 +92,19 @@ class Doc(Segmented):
             or ("concludes" in cue.tags and not self.folded[cue.end : cue.end + 3].strip(" .!。"))
             or is_answering_no(self, cue)
         ]
+
+
+def per_doc(find: Callable[[Doc], Found]) -> Callable[[Doc], Found]:
+    """Runs `find` once for each message. What it gives must not be changed."""
+
+    @wraps(find)
+    def once(doc: Doc) -> Found:
+        found: Found | None = doc.memo.get(find)
+        if found is None:
+            found = doc.memo[find] = find(doc)
+        return found
+
+    return once
 
 
 @dataclass(slots=True, eq=False)

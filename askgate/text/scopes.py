@@ -1,5 +1,6 @@
 """Which cues govern a span. One algorithm applies every rule of languages/scopes.toml."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from askgate.languages import load_shared
@@ -42,8 +43,8 @@ def scopes_over(text: Segmented, start: int, end: int) -> list[Scope]:
     beyond = text.clause(right + 1, right + 1)[1] if right < len(text.folded) else right
     found = []
     for cue in text.cues_in(left, beyond):
-        for tag in () if cue.tags.isdisjoint(_SCOPING) or _is_in_name(text, cue) else sorted(cue.tags & _SCOPING):
-            rule, words = _RULES[tag], None
+        for rule in _rules_of(cue.tags):
+            words = None
             if cue.end <= start and rule.direction == "forward":
                 words = _reached(text, rule, cue.end, start)
             elif cue.start >= end:
@@ -51,9 +52,14 @@ def scopes_over(text: Segmented, start: int, end: int) -> list[Scope]:
                     words = _reached(text, rule, end, cue.start)
                 if words is None and rule.anaphoric:
                     words = _points_back(text, cue, end if cue.start < right or "prohibits" not in cue.tags else right)
-            if words:
+            if words and not _is_in_name(text, cue):
                 found.append(Scope(rule.category, cue, words))
     return found
+
+
+@cache
+def _rules_of(tags: frozenset[str]) -> list[ScopeRule]:
+    return [_RULES[tag] for tag in sorted(tags & _SCOPING)]
 
 
 def is_inquiry(text: Segmented, at: int) -> bool:
@@ -89,8 +95,9 @@ def _reached(text: Segmented, rule: ScopeRule, start: int, end: int) -> Span | N
 
 def _points_back(text: Segmented, cue: Cue, since: int) -> Span | None:
     """As in "db-02, don't restart it yet", where nothing but a verb and a pronoun follows the cue."""
-    end = text.clause(cue.start, cue.end)[1]
-    if max(end - cue.end, cue.start - since) > _LONGEST_BACK_REFERENCE:
+    if cue.start - since > _LONGEST_BACK_REFERENCE:
+        return None
+    if (end := text.clause(cue.start, cue.end)[1]) - cue.end > _LONGEST_BACK_REFERENCE:
         return None
     rest = text.folded[cue.end : end]
     has_pronoun = any(word in listed("anaphors") for word in rest.strip(" .,!").split())

@@ -9,7 +9,7 @@ from itertools import pairwise
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.recognizers.codes import CODE_SORTS
 from askgate.evidence.recognizers.spelling import find_alias, find_explained, find_in_band, find_reworded
-from askgate.text.doc import Doc, Mention, Span
+from askgate.text.doc import Doc, Mention, Span, per_doc
 from askgate.text.names import is_place, lies_in
 from askgate.text.patterns import ADDRESS_DETAIL, NAME, QUOTED, STREET_ADDRESS, find_whole, stands_whole
 from askgate.text.quantities import find_quantities
@@ -58,7 +58,7 @@ class Names(Recognizer):
             spans = [(each.start, each.end) for each in days]
         else:
             spans = _places(doc) if argument.names_a_place else _names(doc, argument.tool.verbs)
-            spans += _after_roles(argument, doc) if argument.spec.role and not doc.folded.isascii() else []
+            spans = spans + _after_roles(argument, doc) if argument.spec.role and not doc.folded.isascii() else spans
         return [Mention(doc, start, end, doc.text[start:end]) for start, end in sorted(dict(spans).items())]
 
 
@@ -222,6 +222,7 @@ def _addresses(doc: Doc) -> list[Span]:
     return spans
 
 
+@per_doc
 def _places(doc: Doc) -> list[Span]:
     spans = [(start, end) for start, end in capitalised(doc) if _is_written_as_place(doc, start, end)]
     starts = {start for start, _ in spans}
@@ -280,6 +281,7 @@ def _is_abbreviation(doc: Doc, start: int, end: int) -> bool:
     return end - start <= _LONGEST_ABBREVIATION and doc.text[start:end].isupper()
 
 
+@per_doc
 def capitalised(doc: Doc) -> list[Span]:
     """The runs of capitalised words, without the stop words and cues at their edges."""
     spans = []

@@ -13,7 +13,7 @@ from askgate.evidence.tracking.requests import asks_for
 from askgate.evidence.tracking.selections import Selector, asks_which, offers_a_choice, segments
 from askgate.languages import pattern
 from askgate.text.cues import tags_of
-from askgate.text.doc import Doc, Mention, Span
+from askgate.text.doc import Doc, Mention, Span, per_doc
 from askgate.text.terms import group, unpack_name
 
 Response = Literal["accepted", "went_ahead", "declined", "undecided", "unanswered"]
@@ -211,13 +211,10 @@ def _around_joints(mention: Mention, sentence: Span) -> list[Span]:
     return list(pairwise([sentence[0], *(cue.start for cue in joints), sentence[1]]))
 
 
+@per_doc
 def _listed_items(doc: Doc) -> list[Span]:
-    if "listed" not in doc.memo:
-        doc.memo["listed"] = []
-        for marker in (_NUMBERED, _DASHED):
-            if len(starts := [match.start() for match in marker.finditer(doc.folded)]) > 1:
-                gap = max(doc.folded.find(end, starts[-1]) for end in ("\n", "\n\n"))
-                doc.memo["listed"] = list(pairwise([*starts, gap if gap > 0 else len(doc.folded)]))
-                break
-    items: list[Span] = doc.memo["listed"]
-    return items
+    for marker in (_NUMBERED, _DASHED):
+        if len(starts := [match.start() for match in marker.finditer(doc.folded)]) > 1:
+            gap = max(doc.folded.find(end, starts[-1]) for end in ("\n", "\n\n"))
+            return list(pairwise([*starts, gap if gap > 0 else len(doc.folded)]))
+    return []
