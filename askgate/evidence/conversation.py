@@ -1,7 +1,7 @@
 """Everything that may count as evidence in one check."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import pairwise
 from typing import Any, Self
@@ -37,6 +37,7 @@ class Conversation:
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
         self.docs = [Doc(each, index, each.said_on or now, dated) for index, each in enumerate(self.messages)]
+        self.memo: dict[Hashable, Any] = {}  # what later stages have worked out, whatever the call
         for earlier, later in pairwise(self.docs):
             later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)

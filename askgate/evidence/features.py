@@ -190,9 +190,11 @@ def _weigh_mention(analysis: CallAnalysis, argument: Argument, mention: Mention,
 def _is_in_passing(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:
     """In a sentence apart from the request, which has no word that points to it: "I edited a.txt. Write the readme"."""
     doc = mention.doc
-    if argument.family != "text" or not analysis.tool.changes_things or analysis.fit(argument, mention) > 0:
+    if argument.family != "text" or not analysis.tool.changes_things:
         return False
     start, end = doc.sentence(mention.start, mention.end)
+    if end - start == len(doc.text) or analysis.fit(argument, mention) > 0:
+        return False
     requests = [span for span, mood in moods(analysis.tool, doc) if mood == "requested"]
     points_to_it = (
         start <= left < end or not set(spaced_words(doc.folded[left:right])).isdisjoint(listed("anaphors"))

@@ -249,10 +249,14 @@ class Siblings:
         return roots
 
     def _describe(self, cells: list[Cell]) -> Thing:
-        thing, facts = Thing(), facts_of(self._analysis)
+        memo, facts = self._analysis.conversation.memo, facts_of(self._analysis)
         records = dict.fromkeys(
             [*(cell.record for cell in reversed(cells)), *self._lookups.get(str(cells[0].value), ())]
         )
+        thing: Thing | None = memo.get(key := ("thing", *records))
+        if thing is not None:
+            return thing
+        thing = Thing()
         for record in records:
             for cell in record.all_cells():
                 self._analysis.budget.spend()
@@ -269,11 +273,12 @@ class Siblings:
                 self._analysis.budget.spend(len(parent.cells))
                 for cell in parent.cells:
                     self._add(thing, cell, SLIGHT / 2, is_own=False)
+        memo[key] = thing
         return thing
 
     def _add(self, thing: Thing, cell: Cell, weight: float, *, is_own: bool = True) -> None:
         """Each field is read once: siblings share their parents, and many of their own values."""
-        memo, key = self._analysis.memo, ("traits", cell.key, type(cell.value), str(cell.value), weight, is_own)
+        memo, key = self._analysis.conversation.memo, ("traits", cell.key, repr(cell.value), weight, is_own)
         if (part := memo.get(key)) is None:
             part = memo[key] = _traits_of(cell, weight, is_own)
         traits = thing.traits
