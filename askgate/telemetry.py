@@ -1,20 +1,35 @@
 """An OpenTelemetry span for each check. It costs next to nothing until the host sets up a tracer provider."""
 
 import json
-from typing import Any
-
-from opentelemetry import trace
+import os
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from askgate.gate import Verdict
 from askgate.modules.jobs import Steps
 from askgate.modules.request import Request
 
-_tracer = trace.get_tracer("askgate")
+if TYPE_CHECKING:
+    from opentelemetry.trace import Tracer
+
+_NAMES_A_PROVIDER = "OTEL_PYTHON_TRACER_PROVIDER" in os.environ
+
+
+@cache
+def _tracer() -> "Tracer":
+    from opentelemetry import trace
+
+    return trace.get_tracer("askgate")
 
 
 def traced(steps: Steps[Verdict], request: Request | None, with_text: bool) -> Steps[Verdict]:
     """`request` is None for an answer. A verdict's id lets anyone run it, so no span has one."""
-    span = _tracer.start_span("askgate.check" if request else "askgate.answer")
+    if "opentelemetry.trace" not in sys.modules and not _NAMES_A_PROVIDER:  # no provider is set without one of these
+        return (yield from steps)
+    from opentelemetry import trace
+
+    span = _tracer().start_span("askgate.check" if request else "askgate.answer")
     if span is trace.INVALID_SPAN:
         return (yield from steps)
     # An exception's message may quote the user.

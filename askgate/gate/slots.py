@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import Field, StrictBool, model_validator
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.gate.validation import HostInput, Share
+from askgate.gate.validation import HostInput, Share, empty_list
 
 Kind = Literal["intent", "epistemic", "aleatoric"]
 Source = Literal["user", "system", "tool", "fact", "preference", "default"]
@@ -29,7 +29,7 @@ class Slot(HostInput):
     path: str = Field(min_length=1)
     description: str = ""
     value: Any = None
-    options: list[Any] = Field(default_factory=list)
+    options: list[Any] = Field(default_factory=empty_list)
     source: Source | None = None
     quote: str | None = None
     doubt: Doubt | None = None

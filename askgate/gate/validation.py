@@ -10,6 +10,11 @@ from askgate.errors import InputError
 Share = Annotated[float, Field(ge=0, le=1, strict=True, allow_inf_nan=False)]
 
 
+def empty_list() -> list[Any]:
+    """A default factory. Given `list` itself, pydantic parses its signature, which slows the import."""
+    return []
+
+
 class HostInput(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 

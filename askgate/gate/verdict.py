@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from askgate.gate.slots import Slot
+from askgate.gate.validation import empty_list
 from askgate.languages import DEFAULT_LANGUAGE, load
 
 Action = Literal["execute", "assume", "ask", "refuse", "handoff"]
@@ -26,7 +27,7 @@ class Question(_Record):
     options: list[Any]
     why: str
     gain: float
-    labels: list[str] = Field(default_factory=list)
+    labels: list[str] = Field(default_factory=empty_list)
     """What people call each of `options`, in the same order."""
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from askgate.languages import pattern
-from askgate.text.terms import LETTER, is_unspaced
+from askgate.text.terms import is_unspaced
 
 STREET_ADDRESS = pattern("language", "street_address")
 ADDRESS_DETAIL = pattern("language", "address_detail")
@@ -14,7 +14,6 @@ SPACED_DIGITS = re.compile(r"(?<![a-z0-9])\+?\(?\d(?:[ ().-]{0,2}\d){6,24}(?![a-
 
 _TOKEN = re.compile(r"[a-z0-9/~+][a-z0-9_./@:+\\~%?=&-]*")
 _CODE_MARK = re.compile(r"[_@\\]|^[/~]|[a-z]/.*[/.]|[a-z]{2}\.[a-z]{2}|[a-z][-:./]?\d|\d[a-z]+\d|\d\.\d+\.\d|\d{7}")
-_LETTER = re.compile(LETTER)
 _JOINERS = "-_./@\\"
 
 
@@ -62,7 +61,11 @@ def _is_edge(inner: str, outward: str, code: bool) -> bool:
         return True
     if not code and outward == "n\\":  # a line break in pasted JSON
         return True
-    if _LETTER.match(outward):
+    if _is_letter(outward[0]):
         return not (code or inner.isalnum())
     joins = _JOINERS + "+" if code else "_@" if inner.isalpha() else "-_./@"
-    return not (outward[0] in joins and _LETTER.match(outward[1:]))
+    return not (outward[0] in joins and _is_letter(outward[1:]))
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalnum() and not is_unspaced(character)

@@ -15,7 +15,7 @@ def spans(monkeypatch):
     """A provider of its own, since the global one can be set only once."""
     exporter, provider = InMemorySpanExporter(), TracerProvider()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(telemetry, "_tracer", provider.get_tracer("askgate"))
+    monkeypatch.setattr(telemetry, "_tracer", lambda: provider.get_tracer("askgate"))
     return exporter.get_finished_spans
 
 
