@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 
 import pytest
 from opentelemetry.sdk.trace import TracerProvider
@@ -42,3 +44,19 @@ def test_a_failed_check_names_only_the_kind_of_error(spans):
     with pytest.raises(InputError, match="Mia"):
         gate.check(*CALL, thread="Mia's", user="bob")
     assert (spans()[1].attributes["error.type"], "Mia" in spans()[1].to_json()) == ("InputError", False)
+
+
+def test_a_provider_that_is_set_after_the_first_check_gets_the_next():
+    program = f"""
+import sys, askgate
+gate = askgate.Gate()
+gate.check(*{CALL})
+assert "opentelemetry" not in sys.modules
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider, export
+provider = TracerProvider()
+provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporter()))
+trace.set_tracer_provider(provider)
+gate.check(*{CALL})
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).count('"askgate.check"') == 1
