@@ -236,6 +236,8 @@ class _Turn:
         doc = self.doc
         if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes() or self._is_answered_by_tool():
             return False
+        if not self.tool.is_known_change and self._ends_on_a_question():
+            return False  # the call may be the answer: "If I spend 40, how much is left?"
         return all(waits(doc, *span) for span in wishes) if wishes else any(waits(doc, *span) for span in doc.clauses())
 
     def _is_answered_by_tool(self) -> bool:

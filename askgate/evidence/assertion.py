@@ -61,6 +61,8 @@ def _rules_out(argument: Argument, mention: Mention, scope: Scope) -> bool:
     follows = cue.start >= mention.end
     if scope.category == "prohibited":
         return forbids(tool, doc, scope)
+    if "particle" in cue.tags and scope.category == "removed":
+        return argument.in_list and not tool.removes  # "take $5 off" and "take the bins out" ask for something
     if scope.category == "removed":
         return not tool.removes and (tool.changes_things or not follows)
     if scope.category == "spared":

@@ -5,7 +5,7 @@ from itertools import pairwise
 from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.tracking.requests import current_request, moods
+from askgate.evidence.tracking.requests import current_request, moods, opening_verb
 from askgate.text.doc import Mention
 from askgate.text.patterns import outline
 from askgate.text.terms import group, listed, spaced_words, terms
@@ -221,6 +221,8 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
     if assertion_of(argument, mention) != "affirmed" or (is_unwanted and tags.isdisjoint(("below", "above"))):
         return urge - PLAIN
     if ((start, end), "requested") in moods(argument.tool, doc):
+        return urge + PLAIN
+    if argument.type != "name" and not opening_verb(doc, (start, end)).isdisjoint(group("wishes") | group("handles")):
         return urge + PLAIN
     opening = doc.folded.rfind("(", 0, mention.start)
     is_bracketed = doc.folded.rfind(")", 0, mention.start) < opening < mention.start - 1

@@ -13,8 +13,9 @@ Category = Literal[
 ]
 
 _LONGEST_OPENING = 5  # characters before a question word, such as "and "
-_LONGEST_TITLE = 200  # characters, as is the next
+_LONGEST_TITLE = 200  # characters, as are the next two
 _LONGEST_BACK_REFERENCE = 60
+_OPENER_REACH = 11
 
 
 class ScopeRule(NamedTuple):
@@ -22,6 +23,7 @@ class ScopeRule(NamedTuple):
     direction: Literal["forward", "backward"]
     reach: int  # words between the cue and the span, less stop words
     terminators: list[str]
+    opener: str | None = None  # a tag that must stand right before the span, as "take" does in "take Jun off"
     anaphoric: bool = False  # with no object of its own, the cue points back to the clause before
 
 
@@ -52,6 +54,8 @@ def scopes_over(text: Segmented, start: int, end: int) -> list[Scope]:
                     words = _reached(text, rule, end, cue.start)
                 if words is None and rule.anaphoric:
                     words = _points_back(text, cue, end if cue.start < right or "prohibits" not in cue.tags else right)
+            if rule.opener and not text.has_tag(rule.opener, start - _OPENER_REACH, start):
+                continue
             if words and not _is_in_name(text, cue):
                 found.append(Scope(rule.category, cue, words))
     return found

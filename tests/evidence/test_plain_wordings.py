@@ -121,3 +121,23 @@ def test_courtesies_are_no_part_of_an_answer(reply):
 def test_a_number_picks_an_option_by_its_place():
     messages = [{"role": "user", "content": "Cancel my order."}, *ORDERS]
     assert answered(messages, CANCEL, {"order_id": "A-101"}, order_id="2").arguments == {"order_id": "A-102"}
+
+
+def test_a_figure_that_stands_alone_after_a_remark_replaces_the_first():
+    said = "Send Mia $80. Hm, that is rather a lot, 60"
+    assert_clears(check(said, PAY, to="Mia", amount=60))
+    assert_held(check(said, PAY, to="Mia", amount=80), "amount")
+
+
+def test_a_verb_with_its_particle_takes_an_item_off_a_list():
+    invite = tool("invite_guests", "Invite people", {"names": field("array", "", items={"type": "string"})})
+    turns = ["Invite Anouk, Dev and Marcel.", agent("Shall I?"), "Take Dev off, then send."]
+    assert_clears(check(turns, invite, names=["Anouk", "Marcel"]))
+    assert_held(check(turns, invite, names=["Anouk", "Dev", "Marcel"]), "names[1]")
+    assert_held(check("Invite Anouk.", invite, names=["Anouk", "Zed"]), "names[1]")
+
+
+def test_the_agent_may_word_an_events_name_and_not_a_persons():
+    name = {"name": field("string", "")}
+    assert_clears(check("Put the trip in my calendar", tool("create_event", "", name), name="Summer holiday"))
+    assert_held(check("Make an account for her", tool("create_user", "", name), name="Ana Silva"), "name")

@@ -20,6 +20,7 @@ _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
 _BRACKETED = re.compile(
     r"(?<![A-Za-z0-9_\]$)])(?:\[|\{\{ ?|【|<(?=[A-Z]|\w+[ _]))([\w '’]{2,30}?)(?:\]| ?\}\}|】|>)(?![(\[])"
 )
+_LONGEST_SEARCH = 8  # words
 _SHORTEST_SENTENCE = 3  # spaces
 
 
@@ -50,7 +51,8 @@ class Composed(Recognizer):
         written = (doc.text[start:end] for start, end in (*phones, *codes, *streets))
         for each in dict.fromkeys(text[-6:] if is_unspaced(text) else text for text in written):
             yield self._claim(argument, each, "")
-        if not (argument.tool.changes_things or argument.tool.creates):
+        is_given = argument.spec.name_terms & group("material") and len(folded.split()) > _LONGEST_SEARCH
+        if not (argument.tool.changes_things or argument.tool.creates or is_given):
             return  # the figures of a search or a note to self are the agent's own work
         numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
         inside = {position for span in (*phones, *streets) for position in range(*span)}

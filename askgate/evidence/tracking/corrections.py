@@ -72,7 +72,7 @@ def ignored_correction(
 
 
 def _replacement(analysis: CallAnalysis, argument: Argument, since: Mention, doc: Doc) -> Revision | None:
-    if doc is since.doc and not doc.corrects(since.end):
+    if doc is since.doc and not doc.corrects(since.end) and (argument.family == "text" or argument.item):
         return None
     best = None
     for rival in analysis.affirmed_rivals(argument, doc):
@@ -93,7 +93,7 @@ def _replacement(analysis: CallAnalysis, argument: Argument, since: Mention, doc
 def _is_cued(analysis: CallAnalysis, argument: Argument, since: Mention, rival: Mention) -> bool:
     doc = rival.doc
     if doc is since.doc:
-        return doc.corrects(since.end, doc.sentence(rival.start, rival.end)[1])
+        return doc.corrects(since.end, doc.sentence(rival.start, rival.end)[1]) or _is_afterthought(since, rival)
     if doc.corrects() or "change" in doc.tags or doc.has_tag("former", 0, rival.start):
         return True
     prompt = analysis.conversation.prompt_for(doc)
@@ -102,6 +102,15 @@ def _is_cued(analysis: CallAnalysis, argument: Argument, since: Mention, rival: 
         return rest == 0 and "?" not in doc.folded and "and" not in doc.tags
     # "Yes, but eight is plenty"
     return doc.has_tag("contrast", rival.start - _NEARBY, rival.start) and bool(analysis.mentions(argument, prompt))
+
+
+def _is_afterthought(since: Mention, rival: Mention) -> bool:
+    """A figure that stands alone in a later sentence: "Heating to 23. Eh, that's a bit much, 21"."""
+    doc = rival.doc
+    start, end = doc.clause(*rival.span)
+    is_later = doc.sentence(*since.span)[1] <= start and "\n" not in doc.folded[since.end : start + 1]
+    is_alone = not count_words(doc.without_cues(start, rival.start) + doc.without_cues(rival.end, end))
+    return is_later and is_alone and doc.tags_in(start, end) <= {"okay", "no", "concludes", "break"}
 
 
 def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, rival: Mention, is_cued: bool) -> float:
