@@ -236,6 +236,8 @@ class _Turn:
         doc = self.doc
         if "condition" not in doc.tags or not self.is_unchecked or self._is_plain_yes() or self._is_answered_by_tool():
             return False
+        if self.prompt and "unavailable" in self.prompt.tags and "absent" in doc.tags:
+            return False  # "if it isn't available" repeats what the agent has just found
         if not self.tool.is_known_change and self._ends_on_a_question():
             return False  # the call may be the answer: "If I spend 40, how much is left?"
         return all(waits(doc, *span) for span in wishes) if wishes else any(waits(doc, *span) for span in doc.clauses())

@@ -7,9 +7,10 @@ from askgate.languages import pattern
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.lazy import lazy
-from askgate.text.terms import STOP_WORDS, character_terms, count_words, group, is_unspaced, spaced_words, terms
+from askgate.text.terms import STOP_WORDS, character_terms, count_words, group, is_unspaced, listed, spaced_words, terms
 
 _SUBJECT_AND_VERB = pattern("language", "subject_and_verb")
+_NO_NOUNS = STOP_WORDS | frozenset(listed("particles"))
 # How far each sign is looked for, in characters.
 _LEAD = 50
 _UNSPACED_LEAD = 12
@@ -52,7 +53,7 @@ class Surroundings:
             noun = terms(after[:4]) | character_terms(after[:2])
         else:
             words = spaced_words(after[:_WORDS])[:2]
-            noun = terms(" ".join(words)) - group("fillers") if words and words[0] not in STOP_WORDS else set()
+            noun = terms(" ".join(words)) - group("fillers") if words and words[0] not in _NO_NOUNS else set()
         if mention.quantity and mention.quantity.unit:
             noun |= terms(doc.folded[mention.start : mention.end])
         if mention.quantity and doc.has_tag("headcount", mention.end, mention.end + 2):

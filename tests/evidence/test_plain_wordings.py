@@ -141,3 +141,12 @@ def test_the_agent_may_word_an_events_name_and_not_a_persons():
     name = {"name": field("string", "")}
     assert_clears(check("Put the trip in my calendar", tool("create_event", "", name), name="Summer holiday"))
     assert_held(check("Make an account for her", tool("create_user", "", name), name="Ana Silva"), "name")
+
+
+def test_to_ask_what_an_action_would_do_is_no_request():
+    assert_held(check("What would cancelling A-101 do to my points?", CANCEL, order_id="A-101"), "$action")
+
+
+def test_a_condition_that_the_agent_has_just_reported_is_met():
+    turns = ["Swap A-101 for a red one.", agent("Red is sold out."), "If red isn't in stock, please cancel A-101."]
+    assert "$action" not in check(turns, CANCEL, order_id="A-101").unresolved
