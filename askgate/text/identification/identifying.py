@@ -1,0 +1,103 @@
+"""Tells a message's language by its script, or by how common its words are. Names, codes and quotations say nothing."""
+
+import re
+from collections import Counter
+from functools import cache
+from unicodedata import normalize
+
+from askgate.languages import DEFAULT_LANGUAGE, load
+from askgate.text.identification.frequencies import frequencies
+
+UNDETERMINED = "und"  # ISO 639: a language, but none that can be named
+
+_SAMPLE = 300  # characters from each end of a message
+_QUOTED = re.compile(r"""```.*?(?:```|\Z)|(?<![^\W_])(["'`])[^\n]*?\1(?![^\W_])|[“„«「《‘][^\n]*?[”“»」》’]""", re.DOTALL)
+_WORD = re.compile(r"""(?<![^\s(¿¡"'“„«，。])([^\W\d_]+)(?:['’-][^\W\d_]+)?(?=[,.!?;:)"'”»…]*(?:\s|\Z))""")
+_BEYOND_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff\u2000-\u2bff\uff00-\uff5e\U0001d400-\U0001d7ff]+")
+_KANA = re.compile("[\u3041-\u3096]")  # hiragana, which carries Japanese grammar and is seldom borrowed
+_KATAKANA = re.compile("[\u30a1-\u30fa]")
+
+_PLAIN_SHARE = 6  # with one telling word in so many, a message needs no closer look
+_UNLISTED = 2.0  # the Zipf frequency that is assumed for a word which a language's list lacks
+_MOST_PER_WORD = 3.0  # of evidence, in Zipf units
+_ACCENTED = 2.0  # for an unlisted word with a letter that English lacks
+_UNKNOWN = 0.7  # for any other unlisted word: it may as well be a slip or a name
+_NAME_WEIGHT = 0.25  # of a capitalised word inside a sentence, which may also be a German noun
+_ENOUGH = 2.0
+
+
+def identify(text: str) -> str | None:
+    """The language's code, or None for words that are in no language, such as "ok" or an identifier."""
+    sample = text if len(text) <= 2 * _SAMPLE else f"{text[:_SAMPLE]}\n{text[-_SAMPLE:]}"
+    if sample.isascii() and _is_plain_english(sample):
+        return DEFAULT_LANGUAGE
+    own = normalize("NFC", _QUOTED.sub(" 0 ", sample))
+    own = own if any(map(str.isalpha, own)) else sample
+    return (None if own.isascii() else _by_script(own)) or _by_words(own)
+
+
+def is_readable(language: str | None) -> bool:
+    """Whether code knows how the language negates, corrects and replies."""
+    return language is None or language in load("cues")
+
+
+def _is_plain_english(sample: str) -> bool:
+    words = sample.split()
+    telling = sum(map(_telling_words(DEFAULT_LANGUAGE).__contains__, words))
+    return telling * _PLAIN_SHARE >= len(words) and (telling > 2 or telling * 2 >= len(words) > 0)
+
+
+@cache
+def _telling_words(language: str) -> frozenset[str]:
+    return frozenset(load("language")[language].get("telling", "").split())
+
+
+def _by_script(text: str) -> str | None:
+    """The language of what is not in Latin letters, unless that is only a name or a term in a Latin sentence."""
+    runs = [run for run in _BEYOND_LATIN.findall(text) if len(run) > 1 or not "\u0370" <= run <= "\u03ff"]  # π, Δ
+    letters = "".join(runs)
+    latin = sum(word.islower() for word in _WORD.findall(_BEYOND_LATIN.sub(" ", text)) if len(word) > 1)
+    if not runs or (max(len(runs), len(letters) / 3) <= latin and _by_words(text) == DEFAULT_LANGUAGE):
+        return None
+    if len(_KANA.findall(letters)) * 10 > len(letters) or len(_KATAKANA.findall(letters)) * 2 > len(letters):
+        return "ja"
+    own = {code: sum(map(len, re.findall(words["word"], " ".join(runs)))) for code, words in load("language").items()}
+    best = max(own, key=own.__getitem__)
+    return best if own[best] * 2 >= len(letters) else UNDETERMINED
+
+
+def _by_words(text: str) -> str | None:
+    """Each language is set against English, by the sum of how much commoner the words are in it."""
+    gains: Counter[str] = Counter()
+    base = 0.0  # what a language that lists none of the words would score
+    counted = 0
+    for match in _WORD.finditer(text):
+        word = match[1].replace("İ", "i").casefold()
+        if len(word) < 2 or _BEYOND_LATIN.match(word):
+            continue
+        is_name = not match[1].islower() and not text.isupper() and not _opens_sentence(text, match.start())
+        found = frequencies(word) | {code: 6.0 for code in load("language") if word in _added_words(code)}
+        english = found.pop(DEFAULT_LANGUAGE, _UNLISTED)
+        unlisted = max(_UNLISTED - english, -_MOST_PER_WORD)
+        if english == _UNLISTED:
+            unlisted = _UNKNOWN if word.isascii() else _ACCENTED
+        weight = _NAME_WEIGHT if is_name else 1.0
+        unlisted = 0.0 if is_name else unlisted
+        counted += not is_name
+        base += unlisted
+        for code, zipf in found.items():
+            gain = max(min(zipf - english, _MOST_PER_WORD), -_MOST_PER_WORD)
+            gains[code] += max(weight * gain - unlisted, 0)  # type: ignore[assignment]
+    language, gain = max(gains.items(), key=lambda pair: (pair[1], is_readable(pair[0])), default=(UNDETERMINED, 0))
+    if base + gain >= _ENOUGH and (counted > 1 or len(text.split()) > 1):
+        return language if gain >= _ENOUGH else UNDETERMINED
+    return DEFAULT_LANGUAGE if counted > 1 and base + gain < 0 else None
+
+
+def _added_words(language: str) -> frozenset[str]:
+    return frozenset() if language == DEFAULT_LANGUAGE else _telling_words(language)
+
+
+def _opens_sentence(text: str, position: int) -> bool:
+    before = text[:position].rstrip(" ¿¡")
+    return not before or before[-1] in ".!?\n"
