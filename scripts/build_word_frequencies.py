@@ -1,4 +1,4 @@
-"""Builds askgate/text/identification/frequencies.txt.gz from wordfreq. Run it as `python scripts/build_word_frequencies.py`."""
+"""Builds askgate/text/identification/frequencies.txt.gz from wordfreq. It needs the `words` extra."""
 
 import gzip
 from collections import defaultdict

@@ -3,20 +3,22 @@
 from bisect import bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from datetime import date, datetime
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, Self
 
 from askgate.errors import InputError
 from askgate.evidence.scorer import Thresholds
 from askgate.inputs.messages import Message, read_messages, without_note
-from askgate.languages import DEFAULT_LANGUAGE, detect_language
+from askgate.languages import DEFAULT_LANGUAGE, detect_language, load
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
+from askgate.text.identification import is_readable
 from askgate.text.lazy import lazy
 from askgate.text.quantities import today_in
 
 _SPEAKERS = ("user", "assistant", "tool", "system")
 _LANGUAGE_SAMPLE = 300  # characters from each of the user's last three messages
+_RECENT_MESSAGES = 6
 
 
 class Conversation:
@@ -85,8 +87,22 @@ class Conversation:
 
     @lazy
     def language(self) -> str:
+        """The one that questions are put in."""
+        if self.is_foreign:
+            latest = next((doc.language for doc in reversed(self._recent) if doc.language), DEFAULT_LANGUAGE)
+            return latest if latest in load("wording") else DEFAULT_LANGUAGE
         sample = " ".join(doc.text[:_LANGUAGE_SAMPLE] for doc in self.user[-3:])
         return DEFAULT_LANGUAGE if sample.isascii() else detect_language(sample)
+
+    @lazy
+    def is_foreign(self) -> bool:
+        """Whether the user has lately written in a language whose cues code does not know."""
+        return not all(is_readable(doc.language) for doc in self._recent)
+
+    @lazy
+    def _recent(self) -> list[Doc]:
+        """The user's last messages that are in some language. A run of "ok" hides none of them."""
+        return [*islice((doc for doc in reversed(self.user) if doc.language), _RECENT_MESSAGES)][::-1]
 
     @lazy
     def user_terms(self) -> set[str]:

@@ -9,6 +9,7 @@ from askgate.evidence.assignment import stated_values
 from askgate.evidence.features import Support
 from askgate.evidence.finding import Doubt
 from askgate.evidence.grounding import fact_for, grounding_cells, in_prose
+from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.recognizers.names import capitalised
 from askgate.evidence.tracking.requests import asks_for
 from askgate.text.terms import group, term_list
@@ -37,6 +38,8 @@ def failed_proof(analysis: CallAnalysis, argument: Argument, best: Support | Non
     is_vouched_for = best is not None and (_is_asked_for(analysis, best) or bool(grounding_cells(analysis, argument)))
     if analysis.tool.changes_things and not is_vouched_for and in_prose(analysis, argument):
         return Proof("third_party", "unverified")
+    if analysis.conversation.is_foreign and may_be_in_words(argument):
+        return None
     if best is None and (argument.is_exact or argument.is_claim) and _is_binding(analysis, argument):
         return _with_stated(analysis, argument, Proof("ungrounded", findable=is_findable(analysis, argument)))
     return None

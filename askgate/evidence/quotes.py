@@ -12,12 +12,14 @@ from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
 from askgate.evidence.grounding import grounding_cells, in_facts, in_prose, is_given_by_system, is_trusted
+from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.records import read_cells
 from askgate.evidence.tracking.proposals import find_proposal
 from askgate.inputs.hints import Source
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
+from askgate.text.identification import is_readable
 from askgate.text.patterns import find_whole
 
 _ANY_TOOL = Tool("", "", {}, irreversible=False, confirm=False, strict=False)
@@ -94,6 +96,9 @@ def _follows(analysis: CallAnalysis, argument: Argument, quoted: Mention, is_gro
         return is_timed and any(assertion_of(argument, mention) != "negated" for mention in mentions)
     # Words that say nothing, such as "the", vouch for nothing.
     says_something = quoted.doc.words_in(quoted.start, quoted.end) > 0 or len(quoted.text) == len(quoted.doc.text)
+    if says_something and not is_grounded and not is_readable(quoted.doc.language) and may_be_in_words(argument):
+        # The reader's word counts for "sesenta", but not against a figure that code has read.
+        return all(each.kind != argument.type for each in quoted.doc.quantities_in(*quoted.span))
     return says_something and (is_grounded or not (argument.is_exact or argument.has_digits))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import time
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from askgate.evidence.features import (
 from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.omissions import weigh_absence
+from askgate.evidence.other_languages import unread_action
 from askgate.evidence.proofs import Proof, failed_proof
 from askgate.evidence.recognizers.composed import placeholder_in
 from askgate.evidence.record_features import (
@@ -76,6 +78,9 @@ def examine_call(
         examiner = _Examiner(CallAnalysis(conversation, tool, fields, for_reader=for_reader))
         findings = examiner.findings()
         action = examiner.action()
+        if conversation.is_foreign:
+            findings = [replace(each, suggested=None) for each in findings]
+            action = unread_action(conversation, tool, findings, action)
         _keep_sure_suggestions(conversation, tool, arguments, findings)
     except BudgetSpent:
         return Examination([_unread(field) for field in fields], ActionFinding())

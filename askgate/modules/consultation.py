@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from askgate.evidence.finding import Finding
+from askgate.evidence.other_languages import OTHER_LANGUAGE
 from askgate.gate import ACTION_PATH, Settings
 from askgate.modules.annotation import accept_annotations
 from askgate.modules.extraction import accept_facts
@@ -31,6 +32,7 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
                 answer = yield question(reader, reader.extract, heard, wanted)
                 heard = accept_facts(heard, reader, wanted, answer.facts)
         paths, review = reader.to_annotate(heard), irreversible and settings.review_irreversible
+        review = review or heard.action.rule == OTHER_LANGUAGE  # code may have passed a value that was taken back
         if not (paths or review):
             return heard
         asked = [each for each in heard.findings if each.field.path in paths or (review and each.doubt is None)]

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 
 _NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
 _UNREAD = "The conversation and the call are too large to weigh in full. Pass fewer messages, or split the call."
+_OTHER_LANGUAGE = (
+    "The user writes in a language that askgate has no folder for, so code checked only figures and exact text. "
+    "An irreversible call needs a reader's word or the user's confirmation."
+)
 
 
 class Stages:
@@ -109,7 +113,7 @@ class Stages:
         conversation, described, call = self._conversation(request), request.tool, request.arguments
         if described is None:
             details = [slot for slot in recalled.settled if slot.path != REQUEST_PATH] or None
-            warnings = () if self.reader else (_NEEDS_READER,)
+            warnings: tuple[str, ...] = () if self.reader else (_NEEDS_READER,)
             return CheckState(
                 conversation,
                 refusal=_stop(conversation, None, recalled),
@@ -126,9 +130,10 @@ class Stages:
             call = with_answers_written(conversation, described, call, recalled)
         findings, action = examine_call(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
+        warnings = (*recalled.warnings, *([_OTHER_LANGUAGE] if conversation.is_foreign else []))
         return with_answers_weighed(
             CheckState(conversation, described, call, findings, filling, refusal, action=action, recalled=recalled)
-        ).warned([*recalled.warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])
+        ).warned([*warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])
 
 
 def _stop(conversation: Conversation, tool: Tool | None, recalled: ThreadContext) -> str | None:

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import accumulate, compress
 from typing import NamedTuple
 
-from askgate.languages import load
+from askgate.languages import load, load_shared
+from askgate.text.folding import fold
 from askgate.text.terms import is_unspaced
 from askgate.text.trie import longest_of
 
@@ -28,6 +29,7 @@ def _tags_by_phrase() -> dict[str, frozenset[str]]:
 
 
 _TAGS = _tags_by_phrase()
+_LONGEST_REPLY = 20  # characters
 _TOKEN = re.compile(r"([^ ](?:(?<=[a-z0-9])[a-z0-9_/@']*+)?+)")
 
 
@@ -62,6 +64,19 @@ def find_cues(folded: str, start: int = 0, end: int | None = None) -> list[Cue]:
             start = match.end()
             cues.append(Cue(at, start, _TAGS[match[0]]))
     return cues
+
+
+def foreign_reply(folded: str) -> list[Cue]:
+    """A message that is a bare yes or no in a language with no folder."""
+    reply = folded.strip(" .!¡。\n").replace(",", "") if len(folded) <= _LONGEST_REPLY else ""
+    return [Cue(0, len(folded), tags)] if reply and (tags := _foreign_replies().get(reply)) else []
+
+
+@cache
+def _foreign_replies() -> dict[str, frozenset[str]]:
+    replies = load_shared("others")["replies"]
+    tags = {"yes": frozenset({"yes", "affirms"}), "no": frozenset({"no"})}
+    return {fold(word.strip()): tags[answer] for answer, words in replies.items() for word in words.split(",")}
 
 
 def tags_of(folded: str) -> set[str]:

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 
 from askgate.inputs.messages import Message
 from askgate.text.dialogue import DialogueAct, is_answering_no, is_bare, read_act
+from askgate.text.identification import identify
 from askgate.text.lazy import lazy
 from askgate.text.patterns import find_codes, outline
 from askgate.text.quantities import Quantity, find_quantities
@@ -36,6 +37,11 @@ class Doc(Segmented):
         self.dated = dated  # false when `today` is only the clock's
         self.previous: Doc | None = None
         self.memo: dict[Hashable, Any] = {}  # what later stages have worked out from this message alone
+
+    @lazy
+    def language(self) -> str | None:
+        """None for words that are in no language, such as "ok" or an identifier."""
+        return identify(self.text)
 
     @lazy
     def quantities(self) -> list[Quantity]:

@@ -14,6 +14,7 @@ SPACED_DIGITS = re.compile(r"(?<![a-z0-9])\+?\(?\d(?:[ ().-]{0,2}\d){6,24}(?![a-
 
 _TOKEN = re.compile(r"[a-z0-9/~+][a-z0-9_./@:+\\~%?=&-]*")
 _CODE_MARK = re.compile(r"[_@\\]|^[/~]|[a-z]/.*[/.]|[a-z]{2}\.[a-z]{2}|[a-z][-:./]?\d|\d[a-z]+\d|\d\.\d+\.\d|\d{7}")
+_GLUED_SCRIPTS = (("\u0e00", "\u0eff"), ("\u3040", "\u30ff"), ("\uac00", "\ud7af"))  # Thai and Lao, kana, Hangul
 _JOINERS = "-_./@\\"
 
 
@@ -59,6 +60,8 @@ def stands_whole(folded: str, start: int, end: int, *, code: bool) -> bool:
 def _is_edge(inner: str, outward: str, code: bool) -> bool:
     if not outward or outward[0] == " " or is_unspaced(inner):
         return True
+    if inner.isascii() and not outward.isascii() and any(low <= outward[0] <= high for low, high in _GLUED_SCRIPTS):
+        return True  # these put no space after a code
     if not code and outward == "n\\":  # a line break in pasted JSON
         return True
     if _is_letter(outward[0]):

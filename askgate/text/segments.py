@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from askgate.text.cues import Cue, find_cues
+from askgate.text.cues import Cue, find_cues, foreign_reply
 from askgate.text.folding import fold
 from askgate.text.lazy import lazy
 from askgate.text.terms import UNSPACED, count_words, listed, term_spans, terms
@@ -29,7 +29,7 @@ class Segmented:
 
     @lazy
     def cues(self) -> list[Cue]:
-        return find_cues(self.folded)
+        return find_cues(self.folded) or foreign_reply(self.folded)
 
     @lazy
     def tags(self) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """Tells a message's language by its script, or by how common its words are. Names, codes and quotations say nothing."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import cache
 from unicodedata import normalize
 
@@ -19,11 +19,16 @@ _KATAKANA = re.compile("[\u30a1-\u30fa]")
 
 _PLAIN_SHARE = 6  # with one telling word in so many, a message needs no closer look
 _UNLISTED = 2.0  # the Zipf frequency that is assumed for a word which a language's list lacks
+_BORROWED = 2.5  # above this in English, a word may be a loan or a name
+_COMMON = 4.5
+_TELLING = 6.0
 _MOST_PER_WORD = 3.0  # of evidence, in Zipf units
 _ACCENTED = 2.0  # for an unlisted word with a letter that English lacks
-_UNKNOWN = 0.7  # for any other unlisted word: it may as well be a slip or a name
+_UNKNOWN = 0.45  # for any other unlisted word: it may as well be a slip or a name
 _NAME_WEIGHT = 0.25  # of a capitalised word inside a sentence, which may also be a German noun
-_ENOUGH = 2.0
+_OPENING = 1.5  # for English, where a common word of its own comes first: that is the verb of a terse request
+_ENOUGH = 1.5
+_LONG_WORD = 8  # letters
 
 
 def identify(text: str) -> str | None:
@@ -57,7 +62,7 @@ def _by_script(text: str) -> str | None:
     runs = [run for run in _BEYOND_LATIN.findall(text) if len(run) > 1 or not "\u0370" <= run <= "\u03ff"]  # π, Δ
     letters = "".join(runs)
     latin = sum(word.islower() for word in _WORD.findall(_BEYOND_LATIN.sub(" ", text)) if len(word) > 1)
-    if not runs or (max(len(runs), len(letters) / 3) <= latin and _by_words(text) == DEFAULT_LANGUAGE):
+    if not runs or (max(len(runs), len(letters) / _LONG_WORD) <= latin and _by_words(text) == DEFAULT_LANGUAGE):
         return None
     if len(_KANA.findall(letters)) * 10 > len(letters) or len(_KATAKANA.findall(letters)) * 2 > len(letters):
         return "ja"
@@ -68,36 +73,56 @@ def _by_script(text: str) -> str | None:
 
 def _by_words(text: str) -> str | None:
     """Each language is set against English, by the sum of how much commoner the words are in it."""
-    gains: Counter[str] = Counter()
+    gains: defaultdict[str, float] = defaultdict(float)
+    anchored: set[str] = set()  # the languages with a word that English has not borrowed, as it has "el paso"
     base = 0.0  # what a language that lists none of the words would score
     counted = 0
     for match in _WORD.finditer(text):
         word = match[1].replace("İ", "i").casefold()
         if len(word) < 2 or _BEYOND_LATIN.match(word):
             continue
-        is_name = not match[1].islower() and not text.isupper() and not _opens_sentence(text, match.start())
-        found = frequencies(word) | {code: 6.0 for code in load("language") if word in _added_words(code)}
-        english = found.pop(DEFAULT_LANGUAGE, _UNLISTED)
-        unlisted = max(_UNLISTED - english, -_MOST_PER_WORD)
-        if english == _UNLISTED:
+        found = _frequencies(word, match[0])
+        english, is_name = found.pop(DEFAULT_LANGUAGE, _UNLISTED), _is_name(text, match)
+        if is_name:
+            unlisted = 0.0
+        elif english == _UNLISTED:
             unlisted = _UNKNOWN if word.isascii() else _ACCENTED
-        weight = _NAME_WEIGHT if is_name else 1.0
-        unlisted = 0.0 if is_name else unlisted
+        else:
+            unlisted = max(_UNLISTED - english, -_MOST_PER_WORD)
+        if not counted and not is_name and english > max(_COMMON, *found.values(), 0):
+            base -= _OPENING
         counted += not is_name
         base += unlisted
+        if english <= _BORROWED and not (is_name and not counted):
+            anchored.update(found if word.isascii() or is_name else (*found, UNDETERMINED))
         for code, zipf in found.items():
             gain = max(min(zipf - english, _MOST_PER_WORD), -_MOST_PER_WORD)
-            gains[code] += max(weight * gain - unlisted, 0)  # type: ignore[assignment]
-    language, gain = max(gains.items(), key=lambda pair: (pair[1], is_readable(pair[0])), default=(UNDETERMINED, 0))
-    if base + gain >= _ENOUGH and (counted > 1 or len(text.split()) > 1):
-        return language if gain >= _ENOUGH else UNDETERMINED
-    return DEFAULT_LANGUAGE if counted > 1 and base + gain < 0 else None
+            gains[code] += max(gain * (_NAME_WEIGHT if is_name else 1) - unlisted, 0)
+    language = max(sorted(anchored), key=lambda code: (gains[code], is_readable(code)), default=UNDETERMINED)
+    if base + gains[language] >= _ENOUGH and len(text.split()) > 1:
+        return language if gains[language] >= _ENOUGH or is_readable(language) else UNDETERMINED
+    return DEFAULT_LANGUAGE if counted > 1 and base + max(gains.values(), default=0) < 0 else None
 
 
-def _added_words(language: str) -> frozenset[str]:
-    return frozenset() if language == DEFAULT_LANGUAGE else _telling_words(language)
+def _frequencies(word: str, as_written: str) -> dict[str, float]:
+    """A folder's telling words stand in for what the table lacks: contractions, and whole languages."""
+    if (whole := as_written.lower().replace("’", "'")) != word and whole in _telling_words(DEFAULT_LANGUAGE):
+        return {DEFAULT_LANGUAGE: _TELLING}
+    return {code: _TELLING for code in load("language") if word in _telling_words(code)} | frequencies(word)
 
 
-def _opens_sentence(text: str, position: int) -> bool:
-    before = text[:position].rstrip(" ¿¡")
-    return not before or before[-1] in ".!?\n"
+def _is_name(text: str, word: re.Match[str]) -> bool:
+    """Whether the word is capitalised for its own sake, or links two that are, as in "Pride and Prejudice"."""
+    before, after = text[: word.start()].rstrip(" ¿¡"), text[word.end() :].lstrip(" ")
+    if word[1].islower():
+        is_link = word[1] in _name_links() and after[:1].isupper()
+        return is_link and " " in before and before.rpartition(" ")[2].istitle()
+    if text.isupper():
+        return False
+    is_all_names = text.istitle() and not any(map(str.isdigit, text))
+    return is_all_names or bool(before and before[-1] not in ".!?\n")
+
+
+@cache
+def _name_links() -> frozenset[str]:
+    return frozenset(word for words in load("language").values() for word in words.get("name_links", "").split())
