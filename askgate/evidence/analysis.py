@@ -10,6 +10,7 @@ from askgate.evidence.budget import WorkBudget
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.flags import find_flag, telling_terms
+from askgate.evidence.recognizers.money import share_currency
 from askgate.evidence.records import is_error
 from askgate.evidence.specs import spec_of
 from askgate.evidence.surroundings import Surroundings, Topic, topic_of
@@ -42,6 +43,7 @@ class CallAnalysis:
         self.tool = spec_of(tool)
         self.budget = WorkBudget()
         self.arguments = [read_argument(field, self.tool, field.value) for field in fields]
+        self.currency = share_currency(self.arguments)  # the argument that names it
         self.parts = {
             each: list(each.recognizer.parts(each, conversation.today))
             for each in self.arguments

@@ -35,6 +35,7 @@ class Argument:
         self.value: Any = None  # comparable: a Decimal, a date, a time, a bool or folded text
         self.clock: time | None = None  # the time of day that goes with a date
         self.also: tuple[Any, ...] = ()  # other readings of the value that would do as well
+        self.currency: str | None = None  # of an amount, where another argument names it
         self.is_claim = False  # a figure inside composed text, and not the field's whole value
         self.aliases: dict[str, frozenset[str]] = {}  # of the value, and of the field's options
         self.said: list[Mention] = []  # where the user gives the value without ruling it out, oldest first

@@ -8,9 +8,9 @@ from itertools import islice, pairwise, permutations
 from typing import NamedTuple
 
 from askgate.evidence.analysis import CallAnalysis
-from askgate.evidence.argument import Argument
+from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.grounding import cells_holding, facts_of, fits_key, is_echo
+from askgate.evidence.grounding import cells_holding, facts_of, fits_key, in_prose, is_echo
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number, readings
@@ -20,6 +20,7 @@ from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
 from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.terms import group, listed
 
 # With more operands, some sum of them would hit almost any value.
 _MOST_OPERANDS = 8
@@ -71,6 +72,9 @@ def wanted_instead(analysis: CallAnalysis, argument: Argument, mention: Mention)
             is_alone = doc is not mention.doc and not analysis.peers(argument)
             afterwards = (doc.index, start) > mention.position and (is_money or is_alone)
             is_a_step = doc.tags_in(end, end + _FACTOR_REACH) & {"sum", "difference"}
+            is_cut = is_money and _shares(argument, doc, factor, start, end) == [1 - factor]
+            if is_cut and (of_it or (afterwards and doc.words_in(end, clause[1]) <= 2)):
+                return Decimal(argument.value * (1 - factor))
             if of_it or (afterwards and doc.words_in(end, clause[1]) <= 2 and not is_a_step):
                 try:
                     part: Decimal = (argument.value * factor).quantize(_CENT)
@@ -119,7 +123,8 @@ def _calculated(analysis: CallAnalysis, argument: Argument) -> Mention | None:
             continue
         operands, counts = _operands(analysis, argument)
         operations = doc.tags | {"product"} if is_total else doc.tags
-        for result in _results(operations, operands, counts, [factor for factor, _, _ in factors]):
+        shares = [share for factor, start, end in factors for share in _shares(argument, doc, factor, start, end)]
+        for result in _results(operations, operands, counts, shares):
             if result == argument.value or (is_rounded and abs(result - argument.value) <= _CENT / 2):
                 cue = next((cue for cue in doc.cues if cue.tags & _OPERATIONS), None)
                 start, end = factors[0][1:] if factors else (cue.start, cue.end) if cue else (0, 0)
@@ -149,12 +154,25 @@ def _results(
         bases += [amount / count for amount in amounts for count in counts if count > 1]
     yield from bases[len(amounts) :]
     for base in bases:
-        for factor in factors:
-            yield base * factor
-            if "sum" in tags:
-                yield base * (1 + factor)
-            if "difference" in tags:
-                yield base * (1 - factor)
+        yield from (base * factor for factor in factors)
+
+
+def _shares(argument: Argument, doc: Doc, factor: Decimal, start: int, end: int) -> list[Decimal]:
+    """What a figure is multiplied by. "10% off" leaves 0.9 of it, unless the slot or the tool is for the part itself."""
+    steps = [1 + factor] * ("sum" in doc.tags) + [1 - factor] * ("difference" in doc.tags)
+    if factor >= 1:
+        return [factor, *steps]
+    near = doc.tags_in(*doc.clause(start, end))
+    is_for_the_part = not group("part_of_price").isdisjoint(argument.spec.terms | argument.tool.terms)
+    if (
+        is_for_the_part
+        or doc.folded[end:].lstrip().startswith(tuple(f"{word} " for word in listed("share_of")))
+        or len(near & {"sum", "difference"}) != 1
+    ):
+        return [factor, *steps]
+    if "difference" in near:
+        return [1 - factor]
+    return [1 + factor] if argument.tool.name_terms & group("sets_anew") else [factor, 1 + factor]
 
 
 def _said(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
@@ -187,6 +205,7 @@ def _operands(analysis: CallAnalysis, argument: Argument) -> tuple[list[_Operand
             probe, result = read_argument(argument.field, argument.tool, float(amount)), cell.record.doc
             if fits_key(probe, cell) and not (result and is_echo(analysis, probe, result)):
                 operands.append(_Operand(amount, cell.key))
+    operands += map(_Operand, _shown(analysis, argument)) if not operands else ()
     for mention in _said(analysis, argument):
         if (quantity := mention.quantity) and quantity.kind == "number" and quantity.unit != "percent":
             counts += [] if quantity.unit and dimension(quantity.unit) == "money" else [quantity.values[0]]
@@ -196,6 +215,16 @@ def _operands(analysis: CallAnalysis, argument: Argument) -> tuple[list[_Operand
         priced = [each for each in said if each.amount not in counts] or said
         operands = [each for each in operands if each.column] + priced
     return operands[-_MOST_OPERANDS:], counts[-_MOST_OPERANDS:]
+
+
+def _shown(analysis: CallAnalysis, argument: Argument) -> list[Decimal]:
+    """The one figure of the agent's that the user's "it" can point to, unless it came from a result's running text."""
+    conversation = analysis.conversation
+    prompt = conversation.prompt_for(conversation.user[-1])
+    figures = {each.value for each in find_candidates(argument, prompt)} if prompt else set()
+    if len(figures) != 1 or in_prose(analysis, read_argument(argument.field, argument.tool, float(*figures))):
+        return []
+    return list(figures)
 
 
 def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:

@@ -40,6 +40,7 @@ from askgate.evidence.record_features import (
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.evidence.weighing import WEIGHERS
+from askgate.evidence.weighing.money import add_other_currencies
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
@@ -104,6 +105,7 @@ class _Examiner:
                 add_swap(analysis, argument, support, mention)
         self._add_repeats(supports)
         add_strayed_lists(analysis, supports)
+        add_other_currencies(analysis, supports)
         if analysis.tool.changes_things and all(self._passes(each) for each in supports.values()):
             by_user = {each: found.mention for each, found in supports.items() if found.source == "user"}
             since = max(

@@ -14,6 +14,7 @@ from askgate.text.identification import identify
 from askgate.text.lazy import lazy
 from askgate.text.patterns import find_codes, outline
 from askgate.text.quantities import Quantity, find_quantities
+from askgate.text.quantities.separators import mark_doubtful, respelled
 from askgate.text.scopes import Scope, is_inquiry, scopes_over
 from askgate.text.segments import Segmented, Span
 
@@ -24,6 +25,7 @@ Found = TypeVar("Found")
 
 _LONGEST_QUOTE = 100
 _LONGEST_WHOLE_QUOTE = 200
+_LOOK_BACK_FOR_LANGUAGE = 6  # messages
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -45,7 +47,10 @@ class Doc(Segmented):
 
     @lazy
     def quantities(self) -> list[Quantity]:
-        return find_quantities(self.folded, self.today)
+        scanned = respelled(self.folded, self._notation)
+        found = find_quantities(scanned, self.today)
+        mark_doubtful(found, scanned, self.folded, self._notation)
+        return found
 
     @lazy
     def codes(self) -> list[tuple[Span, str]]:
@@ -88,6 +93,15 @@ class Doc(Segmented):
         found = self.quantities
         first = bisect_right(found, start, key=_END)
         return found[first : bisect_left(found, end, key=_START)]
+
+    def _notation(self) -> str | None:
+        """The language whose separators a figure has. A bare figure has that of the talk before it."""
+        doc: Doc | None = self
+        for _ in range(_LOOK_BACK_FOR_LANGUAGE if self.role != "tool" else 0):
+            if doc is None or (doc.role != "tool" and doc.language):
+                return doc.language if doc else None
+            doc = doc.previous
+        return None
 
     @lazy
     def _corrections(self) -> list[int]:

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.money import in_minor_units, with_spoken_prices
 from askgate.evidence.recognizers.spelling import find_explained
 from askgate.languages import pattern
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import COUNTED, find_whole
 from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.quantities.units import may_mean
 from askgate.text.terms import group, spaced_words, term_list, terms, unpack_name
 
 NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
@@ -36,7 +39,7 @@ class Numbers(Recognizer):
         return True
 
     def shape(self, argument: Argument) -> Hashable:
-        return isinstance(argument.raw, str), _fewest_digits(argument)
+        return isinstance(argument.raw, str), _fewest_digits(argument), argument.currency, argument.field.type
 
     def key(self, argument: Argument, cell: Any) -> Hashable:
         return as_number(cell)
@@ -84,6 +87,9 @@ def readings(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
         return ()
     if argument.spec.dimension == "money" and doc.folded[quantity.end : quantity.end + 1].islower():
         return ()
+    if quantity.ambiguous:
+        each = (replace(quantity, values=(value,)) for value in quantity.values)
+        return tuple(value for reading in each for value in _in_unit(argument, doc, reading))
     return _in_unit(argument, doc, quantity)
 
 
@@ -97,7 +103,8 @@ def _read_all(argument: Argument, doc: Doc) -> list[tuple[Quantity, tuple[Decima
         return []
     found: list[tuple[Quantity, tuple[Decimal, ...]]] | None = doc.memo.get(key := ("readings", argument.sort))
     if found is None:
-        found = doc.memo[key] = [(each, values) for each in doc.quantities if (values := readings(argument, doc, each))]
+        quantities = with_spoken_prices(doc) if argument.spec.dimension == "money" else doc.quantities
+        found = doc.memo[key] = [(each, values) for each in quantities if (values := readings(argument, doc, each))]
     return found
 
 
@@ -108,10 +115,15 @@ def _in_unit(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
         return (*filter(None, [convert(amount, unit or "", spec.unit)]), *([] if unit else [amount]))
     if isinstance(argument.raw, str) and _PADDED.match(doc.folded, quantity.start):
         return ()  # as text, 004719 is not 4719
-    if unit is None:
-        if spec.dimension == "money" and _is_no_amount(argument, doc, quantity):
+    if spec.dimension == "money":
+        if unit is None and _is_no_amount(argument, doc, quantity):
             return ()
-        return (amount * 100, amount) if spec.unit == "cent" else quantity.values
+        if minor := in_minor_units(argument, doc, amount, unit):
+            return minor
+        if unit and spec.unit and may_mean(unit, spec.unit):
+            return (amount,)
+    if unit is None:
+        return quantity.values
     measures = dimension(unit)
     if measures == "ratio":
         # 八折 is 80 percent to pay and 20 percent off.

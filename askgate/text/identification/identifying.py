@@ -11,7 +11,9 @@ from askgate.text.identification.frequencies import frequencies
 UNDETERMINED = "und"  # ISO 639: a language, but none that can be named
 
 _SAMPLE = 300  # characters from each end of a message
-_QUOTED = re.compile(r"""```.*?(?:```|\Z)|(?<![^\W_])(["'`])[^\n]*?\1(?![^\W_])|[“„«「《‘][^\n]*?[”“»」》’]""", re.DOTALL)
+_QUOTED = re.compile(
+    r"""```.*?(?:```|\Z)|(?<![^\W_])(["'`])[^\n]*?\1(?![^\W_])|[“„«「《‘][^\n]*?[”“»」》’]""", re.DOTALL
+)
 _WORD = re.compile(r"""(?<![^\s(¿¡"'“„«，。])([^\W\d_]+)(?:['’-][^\W\d_]+)?(?=[,.!?;:)"'”»…]*(?:\s|\Z))""")
 _BEYOND_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff\u2000-\u2bff\uff00-\uff5e\U0001d400-\U0001d7ff]+")
 _KANA = re.compile("[\u3041-\u3096]")  # hiragana, which carries Japanese grammar and is seldom borrowed
@@ -28,6 +30,7 @@ _UNKNOWN = 0.45  # for any other unlisted word: it may as well be a slip or a na
 _NAME_WEIGHT = 0.25  # of a capitalised word inside a sentence, which may also be a German noun
 _OPENING = 1.5  # for English, where a common word of its own comes first: that is the verb of a terse request
 _ENOUGH = 1.5
+_ENOUGH_IN_LOANS = 7.0
 _LONG_WORD = 8  # letters
 
 
@@ -76,7 +79,7 @@ def _by_words(text: str) -> str | None:
     gains: defaultdict[str, float] = defaultdict(float)
     anchored: set[str] = set()  # the languages with a word that English has not borrowed, as it has "el paso"
     base = 0.0  # what a language that lists none of the words would score
-    counted = 0
+    needed, counted = _ENOUGH_IN_LOANS, 0  # by a language that is not anchored
     for match in _WORD.finditer(text):
         word = match[1].replace("İ", "i").casefold()
         if len(word) < 2 or _BEYOND_LATIN.match(word):
@@ -87,20 +90,21 @@ def _by_words(text: str) -> str | None:
             unlisted = 0.0
         elif english == _UNLISTED:
             unlisted = _UNKNOWN if word.isascii() else _ACCENTED
+            needed = min(needed, 2 * _ENOUGH if word.isascii() else _ENOUGH)
         else:
             unlisted = max(_UNLISTED - english, -_MOST_PER_WORD)
-        if not counted and not is_name and english > max(_COMMON, *found.values(), 0):
+        if not is_name and not text[: match.start()].strip() and english > max(_COMMON, *found.values(), 0):
             base -= _OPENING
         counted += not is_name
         base += unlisted
-        if english <= _BORROWED and not (is_name and not counted):
-            anchored.update(found if word.isascii() or is_name else (*found, UNDETERMINED))
+        if english <= _BORROWED and (counted or not is_name):
+            anchored.update(found)
         for code, zipf in found.items():
             gain = max(min(zipf - english, _MOST_PER_WORD), -_MOST_PER_WORD)
             gains[code] += max(gain * (_NAME_WEIGHT if is_name else 1) - unlisted, 0)
-    language = max(sorted(anchored), key=lambda code: (gains[code], is_readable(code)), default=UNDETERMINED)
-    if base + gains[language] >= _ENOUGH and len(text.split()) > 1:
-        return language if gains[language] >= _ENOUGH or is_readable(language) else UNDETERMINED
+    likely = [code for code, gain in gains.items() if base + gain >= (_ENOUGH if code in anchored else needed)]
+    if (likely or base >= _ENOUGH) and len(text.split()) > 1:
+        return max(likely, key=lambda code: (gains[code], is_readable(code)), default=UNDETERMINED)
     return DEFAULT_LANGUAGE if counted > 1 and base + max(gains.values(), default=0) < 0 else None
 
 

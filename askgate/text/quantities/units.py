@@ -29,7 +29,20 @@ _UNITS = {
 # A field may count in these: "revenue in millions".
 _MULTIPLES = {"thousand": 10**3, "ten thousand": 10**4, "million": 10**6, "hundred million": 10**8, "billion": 10**9}
 # ISO 4217: the minor unit is a hundredth, except for these.
-_MINOR_UNITS = {"JPY": 1, "KRW": 1, "VND": 1}
+_MINOR_UNITS = {
+    **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV"), 1),
+    **dict.fromkeys(("XAF", "XOF", "XPF"), 1),
+    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 1000),
+}
+# A sign or word such as "$" or "¥" is read as the key, and serves for these too.
+_NAMESAKES = {
+    "USD": ("CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP"),
+    "CNY": ("JPY", "TWD", "HKD"),
+    "GBP": ("EGP",),
+    "INR": ("PKR", "LKR", "NPR"),
+    "CHF": ("XAF", "XOF", "XPF"),
+    "MXN": ("ARS", "CLP", "COP", "PHP"),
+}
 _TOKEN = re.compile(r"[a-z]+|\S")
 
 
@@ -42,6 +55,16 @@ def dimension(unit: str) -> str:
 
 def is_currency(unit: str) -> bool:
     return len(unit) == 3 and unit.isupper() and unit.isalpha()
+
+
+def minor_units(currency: str | None) -> int:
+    """How many make one of the currency."""
+    return _MINOR_UNITS.get(currency or "", 100)
+
+
+def may_mean(read: str, currency: str) -> bool:
+    """Whether words that were read as one currency may stand for `currency`."""
+    return currency == read or currency in _NAMESAKES.get(read, ())
 
 
 def convert(amount: Decimal, unit: str, to: str) -> Decimal | None:
@@ -63,7 +86,7 @@ def convert(amount: Decimal, unit: str, to: str) -> Decimal | None:
     if (unit, to) == ("month", "year"):
         return amount / 12
     if "cent" in (unit, to) and (unit in _MINOR_UNITS or to in _MINOR_UNITS):
-        return amount
+        return amount * minor_units(unit) if to == "cent" else amount / minor_units(to)
     return amount * _size(unit) / _size(to)
 
 

@@ -1,0 +1,85 @@
+"""What is particular to amounts: minor units, the currency, and a figure of the user's against a record's."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from askgate.evidence.analysis import CallAnalysis
+from askgate.evidence.argument import Argument
+from askgate.evidence.features import Support
+from askgate.evidence.grounding import grounding_cells
+from askgate.evidence.proofs import Proof
+from askgate.evidence.recognizers import read_argument
+from askgate.evidence.tracking.requests import current_request
+from askgate.text.doc import Mention
+from askgate.text.quantities.separators import ONE_GROUP
+from askgate.text.quantities.units import is_currency, may_mean, minor_units
+
+
+def weigh_amount(
+    analysis: CallAnalysis, argument: Argument, weigh: Callable[[Argument], Support | Proof]
+) -> Support | Proof | None:
+    if argument.spec.dimension != "money" or not argument.tool.changes_things or not argument.value.is_finite():
+        return None
+    found = weigh(argument)
+    if isinstance(found, Proof) or not found.features:
+        found = _from_major_units(analysis, argument, weigh) or found
+    if isinstance(found, Proof):
+        return found
+    if found.source == "tool" and "accepted" not in found.features and (figure := _own_figure(analysis, argument)):
+        found.against_mention("overruled", 1, argument, figure)
+    elif "said" in found.features and found.mention and (readings := _both_readings(argument, found.mention)):
+        found.against("one_of_several", 1, None, found.mention.quote)
+        found.options = tuple(map(argument.written, readings))
+    return found
+
+
+def add_other_currencies(analysis: CallAnalysis, supports: Mapping[Argument, Support]) -> None:
+    """An amount that the user gave in one currency does not support a call in another."""
+    named = analysis.currency
+    if named is None or named.said or not analysis.tool.changes_things:
+        return
+    for amount, support in supports.items():
+        mention = support.mention if support.source == "user" and amount.currency else None
+        unit = mention.quantity.unit if mention and mention.quantity else None
+        if mention and unit and is_currency(unit) and not may_mean(unit, amount.currency or ""):
+            supports.get(named, support).against("overruled", 1, unit if named in supports else None, mention.quote)
+
+
+def _from_major_units(
+    analysis: CallAnalysis, argument: Argument, weigh: Callable[[Argument], Support | Proof]
+) -> Support | None:
+    """8999 cents from a record's 89.99. A whole number there may be in cents already, so it gives nothing."""
+    if argument.spec.unit != "cent" or not analysis.conversation.results:
+        return None
+    major = read_argument(argument.field, argument.tool, float(argument.value / minor_units(argument.currency)))
+    major.spec = replace(argument.spec, unit=None)
+    if major.type != "number" or not any("." in str(cell.value) for cell in grounding_cells(analysis, major)):
+        return None
+    found = weigh(major)
+    if isinstance(found, Proof):
+        return None
+    found.rivals = {name: (None, words) for name, (_, words) in found.rivals.items()}  # they are in the other unit
+    return found
+
+
+def _own_figure(analysis: CallAnalysis, argument: Argument) -> Mention | None:
+    """An amount in the user's last words that the call has no place for, where it copies a record's instead."""
+    if argument.item or argument.in_list or any(peer.raw is None for peer in analysis.peers(argument)):
+        return None
+    for doc in current_request(analysis)[-1:]:
+        for rival in analysis.affirmed_rivals(argument, doc):
+            around = analysis.surroundings(rival)
+            is_sum = rival.quantity and (rival.quantity.unit or not rival.text[-1].isdigit()) and rival.value >= 100
+            if is_sum and not (around.noun or around.bound) and analysis.fit(argument, rival) >= 0:
+                return rival
+    return None
+
+
+def _both_readings(argument: Argument, mention: Mention) -> tuple[Decimal, ...]:
+    """Money has no third decimal, so a bare 1.250 may as well be 1250."""
+    match, quantity = ONE_GROUP.fullmatch(mention.text), mention.quantity
+    if not (match and quantity and match[1] == "." and mention.doc.role == "user"):
+        return ()
+    is_fraction = quantity.values[0] < 1000 and minor_units(argument.currency) < 1000
+    return (argument.value, argument.value * 1000) if is_fraction else ()
