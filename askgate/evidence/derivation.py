@@ -84,6 +84,31 @@ def wanted_instead(analysis: CallAnalysis, argument: Argument, mention: Mention)
     return None
 
 
+def asks_for_a_step(analysis: CallAnalysis, argument: Argument, mention: Mention | None) -> bool:
+    """Whether the user wants a stored figure moved, as in "2k off" and "double it", so that the value is an operand.
+
+    The value is the stored figure, or else the one at `mention`.
+    """
+    if analysis.tool.name_terms.isdisjoint(group("sets_anew")) or argument.spec.terms & group("part_of_price"):
+        return False
+    if mention:
+        return _is_step(mention)
+    return not analysis.peers(argument) and any(
+        any(_factors(analysis, doc)) or any(map(_is_step, analysis.affirmed_rivals(argument, doc)))
+        for doc in analysis.conversation.user[-1:]
+    )
+
+
+def _is_step(mention: Mention) -> bool:
+    doc = mention.doc
+    cues = doc.cues_in(max(0, mention.start - _FACTOR_REACH), mention.end + 2)
+    return any(
+        ("steps" in cue.tags and cue.end + 1 == mention.start)
+        or ({"steps", "difference"} <= cue.tags and cue.start == mention.end + 1)
+        for cue in cues
+    )
+
+
 def _total_with(analysis: CallAnalysis, argument: Argument, mention: Mention) -> Decimal | None:
     doc = mention.doc
     sentence = doc.sentence(mention.start, mention.end)
@@ -158,7 +183,7 @@ def _results(
 
 
 def _shares(argument: Argument, doc: Doc, factor: Decimal, start: int, end: int) -> list[Decimal]:
-    """What a figure is multiplied by. "10% off" leaves 0.9 of it, unless the slot or the tool is for the part itself."""
+    """What a figure is multiplied by. "10% off" leaves 0.9 of it, unless the slot or tool is for the part itself."""
     steps = [1 + factor] * ("sum" in doc.tags) + [1 - factor] * ("difference" in doc.tags)
     if factor >= 1:
         return [factor, *steps]
@@ -205,7 +230,7 @@ def _operands(analysis: CallAnalysis, argument: Argument) -> tuple[list[_Operand
             probe, result = read_argument(argument.field, argument.tool, float(amount)), cell.record.doc
             if fits_key(probe, cell) and not (result and is_echo(analysis, probe, result)):
                 operands.append(_Operand(amount, cell.key))
-    operands += map(_Operand, _shown(analysis, argument)) if not operands else ()
+    operands = operands or [_Operand(amount, "shown") for amount in _shown(analysis, argument)]
     for mention in _said(analysis, argument):
         if (quantity := mention.quantity) and quantity.kind == "number" and quantity.unit != "percent":
             counts += [] if quantity.unit and dimension(quantity.unit) == "money" else [quantity.values[0]]

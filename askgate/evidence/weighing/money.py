@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
+from askgate.evidence.derivation import asks_for_a_step
 from askgate.evidence.features import Support
 from askgate.evidence.grounding import grounding_cells
 from askgate.evidence.proofs import Proof
@@ -28,6 +29,8 @@ def weigh_amount(
         return found
     if found.source == "tool" and "accepted" not in found.features and (figure := _own_figure(analysis, argument)):
         found.against_mention("overruled", 1, argument, figure)
+    elif _is_operand(analysis, argument, found):
+        found.against("operand", 1, None, analysis.conversation.user[-1].quote)
     elif "said" in found.features and found.mention and (readings := _both_readings(argument, found.mention)):
         found.against("one_of_several", 1, None, found.mention.quote)
         found.options = tuple(map(argument.written, readings))
@@ -44,6 +47,12 @@ def add_other_currencies(analysis: CallAnalysis, supports: Mapping[Argument, Sup
         unit = mention.quantity.unit if mention and mention.quantity else None
         if mention and unit and is_currency(unit) and not may_mean(unit, amount.currency or ""):
             supports.get(named, support).against("overruled", 1, unit if named in supports else None, mention.quote)
+
+
+def _is_operand(analysis: CallAnalysis, argument: Argument, found: Support) -> bool:
+    if "said" in found.features:
+        return found.mention is not None and asks_for_a_step(analysis, argument, found.mention)
+    return found.source == "tool" and "accepted" not in found.features and asks_for_a_step(analysis, argument, None)
 
 
 def _from_major_units(
