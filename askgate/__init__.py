@@ -13,6 +13,7 @@ from askgate.errors import (
     StoreError,
     UnknownVerdict,
 )
+from askgate.evidence.recognizers.added import add_recognizer
 from askgate.gate import Card, Handoff, Question, Settings, Slot, Usage, Verdict, decide
 from askgate.gate.verdict import Judgement
 from askgate.inputs.hints import hints
@@ -46,6 +47,7 @@ __all__ = [
     "UnknownVerdict",
     "Usage",
     "Verdict",
+    "add_recognizer",
     "calibrate",
     "compile_program",
     "decide",

@@ -16,6 +16,7 @@ from askgate.gate.settings import read_settings
 from askgate.gate.verdict import Judgement
 from askgate.inputs.audience import Access, Scope
 from askgate.inputs.names import read_name, read_optional_name
+from askgate.languages.folders import check_unchanged
 from askgate.memory.memory import Memory
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
@@ -66,6 +67,7 @@ class Gate:
         timeout: float | None = None,
         trace_text: bool = False,
     ) -> None:
+        check_unchanged()
         self._stages = Stages(
             choose_reader(reader, timeout),
             read_settings(settings),

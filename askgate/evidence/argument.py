@@ -113,6 +113,7 @@ class Recognizer:
 
     type: str
     family: str = "text"
+    respells = False  # whether a value may stand in a text in a spelling that only this recognizer knows
 
     def read(self, argument: Argument) -> Any:
         """The comparable form of the argument's value, or None if that is not of this type."""

@@ -10,6 +10,7 @@ from askgate.errors import InputError
 from askgate.evidence.scorer import Thresholds
 from askgate.inputs.messages import Message, read_messages, without_note
 from askgate.languages import DEFAULT_LANGUAGE, detect_language, load
+from askgate.languages.folders import added
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.identification import is_readable
@@ -88,7 +89,7 @@ class Conversation:
     @lazy
     def language(self) -> str:
         """The one that questions are put in."""
-        if self.is_foreign:
+        if self.is_foreign or added():
             latest = next((doc.language for doc in reversed(self._recent) if doc.language), DEFAULT_LANGUAGE)
             return latest if latest in load("wording") else DEFAULT_LANGUAGE
         sample = " ".join(doc.text[:_LANGUAGE_SAMPLE] for doc in self.user[-3:])

@@ -162,7 +162,7 @@ def is_given_by_system(analysis: CallAnalysis, argument: Argument, mention: Ment
 
 
 def _by_value(analysis: CallAnalysis, argument: Argument, result: Doc) -> dict[Hashable, list[Cell]]:
-    index: dict[Hashable, list[Cell]] | None = result.memo.get(key := ("by value", argument.type))
+    index: dict[Hashable, list[Cell]] | None = result.memo.get(key := ("by value", argument.recognizer))
     if index is None:
         index = result.memo[key] = defaultdict(list)
         analysis.budget.spend(len(cells_of(result)) // 4)
@@ -174,13 +174,13 @@ def _by_value(analysis: CallAnalysis, argument: Argument, result: Doc) -> dict[H
 def _results_that_may_hold(analysis: CallAnalysis, argument: Argument) -> Iterator[Doc]:
     if argument.type == "number":
         needle = str(abs(int(argument.value)))[-3:] if argument.value.is_finite() else ""
-    elif argument.family != "text":
+    elif argument.family != "text" or argument.recognizer.respells:
         needle = ""
     else:
         # JSON may have escaped anything but plain letters and digits.
         needle = argument.value if argument.text.isascii() and not set(argument.text) & set('"\\/\n<>&') else ""
     for doc in analysis.conversation.results:
-        index = doc.memo.get(("by value", argument.type))
+        index = doc.memo.get(("by value", argument.recognizer))
         analysis.budget.spend(1 + len(doc.text) // 16_000)
         if (index and argument.value in index) or needle in doc.folded:
             yield doc

@@ -1,4 +1,4 @@
-"""The words that each language needs. A language is a folder of TOML files here, and no code."""
+"""The words that each language needs. A language is a folder of TOML files, here or the host's, and no code."""
 
 import re
 import tomllib
@@ -7,6 +7,8 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
+from askgate.languages.folders import added
+
 DEFAULT_LANGUAGE = "en"
 
 
@@ -14,7 +16,8 @@ DEFAULT_LANGUAGE = "en"
 def load(part: str) -> dict[str, dict[str, Any]]:
     """The file `part`.toml of every language that has one, by language code."""
     files = sorted(Path(__file__).parent.glob(f"*/{part}.toml"))
-    return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+    shipped = {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
+    return shipped | {code: files[part] for code, files in added().items() if part in files}
 
 
 @cache

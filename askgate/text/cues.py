@@ -22,7 +22,7 @@ def _tags_by_phrase() -> dict[str, frozenset[str]]:
     tags: defaultdict[str, set[str]] = defaultdict(set)
     for language in load("cues").values():
         for tag, phrases in language["cues"].items():
-            for phrase in map(str.strip, phrases.split(",")):
+            for phrase in map(str.strip, fold(phrases).split(",")):
                 tags[phrase].add(tag)
                 tags[phrase.replace("'", "")].add(tag)
     return {phrase: frozenset(found) for phrase, found in tags.items()}

@@ -32,7 +32,7 @@ def _spaced_word() -> re.Pattern[str]:
 @cache
 def listed(group: str) -> tuple[str, ...]:
     """The words of one group in every language, as written."""
-    return tuple(word for cues in load("cues").values() for word in cues["words"].get(group, "").split())
+    return tuple(word for cues in load("cues").values() for word in fold(cues["words"].get(group, "")).split())
 
 
 STOP_WORDS = frozenset(listed("stop"))
@@ -60,7 +60,7 @@ _SYNONYMS = {
     stem: head
     for cues in load("cues").values()
     for head, others in zip(_stems(list(cues["synonyms"])), cues["synonyms"].values(), strict=True)
-    for stem in _stems(others.split())
+    for stem in _stems(fold(others).split())
 }
 
 

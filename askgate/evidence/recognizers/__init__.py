@@ -3,6 +3,7 @@
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.added import ADDED, added_for
 from askgate.evidence.recognizers.codes import CODE_SORTS, Codes
 from askgate.evidence.recognizers.composed import Composed, is_composed
 from askgate.evidence.recognizers.flags import Flags, has_truth_options
@@ -36,6 +37,8 @@ class Structures(Recognizer):
 
 def read_argument(field: Field, tool: ToolSpec, raw: Any) -> Argument:
     argument = Argument(field, tool, raw)
+    if ADDED and not field.hints.composed and (added := added_for(argument)):
+        return argument.typed(*added)
     if raw is None:
         return argument.typed(_BY_TYPE[_expected_type(argument)], None)
     if field.hints.composed and isinstance(raw, str) and argument.text:

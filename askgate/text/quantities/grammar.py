@@ -12,7 +12,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 
+from askgate.errors import InputError
 from askgate.languages import load, pattern
+from askgate.languages.folders import added
+from askgate.text.folding import fold
 from askgate.text.trie import longest_of
 
 DIGITS = "0123456789"
@@ -126,7 +129,11 @@ def _written_out(code: str, name: str) -> str | None:
 @cache
 def _table(code: str, name: str) -> dict[str, str]:
     table = load("quantities")[code]["words"].get(name, {})
-    return {word: meaning for meaning, spellings in table.items() for word in spellings.split("|")}
+    return {
+        word: meaning
+        for meaning, spellings in table.items()
+        for word in (fold(spellings) if code in added() else spellings).split("|")
+    }
 
 
 def _expand(code: str, source: str) -> str:
@@ -140,4 +147,4 @@ def _expand(code: str, source: str) -> str:
 
 
 def _missing(code: str, name: str) -> list[str]:
-    raise LookupError(f"languages/{code}/quantities.toml uses {name!r}. Define it under [words] or [patterns].")
+    raise InputError(f"{code}/quantities.toml uses {name!r}. Define it under [words] or [patterns].")
