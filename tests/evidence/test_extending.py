@@ -82,7 +82,7 @@ def test_a_recognizer_that_raises_is_named():
 def test_an_added_language_is_read_and_spoken():
     words = "Schick Mia 80 Dollar. Ach nein, lieber 60."
     assert verdict_with(GERMAN, words, to="Mia", amount=60) == {"cleared": True, "prompt": "", "warnings": []}
-    assert "später hieß es aber 60" in verdict_with(GERMAN, words, to="Mia", amount=80)["prompt"]
+    assert "Soll ich mit „Send money“ fortfahren?" in verdict_with(GERMAN, words, to="Mia", amount=80)["prompt"]
 
 
 def test_a_folder_of_empty_files_works_in_english(tmp_path):
