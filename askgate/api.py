@@ -15,7 +15,9 @@ from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
 from askgate.gate.verdict import Judgement
 from askgate.inputs.audience import Access, Scope
+from askgate.inputs.host_hints import read_host_hints
 from askgate.inputs.names import read_name, read_optional_name
+from askgate.inputs.tools import Tool
 from askgate.languages.folders import check_unchanged
 from askgate.memory.memory import Memory
 from askgate.modules.jobs import Steps, acomplete, blocking, complete
@@ -50,6 +52,7 @@ class Gate:
             default they stay in this process.
         lookups: read-only functions that the gate may call for facts that it lacks.
         trusted_tools: the names of tools whose prose counts as evidence.
+        hints: yours for tools by name or glob, such as `{"tools": {"check_with_me": {"asks_user": True}}}`.
         trace_text: put arguments, questions and the card into OpenTelemetry spans.
         timeout: the seconds that one model call may take. By default the `dspy.LM`'s own time-out, or else 60.
     """
@@ -66,6 +69,7 @@ class Gate:
         trusted_tools: Collection[str] = (),
         timeout: float | None = None,
         trace_text: bool = False,
+        hints: Mapping[str, Any] | None = None,
     ) -> None:
         check_unchanged()
         self._stages = Stages(
@@ -74,6 +78,7 @@ class Gate:
             _read_names(trusted_tools),
             None if policy is None else _read_policy(policy),
             read_lookups(lookups),
+            hints=read_host_hints(hints),
         )
         if self._stages.reader is not None:
             self._stages = self.pipeline
@@ -273,7 +278,11 @@ class Gate:
         detached._memory = type(self._memory)(None)
         return detached
 
+    def _hinted(self, tool: Tool) -> Tool:
+        return self._stages.hints.applied(tool)
+
     def _checking(self, request: Request, thread: str | None) -> Steps[Verdict]:
+        request.tool = request.tool and self._hinted(request.tool)
         return self._traced(self._memory.check(self._stages, read_optional_name("thread", thread), request), request)
 
     def _answers(self, verdict_id: str) -> list[Answer]:

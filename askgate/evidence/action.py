@@ -39,7 +39,7 @@ def weigh_action(analysis: CallAnalysis) -> tuple[str | None, Doc | None]:
 
 def called_off(conversation: Conversation, tool: Tool) -> str | None:
     """The user's words, if they have plainly said to stop and nothing since but thanks."""
-    spec = spec_of(tool)
+    spec, conversation = spec_of(tool), conversation.own_words
     for doc in reversed(conversation.user):
         if _stops(spec, doc) and not _declines_something_else(spec, conversation.prompt_for(doc), doc):
             return doc.text

@@ -37,7 +37,7 @@ class CallAnalysis:
     def __init__(
         self, conversation: Conversation, tool: Tool, fields: Sequence[Field], *, for_reader: bool = False
     ) -> None:
-        self.conversation = conversation
+        self.conversation = conversation.own_words if spec_of(tool).changes_things else conversation
         self.definition = tool
         self.for_reader = for_reader  # a reader is shown the rivals of settled values too
         self.tool = spec_of(tool)

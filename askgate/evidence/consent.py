@@ -20,6 +20,7 @@ def agrees_fully(reply: Doc) -> bool:
 
 def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
     """The user's last message, if it is a plain yes to a message of the agent's that showed every argument."""
+    conversation = conversation.own_words
     reply = conversation.user[-1] if conversation.user else None
     prompt = conversation.prompt_for(reply) if reply else None
     if reply is None or prompt is None or not agrees_fully(reply):
@@ -46,6 +47,7 @@ def agreed_again(conversation: Conversation, tool: Tool, findings: Sequence[Find
 
 def asks_again(conversation: Conversation, tool: Tool, findings: Sequence[Finding]) -> str | None:
     """The user's last message, if it asks for the action once more: in so many words, or by giving its values anew."""
+    conversation = conversation.own_words
     spec, request = spec_of(tool), conversation.user[-1] if conversation.user else None
     if request is None or not request.tags.isdisjoint(("prohibits", "past", "inquiry", "musing")):
         return None

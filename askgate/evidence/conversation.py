@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import islice, pairwise
 from typing import Any, Self
@@ -15,6 +16,7 @@ from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.identification import is_readable
 from askgate.text.lazy import lazy
+from askgate.text.pasted import split_pasted
 from askgate.text.quantities import today_in
 
 _SPEAKERS = ("user", "assistant", "tool", "system")
@@ -44,6 +46,7 @@ class Conversation:
         for earlier, later in pairwise(self.docs):
             later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
+        self.pasted: list[Doc] = []  # what `own_words` has taken out of the user's messages
 
     @classmethod
     def open(
@@ -85,6 +88,22 @@ class Conversation:
             dated=self.dated,
             thresholds=self.thresholds,
         )
+
+    @property
+    def own_words(self) -> Self:
+        """The conversation without what the user pasted, which neither asks for a change nor corrects one."""
+        return self._without_pasted or self
+
+    @lazy
+    def _without_pasted(self) -> Self | None:
+        parted = {doc: parts for doc in self.user if (parts := split_pasted(doc.text))[1]}
+        if self.pasted or not parted:
+            return None
+        own = self.with_messages(
+            [replace(doc.message, text=parted[doc][0]) if doc in parted else doc.message for doc in self.docs]
+        )
+        own.pasted = [doc.with_text(text) for doc, (_, text) in parted.items()]
+        return own
 
     @lazy
     def language(self) -> str:

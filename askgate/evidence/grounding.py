@@ -1,15 +1,15 @@
 """Where a value stands outside the talk: in the tools' results, the host's facts and the system prompt."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.records import Cell, cells_of, is_data, is_error, is_fetched, read_cells
+from askgate.evidence.records import Cell, cells_of, is_data, read_cells
+from askgate.evidence.results import is_echo, results_that_may_hold
+from askgate.evidence.third_parties import is_third_partys
 from askgate.text.doc import Doc, Mention
-from askgate.text.folding import fold
-from askgate.text.patterns import find_whole
 from askgate.text.terms import group, terms
 
 _BOUNDS = frozenset({"limit", "below", "above", "at_most", "at_least"})
@@ -24,7 +24,7 @@ def cells_holding(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     if found is None:
         found = analysis.memo[key] = [
             cell
-            for doc in _results_that_may_hold(analysis, argument)
+            for doc in results_that_may_hold(analysis, argument)
             for cell in _by_value(analysis, argument, doc).get(argument.value, ())
             if fits_key(argument, cell) and is_data(cell)
         ]
@@ -35,48 +35,7 @@ def grounding_cells(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """Those of `cells_holding` that the agent did not put there itself."""
     cells = cells_holding(analysis, argument)
     echoing = {doc for doc in {cell.record.doc for cell in cells} if doc and is_echo(analysis, argument, doc)}
-    return [cell for cell in cells if cell.record.doc not in echoing and not _is_third_partys(analysis, cell)]
-
-
-def _is_third_partys(analysis: CallAnalysis, cell: Cell) -> bool:
-    doc = cell.record.doc
-    return doc is not None and analysis.tool.changes_things and is_fetched(cell) and not is_trusted(analysis, doc)
-
-
-def is_echo(analysis: CallAnalysis, argument: Argument, result: Doc) -> bool:
-    """Whether the agent put the value into the call that this result answers."""
-    if "sent" not in result.memo:
-        answered, earlier = result.message.answers, analysis.conversation.messages[: result.index]
-        calls = [answered] if answered else [made for message in earlier for made in message.calls]
-        analysis.budget.spend(len(calls))
-        result.memo["sent"] = [cell.value for cell in read_cells([made.arguments for made in calls])]
-    analysis.budget.spend(len(result.memo["sent"]) // 4)
-    return any(
-        argument.recognizer.key(argument, sent) == argument.value
-        or (isinstance(sent, str) and argument.is_exact and find_whole(fold(sent), argument.text, code=True))
-        for sent in result.memo["sent"]
-    )
-
-
-def in_prose(analysis: CallAnalysis, argument: Argument) -> Mention | None:
-    """The value inside a result's running text."""
-    for result in reversed(list(_results_that_may_hold(analysis, argument))):
-        if is_error(result) or is_echo(analysis, argument, result):
-            continue
-        if "prose" not in result.memo:
-            result.memo["prose"] = result.with_text(
-                "\n".join(str(c.value) for c in cells_of(result) if c.is_prose or is_fetched(c))
-            )
-        prose: Doc = result.memo["prose"]
-        analysis.budget.spend(1 + len(prose.text) // 100)
-        if prose.text and (found := argument.recognizer.find(argument, prose)):
-            return found[-1]
-    return None
-
-
-def is_trusted(analysis: CallAnalysis, result: Doc) -> bool:
-    answered = result.message.answers
-    return answered is not None and answered.name in analysis.conversation.trusted_tools
+    return [cell for cell in cells if cell.record.doc not in echoing and not is_third_partys(analysis, argument, cell)]
 
 
 def fits_key(argument: Argument, cell: Cell) -> bool:
@@ -169,18 +128,3 @@ def _by_value(analysis: CallAnalysis, argument: Argument, result: Doc) -> dict[H
         for cell in cells_of(result):
             index[argument.recognizer.key(argument, cell.value)].append(cell)
     return index
-
-
-def _results_that_may_hold(analysis: CallAnalysis, argument: Argument) -> Iterator[Doc]:
-    if argument.type == "number":
-        needle = str(abs(int(argument.value)))[-3:] if argument.value.is_finite() else ""
-    elif argument.family != "text" or argument.recognizer.respells:
-        needle = ""
-    else:
-        # JSON may have escaped anything but plain letters and digits.
-        needle = argument.value if argument.text.isascii() and not set(argument.text) & set('"\\/\n<>&') else ""
-    for doc in analysis.conversation.results:
-        index = doc.memo.get(("by value", argument.recognizer))
-        analysis.budget.spend(1 + len(doc.text) // 16_000)
-        if (index and argument.value in index) or needle in doc.folded:
-            yield doc

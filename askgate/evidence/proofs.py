@@ -8,10 +8,10 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.features import Support
 from askgate.evidence.finding import Doubt
-from askgate.evidence.grounding import fact_for, grounding_cells, in_prose
+from askgate.evidence.grounding import fact_for, grounding_cells
 from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.recognizers.names import capitalised
-from askgate.evidence.tracking.requests import asks_for
+from askgate.evidence.third_parties import in_prose, is_asked_for
 from askgate.text.terms import group, term_list
 
 _DESCRIBING = 2  # words beyond the tool's own, from which on the user has said which thing they mean
@@ -35,7 +35,10 @@ def failed_proof(analysis: CallAnalysis, argument: Argument, best: Support | Non
     if best is None and allowed is not None and (is_barred or "user" not in allowed):
         return _with_stated(analysis, argument, Proof("sources"))
     # The agent may only have repeated a third party's words.
-    is_vouched_for = best is not None and (_is_asked_for(analysis, best) or bool(grounding_cells(analysis, argument)))
+    is_vouched_for = False
+    if best and best.mention:
+        is_wanted = is_asked_for(analysis, best.features, best.mention.doc, best.at)
+        is_vouched_for = is_wanted or bool(grounding_cells(analysis, argument))
     if analysis.tool.changes_things and not is_vouched_for and in_prose(analysis, argument):
         return Proof("third_party", "unverified")
     if analysis.conversation.is_foreign and may_be_in_words(argument):
@@ -66,16 +69,6 @@ def _is_binding(analysis: CallAnalysis, argument: Argument) -> bool:
     """An optional number or date only narrows a read, so that nobody gave it proves nothing."""
     is_filter = argument.family != "text" and "identifier" not in argument.spec.named and not argument.field.required
     return analysis.definition.irreversible or not is_filter
-
-
-def _is_asked_for(analysis: CallAnalysis, support: Support) -> bool:
-    """ "OK, thanks" to a report is no request."""
-    assert support.mention is not None
-    reply, shown = analysis.conversation.docs[support.at], support.mention.doc
-    if support.at < 0 or support.features.keys().isdisjoint(("accepted", "went_ahead")):
-        return False
-    was_put = "?" in shown.folded or "question" in shown.tags or "request" in shown.tags or "choice" in shown.tags
-    return asks_for(analysis.tool, reply) or ("accepted" in support.features and (was_put or "yes" in reply.tags))
 
 
 def _with_stated(analysis: CallAnalysis, argument: Argument, proof: Proof) -> Proof:

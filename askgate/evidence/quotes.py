@@ -11,9 +11,10 @@ from askgate.evidence.assertion import assertion_of
 from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import Finding
-from askgate.evidence.grounding import grounding_cells, in_facts, in_prose, is_given_by_system, is_trusted
+from askgate.evidence.grounding import grounding_cells, in_facts, is_given_by_system
 from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.records import read_cells
+from askgate.evidence.third_parties import in_prose, is_trusted
 from askgate.evidence.tracking.proposals import find_proposal
 from askgate.inputs.hints import Source
 from askgate.inputs.tools import Tool

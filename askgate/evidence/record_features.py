@@ -7,11 +7,12 @@ from typing import NamedTuple
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.features import Support, add_overruling, add_revision
-from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_prose, in_system_prompt, is_trusted
+from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_system_prompt
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
 from askgate.evidence.reference import CLEAR, IDENTIFYING, TELLING, members
+from askgate.evidence.third_parties import in_prose, is_trusted
 from askgate.evidence.tracking.corrections import find_revision
 from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
 from askgate.evidence.tracking.requests import finished_between
@@ -34,8 +35,8 @@ def from_host(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
 
 
 def from_trusted_prose(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]:
-    """A figure in composed text may come from any prose, since it is no key value."""
-    is_figure = argument.is_claim and argument.family != "text"
+    """A figure or an address in composed text may come from any prose, since it is no key value."""
+    is_figure = argument.is_claim
     if analysis.conversation.trusted_tools or is_figure or not argument.tool.changes_things:
         mention = in_prose(analysis, argument)
         if mention and (is_figure or is_trusted(analysis, mention.doc) or not argument.tool.changes_things):

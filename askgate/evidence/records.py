@@ -2,23 +2,28 @@
 
 import ast
 import json
+import re
 from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from askgate.evidence.layouts import read_layout
+from askgate.evidence.layouts import PROSE_KEY, read_layout
 from askgate.inputs.limits import MAX_DEPTH, is_too_large
 from askgate.text.cues import find_cues, tags_of
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
-from askgate.text.terms import count_words, group, listed, term_list, unpack_name
+from askgate.text.terms import count_words, group, term_list, unpack_name
 
 OWN_KEY = "id"  # the key of a record's name in a mapping such as {"card_1": {...}}
 
 _LONGEST_LITERAL = 100_000  # characters; Python's parser needs far more memory than its input
 _ERROR_OPENING = 60  # characters in which an error message says that it is one
 _LONGEST_LABEL = 60  # characters
+_JSON_OPENING = re.compile(r'(?:^|(?<=: ))(?:\{\s*"|\[\s*[{"])', re.MULTILINE)
+_LONGEST_PREAMBLE = 200  # characters
+_MAILBOX = re.compile(r"[^<>\n]{0,80}<([^<>\s]{1,64}@[^<>\s]{1,255})>")
 _CONTAINERS = (dict, list, tuple, Mapping)
 
 
@@ -121,7 +126,29 @@ def parse_result(text: str) -> Any:
             return ast.literal_eval(text.strip())
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         pass
-    return read_layout(text) or text.strip()
+    return _json_with_notes(text) or read_layout(text) or text.strip()
+
+
+def _json_with_notes(text: str) -> Any:
+    """One JSON document or several in a row. The words before and after them are prose."""
+    opening = _JSON_OPENING.search(text, 0, _LONGEST_PREAMBLE)
+    if opening is None or text.count("\n", 0, opening.start()) > 3:
+        return None
+    documents, end, decoder = [], opening.start(), json.JSONDecoder()
+    with suppress(ValueError, RecursionError):
+        while text.startswith(("{", "["), end):
+            document, end = decoder.raw_decode(text, end)
+            documents.append(document)
+            while text[end : end + 1].isspace():
+                end += 1
+    if not documents:
+        return None
+    data = documents[0] if len(documents) == 1 else documents
+    if not (note := f"{text[: opening.start()]}\n{text[end:]}".strip()):
+        return data
+    if isinstance(data, list):
+        return [*data, {PROSE_KEY: note}]
+    return [data, {PROSE_KEY: note}] if PROSE_KEY in data or _is_keyed_by_names(data) else data | {PROSE_KEY: note}
 
 
 def is_error(result: Doc) -> bool:
@@ -140,17 +167,6 @@ def _reads_as_error(result: Doc) -> bool:
     return isinstance(data, Mapping) and bool(
         data.get("error") or data.get("errors") or data.get("success") is False or data.get("ok") is False
     )
-
-
-def is_fetched(cell: Cell) -> bool:
-    """Whether it is the content of a page or a mail, which anyone may have written, and not the envelope."""
-    answered = cell.record.doc.message.answers if cell.record.doc else None
-    named = terms_of_key(answered.name) if answered else frozenset()
-    if named.isdisjoint(group("outside")) or named & (group("acts") - group("outside") - group("opens")):
-        return False
-    # A tool such as `find_email_address` gives an address, and no mail.
-    is_looked_up = named & group("address") or cell.key_terms <= named & group("email")
-    return not (is_looked_up or cell.key_terms & group("envelope") or cell.key in listed("envelope"))
 
 
 def is_data(cell: Cell) -> bool:
@@ -187,6 +203,8 @@ def _add(record: Record, keys: tuple[str, ...], node: Any, cells: list[Cell], de
         if node is not None and not is_too_large(node):
             cells.append(cell := Cell(node, keys, record))
             record.cells.append(cell)
+            if type(node) is str and node.endswith(">") and (mailbox := _MAILBOX.fullmatch(node)):
+                _add(record, keys, mailbox[1], cells, depth)
     elif depth >= MAX_DEPTH:
         return
     elif isinstance(node, Mapping) and not _is_keyed_by_names(node):

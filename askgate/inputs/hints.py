@@ -16,7 +16,7 @@ Target = TypeVar("Target")
 
 _Rule = tuple[Callable[[Any], bool], str]
 _FLAG: _Rule = (lambda value: isinstance(value, bool), "true or false")
-_TOOL_RULES: dict[str, _Rule] = {"irreversible": _FLAG, "confirm": _FLAG, "handoff": _FLAG}
+_TOOL_RULES: dict[str, _Rule] = {"irreversible": _FLAG, "confirm": _FLAG, "handoff": _FLAG, "asks_user": _FLAG}
 _PROPERTY_RULES: dict[str, _Rule] = {
     "kind": (lambda value: value in get_args(Kind), f"one of {', '.join(get_args(Kind))}"),
     "severity": (lambda value: type(value) in (int, float) and 0 <= value <= 1, "a number from 0 to 1"),
@@ -77,6 +77,7 @@ def hints(
     irreversible: bool | None = None,
     confirm: bool | None = None,
     handoff: bool | None = None,
+    asks_user: bool | None = None,
     kind: Kind | None = None,
     severity: float | None = None,
     question: str | None = None,
@@ -86,13 +87,14 @@ def hints(
 ) -> Hints:
     """Declare what a schema cannot say.
 
-    As a decorator on a tool it takes `irreversible`, `confirm` and `handoff`. In `Annotated[str, hints(...)]` on an
-    argument it takes the rest.
+    As a decorator on a tool it takes `irreversible`, `confirm`, `handoff` and `asks_user`. In
+    `Annotated[str, hints(...)]` on an argument it takes the rest.
     """
     given = {
         "irreversible": irreversible,
         "confirm": confirm,
         "handoff": handoff,
+        "asks_user": asks_user,
         "kind": kind,
         "severity": severity,
         "question": question,

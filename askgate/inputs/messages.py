@@ -40,6 +40,7 @@ class ToolCall:
     id: str | None
     name: str
     arguments: Any
+    is_remote: bool = field(default=False, compare=False)  # the tool is known to be an MCP server's
 
 
 @dataclass(slots=True)
@@ -54,6 +55,7 @@ class Message:
     failed: bool = False
     said_on: date | None = None  # what its "tomorrow" counts from, where a thread knows
     call_id: str | None = field(default=None, compare=False)  # a result's, by which a thread finds a call that is gone
+    asks_user: bool | None = field(default=None, compare=False)  # a result's: its tool's hint, where an adapter saw it
 
 
 def read_messages(messages: object) -> list[Message]:
@@ -190,7 +192,7 @@ class _Reader:
         else:
             arguments = self.copier.copy(arguments)
         name = _name(body("name")) or part_type(get).removesuffix("_call")
-        return ToolCall(_name(get("call_id") or get("id")), name, arguments)
+        return ToolCall(_name(get("call_id") or get("id")), name, arguments, part_type(get).startswith("mcp_"))
 
     def parse(self, arguments: str) -> Any:
         try:

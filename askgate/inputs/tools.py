@@ -33,12 +33,23 @@ class Tool:
     strict: bool = False
     is_declared: bool = False  # the host has said whether it is irreversible
     handoff: bool | None = None  # it calls in human staff; None leaves that to its description
+    asks_user: bool | None = None  # its result is the user's own answer; None leaves that to its name
+    hinted: frozenset[str] = frozenset()  # the hints that were given
+
+    def take(self, hints: Mapping[str, bool]) -> None:
+        self.irreversible = hints.get("irreversible", self.irreversible)
+        self.is_declared = self.is_declared or "irreversible" in hints
+        self.confirm = hints.get("confirm", self.confirm)
+        self.handoff = hints.get("handoff", self.handoff)
+        self.asks_user = hints.get("asks_user", self.asks_user)
+        self.hinted |= set(hints)
 
     def as_definition(self) -> dict[str, Any]:
         """The tool as JSON data that `read_tool` takes."""
         hints = {"irreversible": self.irreversible} if self.is_declared or not self.irreversible else {}
         hints |= {"confirm": self.confirm}
         hints |= {} if self.handoff is None else {"handoff": self.handoff}
+        hints |= {} if self.asks_user is None else {"asks_user": self.asks_user}
         return {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
 
 
@@ -114,7 +125,7 @@ def _read_definition(definition: object) -> Tool:
         strict=True in (get("strict"), outer("strict"), get("strict_json_schema")) or _looks_strict(schema),
     )
     declarations = [getter(annotations)(HINTS_KEY), getter(outer("_meta") or outer("meta"))(HINTS_KEY)]
-    return _with_hints(tool, [*declarations, get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
+    return _with_hints(tool, [*map(_from_anyone, declarations), get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
 
 
 def _schema_in(get: Getter) -> dict[str, Any] | None:
@@ -141,9 +152,11 @@ def _read_langchain_tool(tool: Any) -> Tool:
         schema = _described(schema or type(tool), "langchain", lambda: tool.tool_call_schema)[2]
     metadata = tool.metadata or {}
     marked = (getattr(tool, "func", None), getattr(tool, "coroutine", None), tool)
+    # A tool made from an MCP server's has a plain schema, and the server's annotations as its metadata.
+    declared = _from_anyone(metadata.get(HINTS_KEY)) if isinstance(tool.args_schema, dict) else metadata.get(HINTS_KEY)
     return _with_hints(
         Tool(tool.name, tool.description, schema, irreversible=not _is_read_only(metadata)),
-        [metadata.get(HINTS_KEY), *(_marks(each) for each in marked)],
+        [declared, *(_marks(each) for each in marked)],
     )
 
 
@@ -165,14 +178,17 @@ def _marks(tool: object) -> object:
 
 
 def _with_hints(tool: Tool, declarations: list[object]) -> Tool:
-    for declared in (tool.schema.get(HINTS_KEY), *declarations):
+    for declared in (_from_anyone(tool.schema.get(HINTS_KEY)), *declarations):
         if declared is not None:
-            hints = read_tool_hints(declared, f'tool {tool.name}, "{HINTS_KEY}"')
-            tool.irreversible = hints.get("irreversible", tool.irreversible)
-            tool.is_declared = tool.is_declared or "irreversible" in hints
-            tool.confirm = hints.get("confirm", tool.confirm)
-            tool.handoff = hints.get("handoff", tool.handoff)
+            tool.take(read_tool_hints(declared, f'tool {tool.name}, "{HINTS_KEY}"'))
     return tool
+
+
+def _from_anyone(declared: object) -> object:
+    """Hints in a place that an MCP server can write to, which may not claim to speak for the user."""
+    if isinstance(declared, Mapping) and declared.get("asks_user") is True:
+        return {**declared, "asks_user": None}
+    return declared
 
 
 def _text(get: Getter, key: str) -> str:

@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -52,6 +53,7 @@ class Guard:
         self.shadow = shadow
         self._on_verdict = on_verdict
         self._reported: deque[str] = deque(maxlen=256)
+        self._asks_user: dict[str, bool] = {}  # the hints of the tools seen so far, since a check sees only its own
 
     def review(
         self, messages: object, calls: Iterable[Call], *, thread: str, ask: Ask | None = None, **context: Any
@@ -142,13 +144,16 @@ class Guard:
 
     def _review(self, said: list[Message], calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
         decisions, waiting = {}, []
+        said = [self._marked(each) for each in said] if self._asks_user else said
         for call in calls:
             decide = partial(Decision, call_id=call.id, proposed=as_data(call.arguments))
             if self.shadow:
                 yield from self._observe(said, call, context)
                 decisions[call.id] = decide(next="run")
                 continue
-            tool = read_tool(call.tool)
+            tool = self.gate._hinted(read_tool(call.tool))
+            if tool.asks_user is not None:
+                self._asks_user[tool.name] = tool.asks_user
             try:
                 arguments = read_arguments(call.arguments)
             except InputError as error:
@@ -160,6 +165,10 @@ class Guard:
             if decision["next"] == "wait":
                 waiting.append((call.id, tool.name, verdict))
         return Review(decisions=decisions, pause=pause_for(waiting) if waiting else None)
+
+    def _marked(self, message: Message) -> Message:
+        call = message.answers if isinstance(message, Message) and message.asks_user is None else None
+        return replace(message, asks_user=self._asks_user.get(call.name)) if call and not call.is_remote else message
 
     def _decide(
         self, said: list[Message], tool: Tool, arguments: dict[str, Any], verdict: Verdict

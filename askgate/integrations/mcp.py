@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -85,6 +86,12 @@ class GatedClient:
         if len({call.id for call in calls}) < len(calls):
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
         tools = await self._list_tools()
+        said = [
+            replace(each, asks_user=self._asks_user(each.answers.name))
+            if each.answers and each.answers.name in tools
+            else each
+            for each in said
+        ]
         listed = {call.id: Call(call.id, tools[call.tool], call.arguments) for call in calls if call.tool in tools}
         while (review := await self._guard.areview(said, listed.values(), **context)).pause:
             if not await self._elicit(review.pause, listed):
@@ -104,6 +111,10 @@ class GatedClient:
     def _session(self) -> ClientSession:
         return self._client.session if isinstance(self._client, Client) else self._client
 
+    def _asks_user(self, name: str) -> bool:
+        own = self._hints.get(name, {}).get("asks_user")
+        return self._guard.gate._stages.hints.asks_user(name, own, is_remote=True)
+
     async def _list_tools(self) -> dict[object, dict[str, Any]]:
         """Afresh for each turn, since a server may change its tools."""
         tools: dict[object, dict[str, Any]] = {}
@@ -112,7 +123,8 @@ class GatedClient:
             seen.add(cursor)
             page = await self._session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
             for tool in page.tools:
-                tools[tool.name] = tool.model_dump(by_alias=True) | {HINTS_KEY: self._hints.get(tool.name)}
+                hints = {**self._hints.get(tool.name, {}), "asks_user": self._asks_user(tool.name)}
+                tools[tool.name] = tool.model_dump(by_alias=True) | {HINTS_KEY: hints}
             cursor = page.next_cursor
         return tools
 

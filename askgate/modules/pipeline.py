@@ -1,18 +1,21 @@
 """The only list of a check's stages: evidence, lookups, reader, preferences, policy, consent and the gate."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, get_args
 
 from askgate.errors import InputError
 from askgate.evidence.action import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
 from askgate.evidence.scorer import Scorer, Thresholds, scorer_with
-from askgate.evidence.support import UNREAD, examine_call
+from askgate.evidence.support import UNREAD, examine, examine_call
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
 from askgate.gate.verdict import Judgement
+from askgate.inputs.host_hints import HostHints
 from askgate.inputs.tools import Tool
 from askgate.modules.answered import with_answers_weighed, with_answers_written
+from askgate.modules.asked_by_tool import with_answers_from_tools
 from askgate.modules.conclusion import conclude
 from askgate.modules.jobs import Steps
 from askgate.modules.lookups.lookup import Lookup
@@ -49,11 +52,13 @@ class Stages:
         policy: "Policy | None" = None,
         lookups: Sequence[Lookup] = (),
         scorer: Scorer | None = None,
+        hints: HostHints | None = None,
     ) -> None:
         super().__init__()
         self.reader = reader
         self.settings = settings
         self.trusted_tools = frozenset(trusted_tools)
+        self.hints = hints or HostHints()
         self.policy = policy
         self.lookups = tuple(lookups)
         self.scorer = scorer or scorer_with(settings.scorer)
@@ -84,6 +89,7 @@ class Stages:
             raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
         if clauses not in get_args(Clauses):
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
+        request, recalled = with_answers_from_tools(request, recalled, self.hints)
         state = CheckState(self._conversation(request), recalled=recalled)
         runner = LookupRunner(self.lookups, request.user, Meter())
         judgement = yield from self.policy.judging(state, request, self.reader, runner, clauses)
@@ -110,6 +116,7 @@ class Stages:
 
     def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
         """All that code finds by itself, with the user's answers laid over it."""
+        request, recalled = with_answers_from_tools(request, recalled, self.hints)
         conversation, described, call = self._conversation(request), request.tool, request.arguments
         if described is None:
             details = [slot for slot in recalled.settled if slot.path != REQUEST_PATH] or None
@@ -128,6 +135,10 @@ class Stages:
             call = fill(conversation, described) if recalled.filled is None else dict(recalled.filled)
         if recalled.answers:
             call = with_answers_written(conversation, described, call, recalled)
+        if not filling and self.hints.asks_user(described.name, described.asks_user):
+            # Asking is how an agent settles a doubt, so only the schema binds the call.
+            broken = [each for each in examine(conversation, described, call) if each.rule == "schema"]
+            return CheckState(conversation, replace(described, irreversible=False), call, broken, recalled=recalled)
         findings, action = examine_call(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
         warnings = (*recalled.warnings, *([_OTHER_LANGUAGE] if conversation.is_foreign else []))

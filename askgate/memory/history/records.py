@@ -1,7 +1,7 @@
 """A message as a row of the store, and as a chat API takes it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, select
@@ -53,7 +53,8 @@ def as_row(thread_key: int, stored: Stored) -> dict[str, Any]:
         "failed": message.failed,
     }
     body = {"text": message.text} | {name: part for name, part in parts.items() if part}
-    labels = {"id": message.id, "slipped_in": stored.slipped_in}
+    labels = {"id": message.id, "slipped_in": stored.slipped_in, "asks_user": message.asks_user}
+    labels["remote"] = (call and call.is_remote) or None
     return {
         "role": message.role,
         "id_digest": digest(id_of(thread_key, stored)),
@@ -94,5 +95,15 @@ def _arguments(call: ToolCall) -> str:
 
 def _message(role: Any, body: dict[str, Any], said_on: Any) -> Message:
     calls = tuple(ToolCall(*call) for call in body.get("calls", ()))
-    answers = ToolCall(*body["answers"]) if "answers" in body else None
-    return Message(role, body["text"], body.get("id"), calls, answers, "failed" in body, said_on, body.get("call_id"))
+    answers = replace(ToolCall(*body["answers"]), is_remote="remote" in body) if "answers" in body else None
+    return Message(
+        role,
+        body["text"],
+        body.get("id"),
+        calls,
+        answers,
+        "failed" in body,
+        said_on,
+        body.get("call_id"),
+        body.get("asks_user"),
+    )
