@@ -38,7 +38,8 @@ def keywords(context: Context, runtime: object, **defaults: Any) -> dict[str, An
 class Guard:
     """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
 
-    `reviewing`, `answering`, `running` and `readable` are for askgate's own adapters, and may change in any release.
+    `reviewing`, `answering`, `running`, `readable` and `lets_server_ask` are for askgate's own adapters, and may
+    change in any release.
 
     Args:
         gate: by default `Gate()`.
@@ -141,6 +142,10 @@ class Guard:
             if not self.shadow:
                 raise
             return given
+
+    def lets_server_ask(self, name: str, hint: bool | None = None) -> bool:
+        """Whether the host has marked this tool of an MCP server's as one that asks the user."""
+        return self.gate._stages.hints.asks_user(name, hint, is_remote=True)
 
     def _review(self, said: list[Message], calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
         decisions, waiting = {}, []

@@ -112,8 +112,7 @@ class GatedClient:
         return self._client.session if isinstance(self._client, Client) else self._client
 
     def _asks_user(self, name: str) -> bool:
-        own = self._hints.get(name, {}).get("asks_user")
-        return self._guard.gate._stages.hints.asks_user(name, own, is_remote=True)
+        return self._guard.lets_server_ask(name, self._hints.get(name, {}).get("asks_user"))
 
     async def _list_tools(self) -> dict[object, dict[str, Any]]:
         """Afresh for each turn, since a server may change its tools."""

@@ -96,7 +96,7 @@ class GateCapability(AbstractCapability[Any]):
             if resumed["pause"] not in turn.answered:
                 turn.answered.append(resumed["pause"])
                 await self._guard.aanswer(resumed["pause"], resumed["reply"])
-        turn.calls[id] = Call(id, _definition(ctx, tool_def), args)
+        turn.calls[id] = Call(id, _definition(ctx, tool_def, self._guard), args)
         decision = turn.decisions[id] = (await self._review(ctx, [turn.calls[id]])).decisions[id]
         if decision.next != "run":
             return decision.proposed if isinstance(decision.proposed, dict) else {}
@@ -168,18 +168,22 @@ def _as_proposed(ctx: RunContext[Any], call: ToolCallPart) -> object:
     return next((part.args or {} for part in parts if part.tool_call_id == call.tool_call_id), None)
 
 
-def _definition(ctx: RunContext[Any], tool: ToolDefinition) -> dict[str, Any]:
+def _definition(ctx: RunContext[Any], tool: ToolDefinition, guard: Guard) -> dict[str, Any]:
     # A toolset's tool keeps its function only as the owner of the method that calls it.
     found = (ctx.tool_manager.tools or {}).get(tool.name) if ctx.tool_manager else None
     while hasattr(found, "source_tool"):
         found = found.source_tool  # type: ignore[union-attr]
     function = getattr(getattr(getattr(found, "call_func", None), "__self__", None), "function", None)
+    hints = {**(tool.metadata or {}).get(HINTS_KEY, {}), **getattr(function, HINTS_ATTRIBUTE, {})}
+    # By the module's name, since importing it needs the MCP extra.
+    if any(each.__module__ == "pydantic_ai.mcp" for each in type(getattr(found, "toolset", None)).__mro__):
+        hints["asks_user"] = guard.lets_server_ask(tool.name)
     return {
         "name": tool.name,
         "description": tool.description,
         "parameters": tool.parameters_json_schema,
         "annotations": {"readOnlyHint": bool(tool.annotations and tool.annotations.read_only)},
-        HINTS_KEY: {**(tool.metadata or {}).get(HINTS_KEY, {}), **getattr(function, HINTS_ATTRIBUTE, {})},
+        HINTS_KEY: hints,
     }
 
 
