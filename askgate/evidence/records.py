@@ -204,7 +204,8 @@ def _add(record: Record, keys: tuple[str, ...], node: Any, cells: list[Cell], de
             cells.append(cell := Cell(node, keys, record))
             record.cells.append(cell)
             if type(node) is str and node.endswith(">") and (mailbox := _MAILBOX.fullmatch(node)):
-                _add(record, keys, mailbox[1], cells, depth)
+                # The address of "Al <al@x.example>" has the same key, in a column of its own.
+                _add(record, (*keys, cell.key), mailbox[1], cells, depth)
     elif depth >= MAX_DEPTH:
         return
     elif isinstance(node, Mapping) and not _is_keyed_by_names(node):
