@@ -10,11 +10,13 @@ from typing import NamedTuple
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
-from askgate.evidence.grounding import cells_holding, facts_of, fits_key, in_prose, is_echo
+from askgate.evidence.grounding import cells_holding, facts_of, fits_key
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number, readings
 from askgate.evidence.records import Cell, cells_of
+from askgate.evidence.results import is_echo
+from askgate.evidence.third_parties import in_prose
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
