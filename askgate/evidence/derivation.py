@@ -22,7 +22,7 @@ from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
 from askgate.text.quantities import Quantity, convert, dimension
-from askgate.text.terms import group, listed
+from askgate.text.terms import group, listed, spaced_words
 
 # With more operands, some sum of them would hit almost any value.
 _MOST_OPERANDS = 8
@@ -74,9 +74,9 @@ def wanted_instead(analysis: CallAnalysis, argument: Argument, mention: Mention)
             is_alone = doc is not mention.doc and not analysis.peers(argument)
             afterwards = (doc.index, start) > mention.position and (is_money or is_alone)
             is_a_step = doc.tags_in(end, end + _FACTOR_REACH) & {"sum", "difference"}
-            is_cut = is_money and _shares(argument, doc, factor, start, end) == [1 - factor]
-            if is_cut and (of_it or (afterwards and doc.words_in(end, clause[1]) <= 2)):
-                return Decimal(argument.value * (1 - factor))
+            shares = _shares(argument, doc, factor, start, end) if is_money else [factor]
+            if factor not in shares and (of_it or (afterwards and doc.words_in(end, clause[1]) <= 2)):
+                return Decimal(argument.value * shares[0])
             if of_it or (afterwards and doc.words_in(end, clause[1]) <= 2 and not is_a_step):
                 try:
                     part: Decimal = (argument.value * factor).quantize(_CENT)
@@ -87,28 +87,36 @@ def wanted_instead(analysis: CallAnalysis, argument: Argument, mention: Mention)
 
 
 def asks_for_a_step(analysis: CallAnalysis, argument: Argument, mention: Mention | None) -> bool:
-    """Whether the user wants a stored figure moved, as in "2k off" and "double it", so that the value is an operand.
+    """Whether the user wants a figure changed, as in "2k off" and "double it", so that the value is an operand.
 
     The value is the stored figure, or else the one at `mention`.
     """
-    if analysis.tool.name_terms.isdisjoint(group("sets_anew")) or argument.spec.terms & group("part_of_price"):
-        return False
+    is_part = not argument.spec.terms.isdisjoint(group("part_of_price"))
+    sets_anew = bool(analysis.tool.name_terms & group("sets_anew")) and not is_part
     if mention:
-        return _is_step(mention)
-    return not analysis.peers(argument) and any(
-        any(_factors(analysis, doc)) or any(map(_is_step, analysis.affirmed_rivals(argument, doc)))
-        for doc in analysis.conversation.user[-1:]
-    )
+        return _is_step(mention, sets_anew) and not analysis.peers(argument)
+    for doc in () if analysis.peers(argument) else analysis.conversation.user[-1:]:
+        if any(_is_step(rival, sets_anew) for rival in analysis.affirmed_rivals(argument, doc)):
+            return True
+        for factor, start, end in _factors(analysis, doc):
+            # "Refund half of it", but not "Half of it broke, so refund it".
+            lead = doc.folded[doc.clause(start, end)[0] : start]
+            if sets_anew or (factor < 1 and _is_share_of(doc, end) and analysis.tool.is_named_in(lead)):
+                return True
+    return False
 
 
-def _is_step(mention: Mention) -> bool:
+def _is_step(mention: Mention, sets_anew: bool) -> bool:
+    """A sum that is "$5 off" or "$5 more" may itself be what is paid, but it is not the new price."""
     doc = mention.doc
-    cues = doc.cues_in(max(0, mention.start - _FACTOR_REACH), mention.end + 2)
-    return any(
-        ("steps" in cue.tags and cue.end + 1 == mention.start)
-        or ({"steps", "difference"} <= cue.tags and cue.start == mention.end + 1)
-        for cue in cues
-    )
+    for cue in doc.cues_in(max(0, mention.start - _FACTOR_REACH), mention.end + 2):
+        leads = cue.end < mention.start and not doc.words_in(cue.end, mention.start)
+        if leads and doc.folded[cue.start : cue.end] in listed("subtracts"):
+            return True
+        trails = "difference" in cue.tags and cue.start == mention.end + 1
+        if sets_anew and "steps" in cue.tags and (trails or cue.end + 1 == mention.start):
+            return True
+    return False
 
 
 def _total_with(analysis: CallAnalysis, argument: Argument, mention: Mention) -> Decimal | None:
@@ -186,20 +194,22 @@ def _results(
 
 def _shares(argument: Argument, doc: Doc, factor: Decimal, start: int, end: int) -> list[Decimal]:
     """What a figure is multiplied by. "10% off" leaves 0.9 of it, unless the slot or tool is for the part itself."""
-    steps = [1 + factor] * ("sum" in doc.tags) + [1 - factor] * ("difference" in doc.tags)
-    if factor >= 1:
-        return [factor, *steps]
-    near = doc.tags_in(*doc.clause(start, end))
+    clause = doc.clause(start, end)
+    near, words = doc.tags_in(*clause), set(spaced_words(doc.folded[slice(*clause)]))
+    rises = "sum" in near or not words.isdisjoint(listed("rises"))
+    falls = "difference" in near or not words.isdisjoint(listed("falls"))
     is_for_the_part = not group("part_of_price").isdisjoint(argument.spec.terms | argument.tool.terms)
-    if (
-        is_for_the_part
-        or doc.folded[end:].lstrip().startswith(tuple(f"{word} " for word in listed("share_of")))
-        or len(near & {"sum", "difference"}) != 1
-    ):
+    if factor >= 1 or is_for_the_part or rises == falls or _is_share_of(doc, end):
+        steps = [1 + factor] * (rises or "sum" in doc.tags) + [1 - factor] * (falls or "difference" in doc.tags)
         return [factor, *steps]
-    if "difference" in near:
+    if falls:
         return [1 - factor]
-    return [1 + factor] if argument.tool.name_terms & group("sets_anew") else [factor, 1 + factor]
+    is_on_top = "plus" in doc.tags_in(clause[0], start) or argument.tool.name_terms & group("sets_anew")
+    return [1 + factor] if is_on_top else [factor, 1 + factor]
+
+
+def _is_share_of(doc: Doc, end: int) -> bool:
+    return doc.folded[end : end + _FACTOR_REACH].lstrip().partition(" ")[0] in listed("share_of")
 
 
 def _said(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:

@@ -88,20 +88,21 @@ def _read_file(file: Path) -> Table:
 
 def _problems(key: str, value: Any, models: list[Any]) -> Iterator[tuple[str, str]]:
     """`models` are what the shipped languages have under the same key."""
-    if models and type(value) is not type(models[0]):
+    alike = [each for each in models if type(each) is type(value)]
+    if models and not alike:
         yield key, f"must be {_KINDS.get(type(models[0]), 'a number')}, as it is in English"
     elif isinstance(value, dict):
         for name, entry in value.items():
-            like = [each[found] for each in models for found in (name, _VARIANT.sub("", name)) if found in each]
+            like = [each[found] for each in alike for found in (name, _VARIANT.sub("", name)) if found in each]
             if not like and not _OPEN.match(key):
                 yield f"{key}.{name}", "is no key of this file. Translate the values, and keep the English keys"
-            yield from _problems(f"{key}.{name}", entry, like or [v for each in models for v in each.values()][:1])
+            yield from _problems(f"{key}.{name}", entry, like or [v for each in alike for v in each.values()][:1])
     elif isinstance(value, list):
         for index, entry in enumerate(value):
-            yield from _problems(f"{key}.{index}", entry, [item for each in models for item in each])
+            yield from _problems(f"{key}.{index}", entry, [item for each in alike for item in each])
             if key == "quantities.rules":
                 yield from _rule_problems(f"{key}.{index}", entry)
-    elif isinstance(value, str) and (problem := _text_problem(key, value, models)):
+    elif isinstance(value, str) and (problem := _text_problem(key, value, alike)):
         yield key, problem
 
 

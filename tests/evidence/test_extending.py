@@ -89,7 +89,7 @@ def test_a_folder_of_empty_files_works_in_english(tmp_path):
     (folder := tmp_path / "de").mkdir()
     for file in folders.SHIPPED.glob("en/*.toml"):
         (folder / file.name).touch()
-    assert verdict_with(folder, "Ich möchte bitte Geld schicken, aber nicht so viel")["prompt"].isascii()
+    assert verdict_with(folder, "Ich möchte bitte Geld schicken, aber nicht so viel")["prompt"].startswith("Could you")
 
 
 def test_wording_alone_does_not_make_a_language_readable(tmp_path):

@@ -54,6 +54,9 @@ def numbers_in(text):
         ("Charge $12.50", CHARGE, 1250, 125000),
         ("Charge 5000 yen", CHARGE, 5000, 500000),
         ("Send 10% off $200", ANY, 180, 20),
+        ("Send 1.2M", ANY, 1200000, 1.2),
+        ("Send $40 plus a 15% tip", ANY, 46, 40),
+        ("Send $40 plus a 15% tip", ANY, 46, 6),
         ("Send 10% of $200", ANY, 20, 180),
     ],
 )
@@ -73,6 +76,7 @@ def test_spoken_yuan():
         ("Charge $20", MINOR, "usd", 2000, 20),
         ("Charge ¥5000 in yen", MINOR, "jpy", 5000, 500000),
         ("Charge 5000 JPY", MINOR, "JPY", 5000, 500000),
+        ("Charge 50,000 won", MINOR, "krw", 50000, 5000000),
         ("Charge 12.5 KWD", MINOR, "KWD", 12500, 1250),
         ("Charge €12.50", BESIDE, "eur", 1250, 12),
         ("Charge €20", BESIDE, "eur", 20, 2000),
@@ -86,6 +90,27 @@ def test_minor_units_follow_the_currency(words, definition, currency, right, wro
 def test_a_fields_name_may_say_cents():
     assert_clears(check("Charge $20", NAMED, amountCents=2000))
     assert_held(check("Charge $20", NAMED, amountCents=20), "amountCents")
+
+
+@pytest.mark.parametrize(
+    ("words", "right", "wrong"),
+    [
+        ("Refund half of order A-17", 2400, 4800),
+        ("Refund order A-17 minus the $5 shipping", 4300, 500),
+        ("Refund order A-17 minus the $5 shipping", 4300, 4800),
+        ("I was charged twice. Refund order A-17", 4800, 480),
+    ],
+)
+def test_a_part_of_a_records_amount(words, right, wrong):
+    turns = [words, result("get_order", {"id": "A-17", "amount": 4800}, id="A-17")]
+    assert_clears(check(turns, REFUND, id="A-17", amount=right))
+    assert_held(check(turns, REFUND, id="A-17", amount=wrong), "amount")
+
+
+def test_a_record_may_have_a_decimal_comma():
+    turns = ["Send what invoice A-17 says", result("get_invoice", {"id": "A-17", "total": "1.250,50 €"}, id="A-17")]
+    assert_clears(check(turns, ANY, amount=1250.5))
+    assert_held(check(turns, ANY, amount=1.2505), "amount")
 
 
 def test_a_records_total_in_cents():
@@ -133,6 +158,7 @@ def test_another_currency_is_not_the_same():
     [
         ("Knock 10% off the Globex deal", 36000, 4000),
         ("Knock 10% off the Globex deal", 36000, 40000),
+        ("Drop the Globex deal by 25%", 30000, 10000),
         ("Raise the Globex deal by 5%", 42000, 2000),
         ("Globex wants more. Double it", 80000, 40000),
         ("Take 2k off the Globex deal", 38000, 2000),

@@ -13,12 +13,15 @@ from askgate.languages import pattern
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import COUNTED, find_whole
 from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.quantities.grammar import meanings
 from askgate.text.quantities.units import may_mean
 from askgate.text.terms import group, spaced_words, term_list, terms, unpack_name
 
 NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,6})(?:\.\d+)?")
 
 _PADDED = re.compile(r"0\d")
+_DECIMAL_COMMA = re.compile(r"-?(?:\d{1,3}(?:[.\s]\d{3}){1,4}|\d{1,12}),\d\d")
+_TO_DECIMAL_POINT = str.maketrans(",", ".", ". \u00a0\u202f")
 _GLUED = re.compile(r"\d+[a-z]")
 _CURRENCY_AFTER = pattern("language", "currency_after", within="%s$")
 _USUAL_UNITS = {"duration": ("second", "minute", "hour", "day", "month")}
@@ -66,7 +69,9 @@ def as_number(value: Any) -> Decimal | None:
     """A number, also where it is written as text, with a currency sign or with thousands."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         return None
-    text = str(value).strip().lstrip("$€£¥").replace(",", "")
+    text = str(value).strip().strip("$€£¥ \u00a0")
+    if "," in text:
+        text = text.translate(_TO_DECIMAL_POINT) if _DECIMAL_COMMA.fullmatch(text) else text.replace(",", "")
     if not text.isascii():
         text = _CURRENCY_AFTER.sub("", text)
     if len(text) > _MOST_DIGITS or not text.lstrip("-")[:1].isdigit():
@@ -118,6 +123,9 @@ def _in_unit(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
     if spec.dimension == "money":
         if unit is None and _is_no_amount(argument, doc, quantity):
             return ()
+        if unit is None and not quantity.ambiguous and len(quantity.values) > 1 and min(quantity.values) > 0:
+            amount = max(quantity.values)  # 1.2m of money is no length
+            quantity = replace(quantity, values=(amount,))
         if minor := in_minor_units(argument, doc, amount, unit):
             return minor
         if unit and spec.unit and may_mean(unit, spec.unit):
@@ -147,6 +155,8 @@ def _is_no_amount(argument: Argument, doc: Doc, quantity: Quantity) -> bool:
     before = doc.folded[max(0, quantity.start - _WORD) : quantity.start].rstrip()
     if COUNTED.match(doc.folded, quantity.end) or before.endswith("#"):
         return True
+    if doc.folded[quantity.start : quantity.end] in meanings("idiom"):
+        return True  # "charged twice"
     label = term_list(before[-2:] if not before[-1:].isascii() else before.rpartition(" ")[2])
     return before[-1:].isalpha() and any(term in group("numbered") - argument.spec.terms for term in label)
 

@@ -42,10 +42,14 @@ def add_other_currencies(analysis: CallAnalysis, supports: Mapping[Argument, Sup
     named = analysis.currency
     if named is None or named.said or not analysis.tool.changes_things:
         return
+    is_open = named in supports and named.field.hints.sources is None
     for amount, support in supports.items():
         mention = support.mention if support.source == "user" and amount.currency else None
         unit = mention.quantity.unit if mention and mention.quantity else None
-        if mention and unit and is_currency(unit) and not may_mean(unit, amount.currency or ""):
+        if mention and unit == amount.currency and is_open and not supports[named].features:
+            supports[named].features["said"] = 1
+            supports[named].source, supports[named].quote = "user", mention.quote
+        elif mention and unit and is_currency(unit) and not may_mean(unit, amount.currency or ""):
             supports.get(named, support).against("overruled", 1, unit if named in supports else None, mention.quote)
 
 

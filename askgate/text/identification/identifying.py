@@ -46,7 +46,7 @@ def identify(text: str) -> str | None:
 
 def is_readable(language: str | None) -> bool:
     """Whether code knows how the language negates, corrects and replies."""
-    return language is None or language in load("cues")
+    return language is None or bool(load("cues").get(language, {}).get("cues"))
 
 
 def _is_plain_english(sample: str) -> bool:
