@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from askgate.errors import InputError
 from askgate.evidence.action import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
+from askgate.evidence.recognizers.programs import as_called
 from askgate.evidence.scorer import Scorer, Thresholds, scorer_with
 from askgate.evidence.support import UNREAD, examine, examine_call
 from askgate.gate import Settings, Verdict
@@ -139,6 +140,7 @@ class Stages:
             # Asking is how an agent settles a doubt, so only the schema binds the call.
             broken = [each for each in examine(conversation, described, call) if each.rule == "schema"]
             return CheckState(conversation, replace(described, irreversible=False), call, broken, recalled=recalled)
+        described = as_called(described, call)
         findings, action = examine_call(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
         warnings = (*recalled.warnings, *([_OTHER_LANGUAGE] if conversation.is_foreign else []))

@@ -87,6 +87,8 @@ def _write(words: list[str], text: str) -> Command:
     entry: dict[str, Any] = commands["writes"].get(name) or commands["defaults"].get(name, {})
     command = Command(name, text, tuple(entry.get("intents", "").split()), grounding=entry.get("operands", "named"))
     command.takes_paths, command.has_direction = entry.get("paths", False), entry.get("direction", False)
+    command.is_scoped = entry.get("scoped", False)
+    command.flags += [(name, entry["needs"])] if "needs" in entry else []
     operands = list(_read_flags(rest, entry, command))
     if not command.intents:
         operands = _read_verb(operands, command)

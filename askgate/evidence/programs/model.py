@@ -51,6 +51,7 @@ class Command:
     operands: list[str] = field(default_factory=list)
     grounding: str = "named"  # see commands.toml
     takes_paths: bool = False
+    is_scoped: bool = False  # left without a place, it acts in a default one
     has_direction: bool = False  # the last operand is where the others go
 
 

@@ -30,7 +30,9 @@ _ARITHMETIC: dict[type, Operator] = {exp.Add: "plus", exp.Sub: "minus", exp.Mul:
 _CHANGES = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Create, exp.Drop, exp.Alter, exp.Command)
 _WRAPPERS = (exp.Paren, exp.Cast, exp.Lower, exp.Upper, exp.Trim, exp.Round, exp.Date, exp.TsOrDsToDate)
 _EXPLAIN = re.compile(r"(?i)^\s*explain\s+(?:\([\w\s,]*\)\s*|(?:query\s+plan|analy[sz]e|verbose)\s+)*")
-_INSPECTION = re.compile(r"(?i)\s*(?:(?:show|describe|desc)\s[\w\s.`\"'%*]+|pragma\s+(\w+)\s*(?:\([\w\s.`\"']+\))?)[\s;]*")
+_INSPECTION = re.compile(
+    r"(?i)\s*(?:(?:show|describe|desc)\s[\w\s.`\"'%*]+|pragma\s+(\w+)\s*(?:\([\w\s.`\"']+\))?)[\s;]*"
+)
 _NOW = re.compile(r"(?i)current_(?:date|timestamp)|\b(?:now|getdate|curdate)\(|'now'")
 _SPAN = re.compile(r"(?i)(\d+)'?\s*(second|minute|hour|day|week|month|year)")
 # Servers disagree on where a comment or a string with these ends, so one could hide a statement.
@@ -87,7 +89,9 @@ def _add(tree: exp.Expr, program: Program) -> None:
         program.writes.append(_statement(tree))
         return
     program.identifiers += _looked_up(tree)
-    if secrets := [each.name for each in tree.find_all(exp.Identifier) if re.search(table("sql")["secrets"], each.name)]:
+    if secrets := [
+        each.name for each in tree.find_all(exp.Identifier) if re.search(table("sql")["secrets"], each.name)
+    ]:
         program.writes.append(Statement("show", names=secrets))
 
 
@@ -123,10 +127,15 @@ def _statement(tree: exp.Expr) -> Statement:
         return Statement("insert", name, cells)
     touched = [each.name for each in tree.find_all(exp.Identifier)]
     touched += ["cascade" for each in tree.walk() if each.args.get("cascade") or each.args.get("option") == "CASCADE"]
+    if isinstance(tree, exp.Grant | exp.Revoke) and not tree.args.get("grant_option"):
+        privileges = [each.name.lower().partition(" ")[0] for each in tree.args["privileges"]]
+        return Statement(tree.key, names=[*touched, *privileges])
     if isinstance(tree, exp.TruncateTable):
         return Statement("delete", name, names=touched)
     if isinstance(tree, exp.Drop) or (isinstance(tree, exp.Alter) and tree.find(exp.Drop)):
-        return Statement("drop", names=[*touched, *(str(each.args["kind"]).lower() for each in tree.find_all(exp.Drop))])
+        return Statement(
+            "drop", names=[*touched, *(str(each.args["kind"]).lower() for each in tree.find_all(exp.Drop))]
+        )
     if isinstance(tree, exp.Create) and not tree.args.get("replace") and tree.kind in ("TABLE", "VIEW", "INDEX"):
         # A new thing's own name and layout are the agent's work.
         index = [each.name for each in tree.find_all(exp.Column)] if tree.kind == "INDEX" else []

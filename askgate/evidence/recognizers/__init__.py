@@ -11,6 +11,7 @@ from askgate.evidence.recognizers.labels import Labels
 from askgate.evidence.recognizers.moments import Dates, Times
 from askgate.evidence.recognizers.names import Names
 from askgate.evidence.recognizers.numbers import NUMERAL, Numbers
+from askgate.evidence.recognizers.programs import read_program
 from askgate.evidence.specs import ToolSpec
 from askgate.inputs.fields import Field
 
@@ -41,6 +42,8 @@ def read_argument(field: Field, tool: ToolSpec, raw: Any) -> Argument:
         return argument.typed(*added)
     if raw is None:
         return argument.typed(_BY_TYPE[_expected_type(argument)], None)
+    if read_program(argument):  # before the hint, which frees no command from being judged
+        return argument
     if field.hints.composed and isinstance(raw, str) and argument.text:
         return argument.typed(_BY_TYPE["prose"], argument.text)
     for recognizer in _RECOGNIZERS:

@@ -12,7 +12,7 @@ from askgate.evidence.programs.model import Program
 from askgate.evidence.programs.queries import parse_query
 from askgate.evidence.programs.tables import names, table
 from askgate.evidence.programs.wording import words, written
-from askgate.evidence.specs import ToolSpec, spec_of
+from askgate.evidence.specs import SlotSpec, ToolSpec, spec_of
 from askgate.inputs.fields import list_fields
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
@@ -38,11 +38,6 @@ class Programs(Recognizer):
 
     def key(self, argument: Argument, cell: Any) -> str:
         return str(cell).strip()
-
-    def read(self, argument: Argument) -> str | None:
-        raw = argument.raw
-        is_text = isinstance(raw, str) and argument.text and not argument.field.options
-        return raw.strip() if is_text and self.holds(argument) else None
 
     def holds(self, argument: Argument) -> bool:
         raise NotImplementedError
@@ -89,7 +84,32 @@ class Queries(Programs):
         return tool.removes or (not runs_programs(tool) and bool(re.search(r"\w(?::\S| ?[=<>~])", argument.text)))
 
 
-PROGRAMS = (Sql(), Shell(), Queries())
+_PROGRAMS = (Sql(), Shell(), Queries())
+
+
+def read_program(argument: Argument) -> bool:
+    """Gives the argument its type if it holds a program, and says whether it does."""
+    raw, field = argument.raw, argument.field
+    if (
+        isinstance(raw, str)
+        and argument.text
+        and field.name
+        and not field.options
+        and _may_hold_one(argument.tool, argument.spec)
+    ):
+        for recognizer in _PROGRAMS:
+            if recognizer.holds(argument):
+                argument.typed(recognizer, raw.strip())
+                return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def _may_hold_one(tool: ToolSpec, spec: SlotSpec) -> bool:
+    heads = words("shell_fields") | words("query_fields") | group("search") | {"sql"}
+    return runs_programs(tool) or (
+        tool.changes_things and (spec.head in heads or bool(tool.terms & words("sql_tools")))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -106,7 +126,9 @@ def text_of(argument: Argument, arguments: Sequence[Argument]) -> str:
         return text
     heads = words("shell_fields") | words("argument_fields")
     pieces = [each for each in arguments if each.raw not in (None, [], "") and each.spec.head in heads]
-    pieces = [each for each in pieces if each.field.keys[: -1 - each.in_list] == argument.field.keys[: -1 - argument.in_list]]
+    pieces = [
+        each for each in pieces if each.field.keys[: -1 - each.in_list] == argument.field.keys[: -1 - argument.in_list]
+    ]
     if len(pieces) < 2 or argument not in pieces:
         return text
     pieces.sort(key=lambda each: each.spec.head not in words("shell_fields"))
@@ -131,10 +153,7 @@ def as_called(tool: Tool, call: dict[str, Any]) -> Tool:
     if not runs_programs(spec):
         return tool
     arguments = [Argument(field, spec, field.value) for field in list_fields(tool, call) if field.present]
-    typed = []
-    for argument in arguments:
-        if recognizer := next((each for each in PROGRAMS if each.read(argument)), None):
-            typed.append(argument.typed(recognizer, recognizer.read(argument)))
+    typed = list(filter(read_program, arguments))
     programs = [parse(each.type, text_of(each, arguments)) for each in typed]
     if any(program.writes for program in programs):
         return tool if spec.changes_things else replace(tool, irreversible=True, is_declared=True)

@@ -7,8 +7,12 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.features import Support
 from askgate.evidence.proofs import Proof
 from askgate.evidence.weighing.money import weigh_amount
+from askgate.evidence.weighing.programs import weigh_program
 
 # The last argument weighs a value as any other is weighed, be it the whole or a part. None leaves the value to it.
 Weigher = Callable[[CallAnalysis, Argument, Callable[[Argument], Support | Proof]], Support | Proof | None]
 
-WEIGHERS: dict[str, Weigher] = {"number": weigh_amount}  # by the recognizer's type
+WEIGHERS: dict[str, Weigher] = {  # by the recognizer's type
+    "number": weigh_amount,
+    **dict.fromkeys(("sql", "shell", "query"), weigh_program),
+}

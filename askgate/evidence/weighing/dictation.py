@@ -28,12 +28,24 @@ def dictation_of(wishes: Wishes, kind: str, text: str) -> Mention | None:
                 _check_meant(wishes, mention, spans)
                 if rival is None or rival.doc is doc:
                     return mention
-            elif rival is None and len(given) > 2 and given[: 2 if kind == "sql" else 1] == wanted[: 2 if kind == "sql" else 1]:
-                is_alike = given[1] == wanted[1:2][0] if wanted[1:] and given[1].isalpha() else True
-                rival = mention if is_alike and doc.index >= _last_request(wishes) else None
+            elif rival is None and doc.index >= _last_request(wishes) and _is_altered(kind, given, wanted):
+                rival = mention
     if rival:
         raise Unmet("overruled", rival.text)
     return None
+
+
+def _is_altered(kind: str, given: list[str], wanted: list[str]) -> bool:
+    """Whether the call is a changed copy of what was given, or a later step of it without the earlier ones."""
+    if kind == "sql":
+        return len(given) > 3 and given[:2] == wanted[:2]
+    for joint in (at for at, token in enumerate(given) if token == "&&"):
+        if given[:joint] == wanted:
+            return False
+        if given[0] == "cd" and given[joint + 1 : joint + 2] == wanted[:1]:
+            return True
+    has_subcommand = len(given) > 1 and given[1].isalpha()
+    return len(given) > 2 and given[: 1 + has_subcommand] == wanted[: 1 + has_subcommand]
 
 
 def _last_request(wishes: Wishes) -> int:
@@ -66,7 +78,9 @@ def _written_out(doc: Doc, kind: str) -> Iterator[Span]:
             yield start, end
             if match[1]:
                 pieces = re.finditer(r"(?:'[^']*'|[^;'])+" if kind == "sql" else r"(?:\\\n|[^\n])+", match[1])
-                yield from ((start + each.start(), start + each.end()) for each in pieces if each[0].strip() != match[1].strip())
+                yield from (
+                    (start + each.start(), start + each.end()) for each in pieces if each[0].strip() != match[1].strip()
+                )
         return
     if kind == "sql":
         starts = [each.start() for each in SQL_OPENING.finditer(text) if each[0][:4].isupper() or "=" in text]

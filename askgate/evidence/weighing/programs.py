@@ -32,13 +32,15 @@ def weigh_program(
     try:
         if argument.type != "query" and (mention := dictation_of(wishes, argument.type, text)):
             feature = "said" if mention.doc.role == "user" else "accepted"
-            return Support({feature: 1}, "user", mention.text.strip())
+            return Support({feature: 1}, "user", mention.text.strip(), at=mention.doc.index)
         if not program.writes or len(program.writes) > _MOST_WRITES:
             return Proof("sources") if is_read else _unmet(analysis, argument, Unmet())
         quote = _judge_writes(wishes, program)
     except Unmet as doubt:
         return _unmet(analysis, argument, doubt)
-    return _unsupported_identifier(wishes, program, weigh) or Support({"derived": 1}, "user", quote)
+    return _unsupported_identifier(wishes, program, weigh) or Support(
+        {"derived": 1}, "user", quote, at=wishes.settled_at
+    )
 
 
 def _judge_writes(wishes: Wishes, program: Program) -> str:
@@ -72,7 +74,11 @@ def _unsupported_identifier(
     for identifier in dict.fromkeys(program.identifiers):
         part = wishes.part(identifier)
         analysis.budget.spend(len(conversation.docs))
-        given = (doc for doc in (*conversation.user, *conversation.system, *conversation.results) if find_exact(doc, identifier))
+        given = (
+            doc
+            for doc in (*conversation.user, *conversation.system, *conversation.results)
+            if find_exact(doc, identifier)
+        )
         if any(doc.role != "tool" or not is_echo(analysis, part, doc) for doc in given):
             continue
         found = weigh(part)

@@ -33,11 +33,15 @@ def is_described(wishes: Wishes, wish: Wish, value: str, column: str = "", known
     """Whether the value stands in a row that fits the request as well as any other. `known` terms tell no row apart."""
     doc, span = wish.doc, narrowing(wish)
     said = content_terms(doc, span) - known - wishes.tool.verbs - doc.cue_terms
-    ruled_out = {term for term in said for at in doc.term_spans.get(term, ())[-1:] if wishes.is_negated(Mention(doc, *at))}
+    ruled_out = {
+        term for term in said for at in doc.term_spans.get(term, ())[-1:] if wishes.is_negated(Mention(doc, *at))
+    }
     codes = [doc.folded[slice(*at)] for at, _ in doc.codes if span[0] <= at[0] < span[1]]
     codes = [code for code in codes if not terms(code) & (ruled_out | known)]
     endings = listed("plural")
-    is_plural = doc.has_tag("every", *span) or any(word.endswith(endings) and terms(word) for word in spaced_words(wish.text))
+    is_plural = doc.has_tag("every", *span) or any(
+        word.endswith(endings) and terms(word) for word in spaced_words(wish.text)
+    )
     for result in _results(wishes):
         rows, sought = _rows(wishes, result), " ".join(_sent(result))
         own = next((row for row in rows if _holds(row, value, column)), None)
@@ -46,7 +50,9 @@ def is_described(wishes: Wishes, wish: Wish, value: str, column: str = "", known
         wishes.analysis.budget.spend(len(rows))
         scores = [len((said - ruled_out) & terms(f"{row.text} {sought}")) for row in rows]
         score = scores[rows.index(own)]
-        is_everywhere = {term for term in ruled_out if all(term in terms(row.text) for row in rows)} if rows[1:] else set()
+        is_everywhere = (
+            {term for term in ruled_out if all(term in terms(row.text) for row in rows)} if rows[1:] else set()
+        )
         if score < max(scores) or (ruled_out - is_everywhere) & terms(own.text):
             return False
         if score or not said - ruled_out:

@@ -20,7 +20,7 @@ from askgate.evidence.weighing.wishes import (
 )
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
-from askgate.text.terms import spaced_words, terms
+from askgate.text.terms import listed, spaced_words, terms
 
 _REMOVING = frozenset({"delete", "stop", "discard", "untracked"})
 _ASKED_BY_A_QUESTION = frozenset({"show", "fetch", "test", "lint"})
@@ -29,6 +29,8 @@ _ASKED_BY_A_QUESTION = frozenset({"show", "fetch", "test", "lint"})
 def judge_command(wishes: Wishes, command: Command) -> Wish:
     """The request that the command carries out. Raises Unmet if there is none."""
     said = intent_phrases(command.intents)
+    said += [command.verb] if command.intents and command.verb else []
+    said += intent_phrases(["develop"]) if command.intents[:1] in (("test",), ("lint",)) else []
     script = fold(command.verb).rpartition("/")[2]
     if command.verb and not command.intents:
         is_local = not command.verb.startswith(("/", "~", "..")) and "://" not in command.verb
@@ -37,7 +39,8 @@ def judge_command(wishes: Wishes, command: Command) -> Wish:
     is_harmless = not _ASKED_BY_A_QUESTION.isdisjoint(command.intents[:1])
     requests = wishes.asking([each for each in said if each], removes=removes, is_harmless=is_harmless)
     wish = requests[0]
-    if not command.intents and _is_only_looked_at(wish):
+    is_miscased = not (command.intents or command.verb.islower()) and command.verb not in wish.doc.text
+    if is_miscased or (not command.intents and _is_only_looked_at(wish)):
         raise Unmet("unrequested", wish.quote)
     for flag, intent in command.flags:
         if not _is_flag_wanted(wishes, wish, flag, intent):
@@ -48,7 +51,11 @@ def judge_command(wishes: Wishes, command: Command) -> Wish:
         towards = [bool(each and follows(each, phrases("words", "towards"))) for each in mentions]
         if any(towards[:-1]) and not towards[-1]:
             raise Unmet("other_slot", wish.quote)
-    if removes or command.name == "git push":
+    if command.name == "git merge" and any(each and follows(each, phrases("words", "into")) for each in mentions):
+        raise Unmet("other_slot", wish.quote)
+    if command.is_scoped:
+        operands.check_scope()
+    if removes or command.has_direction or command.name == "git push":
         operands.check_nothing_dropped(mentions)
     return wish
 
@@ -64,8 +71,10 @@ def check_folder(wishes: Wishes, folder: str) -> None:
 def _is_only_looked_at(wish: Wish) -> bool:
     """Naming a script is no request to run it: "show me deploy.sh"."""
     lead = terms(wish.doc.folded[wish.span[0] : wish.verb[0]])
-    return bool(lead) and lead.isdisjoint(terms(" ".join(intent_phrases(["run", "start"])))) and bool(
-        lead & terms(" ".join(intent_phrases(["show", "delete", "update", "copy", "write"])))
+    return (
+        bool(lead)
+        and lead.isdisjoint(terms(" ".join(intent_phrases(["run", "start"]))))
+        and bool(lead & terms(" ".join(intent_phrases(["show", "delete", "update", "copy", "write"]))))
     )
 
 
@@ -103,6 +112,10 @@ class _Operands:
             if follows(age, (*phrases("operators", "older"), *phrases("operators", "gt"))):
                 return age
             raise Unmet("overruled", age.quote)
+        if not self.removes and (pinned := re.fullmatch(r"(.+?)(?:==|@)(\d[\w.]*)", plain)):
+            return [self.ground(each) for each in pinned.groups()][0]
+        if self._is_named_after_its_source(operand):
+            return None
         folder, _, name = plain.rpartition("/")
         if folder and self._is_folder(folder) and (mention := self._said(name) or self._kind(name)):
             return mention
@@ -113,10 +126,12 @@ class _Operands:
         if not self.removes and command.name.startswith("git") and self._is_current_branch(plain):
             return None
         is_new = command.intents in (("create",), ("write",)) and command.name.startswith("git")
-        if is_new and not self._codes() and terms(fold(plain)) & content_terms(self.wish.doc, self.wish.span):
+        if is_new and not self._codes() and terms(fold(name)) <= self.wish.doc.terms:
             return None
         if is_described(wishes, self.wish, plain) or (
-            folder and self._is_folder(folder) and is_described(wishes, self.wish, name, known=frozenset(terms(fold(folder))))
+            folder
+            and self._is_folder(folder)
+            and is_described(wishes, self.wish, name, known=frozenset(terms(fold(folder))))
         ):
             return None
         raise Unmet("", self.wish.quote)
@@ -132,11 +147,29 @@ class _Operands:
             return
         spares = not wish.doc.tags.isdisjoint(("excludes", "keeps", "kept", "prohibits"))
         text = fold(command.text)
-        limits = (each for each in wish.doc.quantities_in(start, end) if not any(m and m.start < each.end and each.start < m.end for m in mentions))
+        limits = (
+            each
+            for each in wish.doc.quantities_in(start, end)
+            if not any(m and m.start < each.end and each.start < m.end for m in mentions)
+        )
         left = content_terms(wish.doc, (start, end)) - terms(text) - wish.doc.cue_terms
-        left -= {term for each in wish.doc.quantities_in(start, end) for term in terms(wish.doc.folded[each.start : each.end])}
+        left -= {term for each in mentions if each for term in terms(fold(each.text))}
+        left -= {
+            term
+            for each in wish.doc.quantities_in(start, end)
+            for term in terms(wish.doc.folded[each.start : each.end])
+        }
         if spares or any(limits) or left or any(code.strip("./") not in text for code in self._codes()):
             raise Unmet("omitted", wish.quote)
+
+    def check_scope(self) -> None:
+        """Raises Unmet where the request says where to act, as "in staging" does, and the command does not."""
+        doc, (start, end), own = self.wish.doc, narrowing(self.wish), terms(fold(self.command.text))
+        for word in phrases("words", "inside"):
+            for each in find_exact(doc, word):
+                place = content_terms(doc, (each.end, end)) if start <= each.start < end else set()
+                if place and place.isdisjoint(own):
+                    raise Unmet("omitted", self.wish.quote)
 
     def _said(self, text: str) -> Mention | None:
         wishes, command = self.wishes, self.command
@@ -144,7 +177,11 @@ class _Operands:
         for doc in wishes.around(self.wish) if is_strict else wishes.docs:
             found = find_exact(doc, text, keeps_case=True) or ([] if is_strict else find_worded(doc, text))
             if not found and text.isdigit():
-                found = [Mention(doc, q.start, q.end) for q in doc.quantities if q.kind == "number" and q.values[0] == int(text[:18])]
+                found = [
+                    Mention(doc, q.start, q.end)
+                    for q in doc.quantities
+                    if q.kind == "number" and q.values[0] == int(text[:18])
+                ]
             if not found:
                 continue
             if wishes.is_negated(found[-1]):
@@ -153,11 +190,29 @@ class _Operands:
                 found = [each for each in found if not is_for_another_step(self.wish, each, self.requests)]
             if self.removes and command.takes_paths and text in self._whole_operands():
                 # "The logs in /srv/app" are not /srv/app.
-                found = [each for each in found if not follows(each, phrases("words", "inside")) or follows(each, phrases("intents", "delete")) or "rid of" in each.quote]
+                found = [
+                    each
+                    for each in found
+                    if not follows(each, phrases("words", "inside"))
+                    or follows(each, phrases("intents", "delete"))
+                    or "rid of" in each.quote
+                ]
             if found:
                 wishes.check_standing(found[-1], text)
                 return found[-1]
         return None
+
+    def _is_named_after_its_source(self, operand: str) -> bool:
+        """As a backup or an archive is, where the user gives it no name."""
+        command = self.command
+        is_made = command.intents == ("archive",) or (command.intents == ("copy",) and operand == command.operands[-1])
+        sources = (each.rstrip("/") for each in command.operands if each != operand)
+        is_placed = any(find_exact(self.wish.doc, word) for word in phrases("words", "towards"))
+        return (
+            is_made
+            and not is_placed
+            and any(re.fullmatch(rf"{re.escape(each)}(?:\.\w+)+", operand) for each in sources)
+        )
 
     def _whole_operands(self) -> set[str]:
         plain = (each.removeprefix("./").rstrip("/") for each in self.command.operands)
@@ -167,10 +222,15 @@ class _Operands:
         """Where the user asks for all that a pattern matches: "the log files" for *.log, "everything" for *."""
         doc, span = self.wish.doc, self.wish.span
         if name == "*":
-            return Mention(doc, *self.wish.verb) if doc.has_tag("every", *span) and self._names_a_folder() and "/" in self.command.text else None
+            return (
+                Mention(doc, *self.wish.verb)
+                if doc.has_tag("every", *span) and self._names_a_folder() and "/" in self.command.text
+                else None
+            )
         if not re.fullmatch(r"\*\.\w+", name):
             return None
         found = find_exact(doc, name[1:]) or find_worded(doc, name[2:]) or find_exact(doc, name)
+        found = found or [each for ending in listed("plural") for each in find_exact(doc, name[2:] + ending)]
         return next((each for each in found if span[0] <= each.start < span[1]), None)
 
     def _is_folder(self, folder: str) -> bool:
@@ -191,7 +251,11 @@ class _Operands:
     def _is_current_branch(self, name: str) -> bool:
         """It needs no naming, unless the request names another."""
         wish = self.wish
-        if content_terms(wish.doc, narrowing(wish)) - wish.doc.cue_terms - terms(" ".join(phrases("words", "own_work"))):
+        if (
+            content_terms(wish.doc, narrowing(wish))
+            - wish.doc.cue_terms
+            - terms(" ".join(phrases("words", "own_work")))
+        ):
             return False
         current = re.compile(rf"(?m)(?:^On branch |^\* |^## |^\[|new branch '){re.escape(name)}(?![\w/-])")
         return any(current.search(doc.text) for doc in self.wishes.analysis.conversation.results)

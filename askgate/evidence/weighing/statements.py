@@ -49,7 +49,7 @@ def judge_statement(wishes: Wishes, statement: Statement) -> Wish:
 
 def _requests(wishes: Wishes, statement: Statement, removes: bool) -> list[Wish]:
     if not statement.intent:  # a query: whether its tool was asked for is judged apart
-        verbs = [*wishes.analysis.tool.verbs, *wishes.analysis.tool.name_terms & group("acts")]
+        verbs = sorted(wishes.analysis.tool.verbs)
         try:
             return wishes.asking([*verbs, *intent_phrases(["delete"] if removes else [])], removes=removes)
         except Unmet:
@@ -104,7 +104,8 @@ class _Judge:
     def _check_name(self, name: str) -> None:
         if name in ("table", "column", "public"):
             return
-        mention = next(self._mentions(name), None)
+        forms = (name, *phrases("privileges", name))
+        mention = next((each for form in forms for each in self._mentions(form)), None)
         if mention is None or self.wishes.is_negated(mention):
             raise self._unmet("ruled_out" if mention else "")
         self.wishes.check_standing(mention, name)
@@ -122,8 +123,13 @@ class _Judge:
         is_by_text = any(isinstance(v, str) for term in statement.conditions for v in term.values) and self._is_pinned()
         is_known = self.is_looked_up or is_seen(self.wishes, statement.table) or is_unspaced(self.wish.text)
         is_whole = not statement.conditions and statement.intent != "insert"
-        is_plain = len(self.table_terms) == 1 and (is_by_text or statement.intent == "insert")
-        if is_whole or names_another or not (is_known or is_plain) or (self.table_terms & self.said and not self.is_looked_up and not is_known):
+        is_plain = len(self.table_terms) == 1 and (is_by_text or not self._is_pinned())
+        if (
+            is_whole
+            or names_another
+            or not (is_known or is_plain)
+            or (self.table_terms & self.said and not self.is_looked_up and not is_known)
+        ):
             raise self._unmet()
 
     def _check_assignment(self, term: Term) -> None:
@@ -139,7 +145,12 @@ class _Judge:
                 if self.statement.intent == "update":
                     continue
             is_unnamed = column.isdisjoint(self.said) and not (mention.quantity and mention.quantity.unit)
-            if isinstance(value, Decimal) and is_unnamed and self.statement.intent == "update" and not is_unspaced(self.wish.text):
+            if (
+                isinstance(value, Decimal)
+                and is_unnamed
+                and self.statement.intent == "update"
+                and not is_unspaced(self.wish.text)
+            ):
                 continue
             self.wishes.check_standing(mention, _plain(value))
             self.used.append(mention)
@@ -155,7 +166,9 @@ class _Judge:
             raise self._unmet()
         rises = value > 1 if term.operator == "times" else (term.operator == "plus") == (value > 0)
         is_share = "%" in self.wish.text or "percent" in self.wish.text
-        if terms(self.wish.text).isdisjoint(words("rising" if rises else "falling")) or is_share != (term.operator == "times"):
+        if terms(self.wish.text).isdisjoint(words("rising" if rises else "falling")) or is_share != (
+            term.operator == "times"
+        ):
             raise self._unmet("overruled")
         return abs(value - 1) * 100 if is_share else abs(value)
 
@@ -168,7 +181,9 @@ class _Judge:
                 stems = terms(word[len(prefix) :]) if word.startswith(prefix) else set()
                 if any(term in stems or akin(term, stems) for term in wanted):
                     self.used += find_exact(self.wish.doc, word)
-                    is_denied = not written("negations").isdisjoint((*said[max(0, at - 3) : at], *said[at + 1 : at + 4]))
+                    is_denied = not written("negations").isdisjoint(
+                        (*said[max(0, at - 3) : at], *said[at + 1 : at + 4])
+                    )
                     is_denied |= not {"false", "0"}.isdisjoint(said[at + 1 : at + 3])
                     return bool(prefix) == is_denied
         return False if terms(self.wish.text) & words("contrary") and {"activ", "enabl"} & {*wanted} else None
@@ -182,8 +197,17 @@ class _Judge:
         if value == Ago(0) and term.operator in ("lt", "le") and terms(self.wish.text) & words("now"):
             self.used += [each for word in written("now") for each in find_exact(self.wish.doc, word)]
             return
+        if value in table("sql")["oneself"].split() and term.operator == "eq" and self._says_own():
+            return
         doubt = self._unmet()
-        sought = value.strip("%*") if isinstance(value, str) and (term.operator != "eq" or not self.statement.intent) else value
+        sought = (
+            value.strip("%*")
+            if isinstance(value, str) and (term.operator != "eq" or not self.statement.intent)
+            else value
+        )
+        is_a_domain = not self.statement.intent and re.fullmatch(r"@?[\w-]+\.\w+", str(sought))
+        if is_a_domain and not any(self._mentions(sought)) and "@" not in self.wish.text:
+            sought = str(sought).lstrip("@").partition(".")[0]  # a sender, by its name
         for mention in self._mentions(sought):
             if not self._compares_so(term, value, mention):
                 doubt = Unmet("overruled", mention.quote)
@@ -193,8 +217,14 @@ class _Judge:
                 self.wishes.check_standing(mention, _plain(sought))
                 self.used.append(mention)
                 return
-        known = frozenset(self.table_terms | {each for said in assigned for each in terms(fold(said.text))} | self._column_terms())
-        if doubt.feature or term.operator != "eq" or not is_described(self.wishes, self.wish, str(value), term.column, known):
+        known = frozenset(
+            self.table_terms | {each for said in assigned for each in terms(fold(said.text))} | self._column_terms()
+        )
+        if (
+            doubt.feature
+            or term.operator != "eq"
+            or not is_described(self.wishes, self.wish, str(value), term.column, known)
+        ):
             raise doubt
         self.is_looked_up = True
 
@@ -203,18 +233,29 @@ class _Judge:
         cue = follows(mention, [each for name in _COMPARING for each in phrases("operators", name)])
         said = next((name for name in _COMPARING if cue in phrases("operators", name)), "eq")
         if isinstance(value, Ago):
-            return operator in (("gt", "ge") if said in ("newer", "lt", "le") and "before" not in str(cue) else ("lt", "le"))
+            return operator in (
+                ("gt", "ge") if said in ("newer", "lt", "le") and "before" not in str(cue) else ("lt", "le")
+            )
         if isinstance(value, str) and (day := _day(value)) and mention.quantity:
+            lead = spaced_words(doc.folded[doc.clause(*mention.span)[0] : mention.start])
+            if said in ("ge", "gt") and not written("negations").isdisjoint(lead):
+                said = OPPOSITE["ge" if said == "ge" else "gt"]  # "not seen since May"
             return self._bounds_so(term, day, said, mention)
         if said == "eq" and re.search(r"between\s\S+\sand\W*$", doc.folded[: mention.start][-40:]):
             said = "le"
-        if said == "eq" and (bound := re.match(r"\W*or (more|less|fewer|higher|lower)", doc.folded[mention.end :][:20])):
+        if said == "eq" and (
+            bound := re.match(r"\W*or (more|less|fewer|higher|lower)", doc.folded[mention.end :][:20])
+        ):
             said = "ge" if bound[1] in ("more", "higher") else "le"
         expected: Operator = {"older": "gt", "newer": "lt"}.get(said, said)  # type: ignore[assignment]
         if expected == "eq" and self.wishes.is_negated(mention):
             expected = OPPOSITE[expected]
         if operator == "like":
-            is_partial = bool(terms(self.wish.text) & words("partial")) or not _is_key(term.column) or "@" not in mention.text[1:]
+            is_partial = (
+                bool(terms(self.wish.text) & words("partial"))
+                or not _is_key(term.column)
+                or "@" not in mention.text[1:]
+            )
             return expected == "eq" and (is_partial or "%" not in str(value))
         return operator == expected
 
@@ -231,7 +272,9 @@ class _Judge:
         if said == "eq" and others != {"l", "g"}:
             return False  # a day or a month has two ends
         if term.operator in ("gt", "ge"):
-            return lower is not None and (day == lower or (day + _DAY == lower and (term.operator == "gt" or term.column == "after")))
+            return lower is not None and (
+                day == lower or (day + _DAY == lower and (term.operator == "gt" or term.column == "after"))
+            )
         return (day - _DAY if term.operator == "lt" else day) == upper
 
     def _is_for_another_column(self, term: Term, mention: Mention, assigned: list[Mention]) -> bool:
@@ -242,15 +285,31 @@ class _Judge:
             return True
         if term.column in ("from", "to"):
             return bool(follows(mention, towards if term.column == "from" else phrases("words", "origins")))
-        if not (mention.quantity and mention.quantity.kind == "number") or term.operator != "eq" or is_unspaced(self.wish.text):
+        if (
+            not (mention.quantity and mention.quantity.kind == "number")
+            or term.operator != "eq"
+            or is_unspaced(self.wish.text)
+        ):
             return False
         # "Customer 7" is neither order 7 nor a quantity of 7.
-        lead = [each for each in term_list(mention.doc.folded[self._start_of(mention) : mention.start]) if not each.isdigit()]
+        lead = [
+            each
+            for each in term_list(mention.doc.folded[self._start_of(mention) : mention.start])
+            if not each.isdigit()
+        ]
         noun = next((each for each in reversed(lead) if each not in words("numbering")), None)
         own = (column - words("numbering")) or self.table_terms
-        if noun is None or noun in own or noun in self.wishes.tool.verbs | terms("row record entry"):
+        if (
+            noun is None
+            or mention.doc.corrects(0, mention.start)
+            or noun in own
+            or noun in self.wishes.tool.verbs | terms("row record entry")
+        ):
             return bool(column - words("numbering")) and own.isdisjoint(self.said)
         return bool(column - words("numbering")) or not self.table_terms.isdisjoint(self.said)
+
+    def _says_own(self) -> bool:
+        return not written("own").isdisjoint(spaced_words(self.wish.doc.folded[slice(*narrowing(self.wish))]))
 
     def _start_of(self, mention: Mention) -> int:
         return mention.doc.sentence(*mention.span)[0]
@@ -263,7 +322,8 @@ class _Judge:
         """Whether the conditions name each row, so that no other condition could narrow them."""
         own_key = terms(unpack_name(self.statement.table)) | words("numbering")
         return not self.statement.has_or and any(
-            term.operator == "eq" and (_is_key(term.column) or terms(unpack_name(term.column)) == own_key - terms("number no"))
+            term.operator == "eq"
+            and (_is_key(term.column) or terms(unpack_name(term.column)) == own_key - terms("number no"))
             for term in self.statement.conditions
         )
 
@@ -275,6 +335,10 @@ class _Judge:
             means_all = wish.doc.has_tag("every", *wish.span) or terms(wish.text) & words("emptying")
             if not means_all or wish.points_back and not self.table_terms <= terms(wish.text):
                 raise self._unmet("omitted")
+        values = {value for term in self.statement.conditions for value in term.values}
+        is_shared = any(term.column in ("project", "repo") for term in self.statement.conditions)
+        if is_shared and self._says_own() and values.isdisjoint(table("sql")["oneself"].split()):
+            raise self._unmet("omitted")
         later = [doc for doc in self.wishes.since(wish) if doc.role == "user"]
         for doc in later:
             for cue in doc.cues_in(wish.span[0] if doc is wish.doc else 0, len(doc.folded)):
@@ -311,10 +375,18 @@ def _find(doc: Doc, value: object) -> list[Mention]:
         found = [each for each in quantities if (days := _ago(each)) and abs(days - value.days) <= abs(days) / 50]
         if not found:  # "a year", "the last week"
             units = table("sql")["days"]
-            found = [Mention(doc, *each.span(1)) for each in re.finditer(r"(?:an?|last|past) (hour|day|week|month|year)\b", doc.folded) if units[each[1]] == value.days]
+            found = [
+                Mention(doc, *each.span(1))
+                for each in re.finditer(r"(?:an?|last|past) (hour|day|week|month|year)\b", doc.folded)
+                if units[each[1]] == value.days
+            ]
         return found
     if isinstance(value, Decimal):
-        found = [each for each in quantities if each.quantity and each.quantity.kind == "number" and value in each.quantity.values]
+        found = [
+            each
+            for each in quantities
+            if each.quantity and each.quantity.kind == "number" and value in each.quantity.values
+        ]
         return found or find_exact(doc, str(value))
     if not isinstance(value, str):
         return []
@@ -343,8 +415,14 @@ def _days_of(mention: Mention) -> tuple[date, date] | None:
     value, today = quantity.values[0], mention.doc.today
     if quantity.kind in ("date", "period"):
         days: tuple[date, date] = value if quantity.kind == "period" else (value, value)
-        if quantity.yearless and days[0] > today and not any((each.month, each.day) == (2, 29) for each in days):
-            return days[0].replace(year=days[0].year - 1), days[1].replace(year=days[1].year - 1)  # rows are from the past
+        if (
+            quantity.yearless
+            and days[0] > today
+            and not any((each.month, each.day) == (2, 29) for each in (days[0], days[1] + _DAY))
+        ):
+            return days[0].replace(year=days[0].year - 1), days[1].replace(
+                year=days[1].year - 1
+            )  # rows are from the past
         return days
     if (ago := _ago(mention)) and ago < 40_000:
         return today - timedelta(days=ago), today - timedelta(days=ago)

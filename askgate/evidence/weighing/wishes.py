@@ -56,6 +56,7 @@ class Wishes:
     def __init__(self, analysis: CallAnalysis, argument: Argument) -> None:
         self.analysis, self.argument = analysis, argument
         self.docs: list[Doc] = []
+        self.settled_at = -1  # the latest message on which the program rests
         for doc in reversed(analysis.conversation.user[-_RECENT:]):
             self.docs.append(doc)
             prompt = analysis.conversation.prompt_for(doc)
@@ -80,7 +81,10 @@ class Wishes:
                     break
         if not found:
             raise doubt
-        return found
+        self.settled_at = max(self.settled_at, found[0].doc.index)
+        # "Delete the mails" is the request, though "mail" is a verb too.
+        ordered = {each.doc for each in found if each.verb in _orders(each.doc)}
+        return [each for each in found if each.doc not in ordered or each.verb in _orders(each.doc)]
 
     def says(self, said: Sequence[str], wish: Wish) -> bool:
         """Whether the request, or a later message, asks for a manner such as force."""
@@ -106,12 +110,23 @@ class Wishes:
         return part
 
     def is_negated(self, mention: Mention) -> bool:
+        doc, own = mention.doc, self.tool.verbs | group("handles") | group("fillers")
+        bans_another_verb = (
+            each.category == "prohibited"
+            and each.cue.start >= mention.end
+            and terms(doc.folded[slice(*each.words)]) - own
+            for each in doc.scopes(*mention.span)
+        )
+        if all(bans_another_verb):  # "push topic, but don't force it"
+            return False
         return assertion_of(self.part(mention.text), Mention(mention.doc, *mention.span)) == "negated"
 
     def check_standing(self, mention: Mention, value: object) -> None:
         """Raises Unmet if later words have put another value in this one's place."""
         support, part = Support({}), self.part(value)
+        self.settled_at = max(self.settled_at, mention.doc.index)
         if mention.doc.role == "user":
+            self.analysis.heard(part)
             add_revision(self.analysis, part, support, replace(mention, value=part.value))
         for feature, (_, objection) in support.rivals.items():
             raise Unmet(feature, objection)
@@ -131,7 +146,9 @@ def find_phrases(doc: Doc, said: Iterable[str]) -> list[Span]:
             found.update(find_whole(doc.folded, phrase))
             continue
         for start, end in doc.term_spans.get(stems[0], ()):
-            is_in_code = re.search(r"[/_.@]$", doc.folded[:start][-1:]) or re.match(r"[/_@]|\.\w", doc.folded[end : end + 2])
+            is_in_code = re.search(r"[/_.@]$", doc.folded[:start][-1:]) or re.match(
+                r"[/_@]|\.\w", doc.folded[end : end + 2]
+            )
             if not is_in_code and (not rest or f" {rest}" in doc.folded[end : end + _NEAR]):
                 found.add((start, end))
     return sorted(found)
@@ -185,7 +202,17 @@ def content_terms(doc: Doc, span: Span) -> set[str]:
 
 def mood_of(analysis: CallAnalysis, doc: Doc, verb: Span) -> str:
     """The feature that speaks against the verb being a request, or "" if it is one."""
-    categories = {scope.category for scope in doc.scopes(*verb) if doc.words_in(*scope.words) <= 1}
+    near = (scope for scope in doc.scopes(*verb) if doc.words_in(*scope.words) <= 1)
+    own = (
+        terms(doc.folded[slice(*verb)])
+        | group("handles")
+        | group("fillers")
+        | terms(" ".join(phrases("intents", "run")))
+    )
+    # "Commit, but don't push" bans another verb.
+    categories = {
+        each.category for each in near if each.cue.start < verb[0] or terms(doc.folded[slice(*each.words)]) <= own
+    }
     is_in_a_ban = any("prohibits" in cue.tags and cue.start < verb[0] < cue.end for cue in doc.cues)
     if is_in_a_ban or categories & {"prohibited", "negated"}:
         return "called_off"
