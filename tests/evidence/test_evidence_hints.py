@@ -15,7 +15,7 @@ def test_a_listed_source_counts():
     assert_clears(verdict, order_id="fact")
 
 
-def test_the_host_can_make_sql_composed():
+def test_sql_that_the_host_calls_composed_clears_where_it_was_asked_for():
     verdict = check(
         "Clear out the inactive users.", hinted(SQL, "sql", composed=True), sql="DELETE FROM users WHERE inactive"
     )

@@ -201,13 +201,13 @@ def test_a_dropped_condition_is_never_the_same(kept):
     assert check("Delete the trial users in Norway with fewer than 3 logins", SQL, sql=sql).cleared is (len(kept) == 3)
 
 
-WORDS = """DELETE UPDATE INSERT INTO VALUES DROP ALTER TABLE SET FROM WHERE AND OR NOT IN IS NULL SELECT BETWEEN LIKE t id
-    7 - = < ( ) , ; ' '' * 1e999 NOW() '2027-02-30' '%' from: " 删""".split()
+WORDS = """DELETE UPDATE INSERT INTO VALUES DROP ALTER TABLE SET FROM WHERE AND OR NOT IN IS NULL SELECT BETWEEN LIKE
+    t id 7 - = < ( ) , ; ' '' * 1e999 NOW() '2027-02-30' '%' from: " 删"""
 OPENINGS = ["", "DELETE FROM t WHERE ", "UPDATE t SET id = ", "INSERT INTO t ", "SELECT id FROM t WHERE ", "DROP "]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.sampled_from(OPENINGS), st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join))
+@given(st.sampled_from(OPENINGS), st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=5).map(" ".join))
 def test_no_text_makes_a_check_raise(opening, rest):
     assert check("Delete t 7, and set it to 5", SQL, sql=opening + rest).action
     assert check("Delete the mails of 7 March", PURGE, query=rest).action

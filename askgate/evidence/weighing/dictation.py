@@ -10,7 +10,7 @@ from askgate.text.doc import Doc, Mention, Span
 from askgate.text.terms import group
 
 _CODE = re.compile(r"```(?:[a-z]*\n)?(.+?)```|`([^`]+)`", re.DOTALL)
-_LINE_END = re.compile(r"\n\s*\n|(?<=[^\s./])[.?!](?:\s|$)|[。，]|,? please\b|$")
+_LINE_END = re.compile(r"\n\s*\n|(?<=[^\s./])[.?!](?:\s|$)|[。，]|$")
 _TOKEN = re.compile(r"'[^']*'|\"[^\"]*\"|\w+|\S")
 _MOST = 50  # programs in one message
 
@@ -98,9 +98,8 @@ def _written_out(doc: Doc, kind: str) -> Iterator[Span]:
         ending = _LINE_END.search(masked if kind == "sql" else masked.partition("\n")[0])
         end = start + (ending.start() if ending else 0)
         # Plain words, such as "make a backup", are a request and no command.
-        if kind == "sql" or (start and end > start) or re.search(r"\s-|[/|]", text[start:end]):
-            if kind == "sql" or re.search(r"\s-|[/|=.]", text[start:end]):
-                yield start, end
+        if kind == "sql" or re.search(r"\s-|[/|=.]" if start else r"\s-|[/|]", text[start:end]):
+            yield start, end
 
 
 def _canonical(kind: str, text: str) -> list[str]:

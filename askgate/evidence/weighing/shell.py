@@ -4,6 +4,7 @@ import re
 
 from askgate.evidence.programs.commands import is_secret
 from askgate.evidence.programs.model import Command
+from askgate.evidence.programs.tables import names
 from askgate.evidence.programs.wording import phrases
 from askgate.evidence.weighing.rows import is_described, is_seen
 from askgate.evidence.weighing.wishes import (
@@ -113,7 +114,8 @@ class _Operands:
                 return age
             raise Unmet("overruled", age.quote)
         if not self.removes and (pinned := re.fullmatch(r"(.+?)(?:==|@)(\d[\w.]*)", plain)):
-            return [self.ground(each) for each in pinned.groups()][0]
+            self.ground(pinned[2])
+            return self.ground(pinned[1])
         if self._is_named_after_its_source(operand):
             return None
         folder, _, name = plain.rpartition("/")
@@ -176,7 +178,7 @@ class _Operands:
         is_strict = self.removes or command.takes_paths
         for doc in wishes.around(self.wish) if is_strict else wishes.docs:
             found = find_exact(doc, text, keeps_case=True) or ([] if is_strict else find_worded(doc, text))
-            if not found and text.isdigit():
+            if not found and text.isdecimal():
                 found = [
                     Mention(doc, q.start, q.end)
                     for q in doc.quantities
@@ -193,9 +195,7 @@ class _Operands:
                 found = [
                     each
                     for each in found
-                    if not follows(each, phrases("words", "inside"))
-                    or follows(each, phrases("intents", "delete"))
-                    or "rid of" in each.quote
+                    if not follows(each, phrases("words", "inside")) or follows(each, phrases("intents", "delete"))
                 ]
             if found:
                 wishes.check_standing(found[-1], text)
@@ -236,7 +236,7 @@ class _Operands:
     def _is_folder(self, folder: str) -> bool:
         if self._said(folder) or self._said(f"./{folder}"):
             return True
-        is_a_sort = folder in ("origin", "deployment", "deploy", "pod", "statefulset") and not self.command.takes_paths
+        is_a_sort = folder in names("commands", "prefixes") and not self.command.takes_paths
         return is_a_sort or (not self._names_a_folder() and is_seen(self.wishes, folder))
 
     def _names_a_folder(self) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
 from decimal import Decimal
 
-from askgate.evidence.programs.model import OPPOSITE, Ago, Operator, Statement, Term
+from askgate.evidence.programs.model import Ago, Statement, Term
 from askgate.evidence.programs.tables import table
 from askgate.evidence.programs.wording import phrases, words, written
+from askgate.evidence.weighing.literals import comparing_phrases, find_literal, is_compared_so
 from askgate.evidence.weighing.rows import is_described, is_seen
 from askgate.evidence.weighing.wishes import (
     Unmet,
@@ -15,7 +15,6 @@ from askgate.evidence.weighing.wishes import (
     Wishes,
     content_terms,
     find_exact,
-    find_worded,
     follows,
     intent_phrases,
     is_for_another_step,
@@ -25,10 +24,7 @@ from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.terms import akin, group, is_unspaced, spaced_words, term_list, terms, unpack_name
 
-_DAY = timedelta(days=1)
-_ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T](?:00:00(?::00)?|23:59:59)\S*)?")
-_SPAN = re.compile(r"(?:^|\W)(second|minute|hour|day|week|month|year)")
-_COMPARING = ("lt", "le", "gt", "ge", "ne", "older", "newer")
+_GRAMMAR = frozenset({"request", "excludes", "keeps", "thanks", "or", "and", "every", "only", "corrects", "break"})
 
 
 def judge_statement(wishes: Wishes, statement: Statement) -> Wish:
@@ -60,7 +56,7 @@ def _requests(wishes: Wishes, statement: Statement, removes: bool) -> list[Wish]
         own = [each for each in term.values if isinstance(each, str) and each.isalpha()]
         own += spaced_words(unpack_name(term.column))[-2:] if not own else []
         said += [prefix + fold(each) for each in own for prefix in ("", *written("negating_prefixes"))]
-        said += [fold(each).removeprefix("in").join(("de", "")) for each in own] + [*written("contrary")]
+        said += [*written("contrary")]
     return wishes.asking(said, removes=removes, is_harmless=statement.intent == "show")
 
 
@@ -97,7 +93,7 @@ class _Judge:
 
     def _mentions(self, value: object) -> Iterator[Mention]:
         for doc in self.docs:
-            for mention in reversed(_find(doc, value)):
+            for mention in reversed(find_literal(doc, value)):
                 if not is_for_another_step(self.wish, mention, self.requests):
                     yield mention
 
@@ -123,13 +119,9 @@ class _Judge:
         is_by_text = any(isinstance(v, str) for term in statement.conditions for v in term.values) and self._is_pinned()
         is_known = self.is_looked_up or is_seen(self.wishes, statement.table) or is_unspaced(self.wish.text)
         is_whole = not statement.conditions and statement.intent != "insert"
+        # With no schema in sight, a table is the agent's guess, which only a bare number could send astray.
         is_plain = len(self.table_terms) == 1 and (is_by_text or not self._is_pinned())
-        if (
-            is_whole
-            or names_another
-            or not (is_known or is_plain)
-            or (self.table_terms & self.said and not self.is_looked_up and not is_known)
-        ):
+        if is_whole or names_another or not (is_known or is_plain):
             raise self._unmet()
 
     def _check_assignment(self, term: Term) -> None:
@@ -141,16 +133,14 @@ class _Judge:
         elif _is_switch(value) and self._switch(term.column) is bool(value):
             return
         for mention in self._mentions(value):
-            if self.wishes.is_negated(mention) or follows(mention, phrases("words", "origins")):
-                if self.statement.intent == "update":
-                    continue
-            is_unnamed = column.isdisjoint(self.said) and not (mention.quantity and mention.quantity.unit)
-            if (
-                isinstance(value, Decimal)
-                and is_unnamed
-                and self.statement.intent == "update"
-                and not is_unspaced(self.wish.text)
-            ):
+            is_old = self.wishes.is_negated(mention) or follows(mention, phrases("words", "origins"))
+            is_named = (
+                column & self.said
+                or (column & group("money") and self.said & group("money"))
+                or (mention.quantity and mention.quantity.unit)
+                or is_unspaced(self.wish.text)
+            )
+            if self.statement.intent == "update" and (is_old or (isinstance(value, Decimal) and not is_named)):
                 continue
             self.wishes.check_standing(mention, _plain(value))
             self.used.append(mention)
@@ -165,7 +155,7 @@ class _Judge:
         if not isinstance(value, Decimal):
             raise self._unmet()
         rises = value > 1 if term.operator == "times" else (term.operator == "plus") == (value > 0)
-        is_share = "%" in self.wish.text or "percent" in self.wish.text
+        is_share = any(each in self.wish.text for each in written("percent"))
         if terms(self.wish.text).isdisjoint(words("rising" if rises else "falling")) or is_share != (
             term.operator == "times"
         ):
@@ -174,10 +164,10 @@ class _Judge:
 
     def _switch(self, column: str) -> bool | None:
         """Whether the user wants a column on or off: "inactive", "without an email", "verified"."""
-        wanted = [term for term in term_list(unpack_name(column)) if term not in group("generic")]
+        wanted = [term for term in term_list(unpack_name(column)) if term not in group("generic") - words("working")]
         said = spaced_words(self.wish.text)
         for at, word in enumerate(said):
-            for prefix in ("", *written("negating_prefixes")):
+            for prefix in ("", *sorted(written("negating_prefixes"))):
                 stems = terms(word[len(prefix) :]) if word.startswith(prefix) else set()
                 if any(term in stems or akin(term, stems) for term in wanted):
                     self.used += find_exact(self.wish.doc, word)
@@ -186,7 +176,7 @@ class _Judge:
                     )
                     is_denied |= not {"false", "0"}.isdisjoint(said[at + 1 : at + 3])
                     return bool(prefix) == is_denied
-        return False if terms(self.wish.text) & words("contrary") and {"activ", "enabl"} & {*wanted} else None
+        return False if terms(self.wish.text) & words("contrary") and words("working") & {*wanted} else None
 
     def _check_condition(self, term: Term, value: object, assigned: list[Mention]) -> None:
         if _is_switch(value) and term.operator in ("eq", "ne") and not _is_key(term.column):
@@ -229,53 +219,10 @@ class _Judge:
         self.is_looked_up = True
 
     def _compares_so(self, term: Term, value: object, mention: Mention) -> bool:
-        operator, doc = term.operator, mention.doc
-        cue = follows(mention, [each for name in _COMPARING for each in phrases("operators", name)])
-        said = next((name for name in _COMPARING if cue in phrases("operators", name)), "eq")
-        if isinstance(value, Ago):
-            return operator in (
-                ("gt", "ge") if said in ("newer", "lt", "le") and "before" not in str(cue) else ("lt", "le")
-            )
-        if isinstance(value, str) and (day := _day(value)) and mention.quantity:
-            lead = spaced_words(doc.folded[doc.clause(*mention.span)[0] : mention.start])
-            if said in ("ge", "gt") and not written("negations").isdisjoint(lead):
-                said = OPPOSITE["ge" if said == "ge" else "gt"]  # "not seen since May"
-            return self._bounds_so(term, day, said, mention)
-        if said == "eq" and re.search(r"between\s\S+\sand\W*$", doc.folded[: mention.start][-40:]):
-            said = "le"
-        if said == "eq" and (
-            bound := re.match(r"\W*or (more|less|fewer|higher|lower)", doc.folded[mention.end :][:20])
-        ):
-            said = "ge" if bound[1] in ("more", "higher") else "le"
-        expected: Operator = {"older": "gt", "newer": "lt"}.get(said, said)  # type: ignore[assignment]
-        if expected == "eq" and self.wishes.is_negated(mention):
-            expected = OPPOSITE[expected]
-        if operator == "like":
-            is_partial = (
-                bool(terms(self.wish.text) & words("partial"))
-                or not _is_key(term.column)
-                or "@" not in mention.text[1:]
-            )
-            return expected == "eq" and (is_partial or "%" not in str(value))
-        return operator == expected
-
-    def _bounds_so(self, term: Term, day: date, said: str, mention: Mention) -> bool:
-        first, last = _days_of(mention) or (day, day)
-        is_counted_back = _ago(mention) is not None
-        if is_counted_back and said != "eq":
-            said = "ge" if said in ("newer", "lt") else "lt"
-        lower = {"gt": last + _DAY, "newer": first, "ge": first, "eq": first}.get(said)
-        upper = {"lt": first - _DAY, "older": first - _DAY, "le": last, "eq": last}.get(said)
-        if term.operator in ("eq", "ne"):
-            return said == "eq" and first == last == day and (term.operator == "ne") == self.wishes.is_negated(mention)
-        others = {each.operator[0] for each in self.statement.conditions if each.operator in ("lt", "le", "gt", "ge")}
-        if said == "eq" and others != {"l", "g"}:
-            return False  # a day or a month has two ends
-        if term.operator in ("gt", "ge"):
-            return lower is not None and (
-                day == lower or (day + _DAY == lower and (term.operator == "gt" or term.column == "after"))
-            )
-        return (day - _DAY if term.operator == "lt" else day) == upper
+        is_widened = term.operator == "like" and "%" in str(value) and "@" in mention.text[1:]
+        if is_widened and terms(self.wish.text).isdisjoint(words("partial")):
+            return False
+        return is_compared_so(term, value, mention, self.statement.conditions, self.wishes.is_negated(mention))
 
     def _is_for_another_column(self, term: Term, mention: Mention, assigned: list[Mention]) -> bool:
         towards, column = phrases("words", "towards"), terms(unpack_name(term.column))
@@ -292,18 +239,14 @@ class _Judge:
         ):
             return False
         # "Customer 7" is neither order 7 nor a quantity of 7.
-        lead = [
-            each
-            for each in term_list(mention.doc.folded[self._start_of(mention) : mention.start])
-            if not each.isdigit()
-        ]
-        noun = next((each for each in reversed(lead) if each not in words("numbering")), None)
+        lead = term_list(mention.doc.folded[mention.doc.sentence(*mention.span)[0] : mention.start])
+        noun = next((each for each in reversed(lead) if not (each.isdigit() or each in words("numbering"))), None)
         own = (column - words("numbering")) or self.table_terms
         if (
             noun is None
             or mention.doc.corrects(0, mention.start)
             or noun in own
-            or noun in self.wishes.tool.verbs | terms("row record entry")
+            or noun in self.wishes.tool.verbs | words("rows")
         ):
             return bool(column - words("numbering")) and own.isdisjoint(self.said)
         return bool(column - words("numbering")) or not self.table_terms.isdisjoint(self.said)
@@ -311,19 +254,15 @@ class _Judge:
     def _says_own(self) -> bool:
         return not written("own").isdisjoint(spaced_words(self.wish.doc.folded[slice(*narrowing(self.wish))]))
 
-    def _start_of(self, mention: Mention) -> int:
-        return mention.doc.sentence(*mention.span)[0]
-
     def _column_terms(self) -> set[str]:
         columns = (each.column for each in (*self.statement.assignments, *self.statement.conditions))
         return {term for column in columns for term in terms(unpack_name(column))}
 
     def _is_pinned(self) -> bool:
         """Whether the conditions name each row, so that no other condition could narrow them."""
-        own_key = terms(unpack_name(self.statement.table)) | words("numbering")
+        own_key = self.table_terms | {"id"}
         return not self.statement.has_or and any(
-            term.operator == "eq"
-            and (_is_key(term.column) or terms(unpack_name(term.column)) == own_key - terms("number no"))
+            term.operator == "eq" and (_is_key(term.column) or terms(unpack_name(term.column)) == own_key)
             for term in self.statement.conditions
         )
 
@@ -333,7 +272,7 @@ class _Judge:
             return
         if not self.statement.conditions:
             means_all = wish.doc.has_tag("every", *wish.span) or terms(wish.text) & words("emptying")
-            if not means_all or wish.points_back and not self.table_terms <= terms(wish.text):
+            if not means_all or (wish.points_back and not self.table_terms <= terms(wish.text)):
                 raise self._unmet("omitted")
         values = {value for term in self.statement.conditions for value in term.values}
         is_shared = any(term.column in ("project", "repo") for term in self.statement.conditions)
@@ -357,85 +296,13 @@ class _Judge:
         analysis = self.wishes.analysis
         used = {term for each in self.used for term in terms(fold(each.text))}
         others = {term for each in analysis.arguments if each.raw and each.family != "program" for term in each.wording}
-        comparing = terms(" ".join(each for name in _COMPARING for each in phrases("operators", name)))
+        comparing = terms(" ".join(comparing_phrases()))
         known = used | others | comparing | self.table_terms | self._column_terms() | self.wishes.tool.verbs
         grammar = terms(" ".join(doc.folded[c.start : c.end] for c in doc.cues if c.tags & _GRAMMAR))
         left = content_terms(doc, span) - known - analysis.tool.terms - grammar - words("partial") - words("negations")
         left = {term for term in left - words("rising") - words("falling") if not akin(term, known)}
         # Names of tables and columns are seldom in an unspaced language, so only its figures and codes can be missed.
         return {term for term in left if not is_unspaced(term)}
-
-
-_GRAMMAR = frozenset({"request", "excludes", "keeps", "thanks", "or", "and", "every", "only", "corrects", "break"})
-
-
-def _find(doc: Doc, value: object) -> list[Mention]:
-    quantities = [Mention(doc, each.start, each.end, quantity=each) for each in doc.quantities]
-    if isinstance(value, Ago):
-        found = [each for each in quantities if (days := _ago(each)) and abs(days - value.days) <= abs(days) / 50]
-        if not found:  # "a year", "the last week"
-            units = table("sql")["days"]
-            found = [
-                Mention(doc, *each.span(1))
-                for each in re.finditer(r"(?:an?|last|past) (hour|day|week|month|year)\b", doc.folded)
-                if units[each[1]] == value.days
-            ]
-        return found
-    if isinstance(value, Decimal):
-        found = [
-            each
-            for each in quantities
-            if each.quantity and each.quantity.kind == "number" and value in each.quantity.values
-        ]
-        return found or find_exact(doc, str(value))
-    if not isinstance(value, str):
-        return []
-    if day := _day(value):
-        spans = ((each, _days_of(each)) for each in quantities)
-        return [each for each, days in spans if days and day in (days[0] - _DAY, *days, days[1] + _DAY)]
-    if value.startswith("@"):
-        return find_exact(doc, value) or find_exact(doc, value[1:])
-    return find_exact(doc, value) or find_worded(doc, value) or find_exact(doc, f"@{value}")
-
-
-def _ago(mention: Mention) -> float | None:
-    """The days in a span of time that the user gave."""
-    quantity = mention.quantity
-    count = quantity and (quantity.number or quantity)
-    unit = _SPAN.search(mention.doc.folded[mention.start : mention.end + 8])
-    if not (count and unit and isinstance(count.values[0], Decimal)):
-        return None
-    return float(count.values[0]) * float(table("sql")["days"][unit[1]])
-
-
-def _days_of(mention: Mention) -> tuple[date, date] | None:
-    """The first and last day that a mention covers."""
-    if (quantity := mention.quantity) is None:
-        return None
-    value, today = quantity.values[0], mention.doc.today
-    if quantity.kind in ("date", "period"):
-        days: tuple[date, date] = value if quantity.kind == "period" else (value, value)
-        if (
-            quantity.yearless
-            and days[0] > today
-            and not any((each.month, each.day) == (2, 29) for each in (days[0], days[1] + _DAY))
-        ):
-            return days[0].replace(year=days[0].year - 1), days[1].replace(
-                year=days[1].year - 1
-            )  # rows are from the past
-        return days
-    if (ago := _ago(mention)) and ago < 40_000:
-        return today - timedelta(days=ago), today - timedelta(days=ago)
-    is_year = quantity.kind == "number" and not quantity.unit and 1900 < value < 2200
-    return (date(int(value), 1, 1), date(int(value), 12, 31)) if is_year else None
-
-
-def _day(text: str) -> date | None:
-    try:
-        day = date.fromisoformat(match[1]) if (match := _ISO_DAY.fullmatch(text)) else None
-    except ValueError:
-        return None
-    return day if day and 1 < day.year < 9999 else None
 
 
 def _is_switch(value: object) -> bool:
