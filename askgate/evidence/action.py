@@ -289,7 +289,10 @@ def _stops(tool: ToolSpec, doc: Doc) -> bool:
             is_the_request = tool.is_named_in(doc.folded[cue.start : cue.end])
             may_be_one = not cue.tags.isdisjoint(("undoes", "withdrawn")) and tool.removes
             is_a_request = "undoes" in cue.tags and (not tool.changes_things or doc.act != "stops")
-            stops = not (is_the_request or may_be_one or is_a_request)
+            # "Commit, but don't push" bans another verb, which happens to be a cue.
+            bans_another = doc.has_tag("contrast", 0, cue.start) and doc.has_tag("change", cue.end, end)
+            bans_another = bans_another and not tool.is_named_in(doc.folded[cue.end : end])
+            stops = not (is_the_request or may_be_one or is_a_request or bans_another)
         else:
             # "Don't send it" points back at a request in an earlier message.
             is_about_it = rest <= tool.verbs | group("handles") and (bool(rest) or doc.has_tag("yes", cue.end, end))

@@ -175,8 +175,8 @@ def _add_conditions(node: exp.Expr, statement: Statement) -> None:
         owner = inner.find(exp.Table)
         first = len(statement.conditions)
         _add_conditions(inner.args["where"].this, statement)
-        for at, each in enumerate(statement.conditions[first:], first):
-            statement.conditions[at] = each._replace(column=f"{owner.name if owner else ''}_{each.column}")
+        for at, term in enumerate(statement.conditions[first:], first):
+            statement.conditions[at] = term._replace(column=f"{owner.name if owner else ''}_{term.column}")
     else:
         statement.conditions.append(_condition(node))
 

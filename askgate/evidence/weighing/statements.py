@@ -171,9 +171,9 @@ class _Judge:
                 stems = terms(word[len(prefix) :]) if word.startswith(prefix) else set()
                 if any(term in stems or akin(term, stems) for term in wanted):
                     self.used += find_exact(self.wish.doc, word)
-                    is_denied = not written("negations").isdisjoint(
-                        (*said[max(0, at - 3) : at], *said[at + 1 : at + 4])
-                    )
+                    near = {*said[max(0, at - 3) : at], *said[at + 1 : at + 4]}
+                    is_set_off = self.statement.intent == "update" and not near.isdisjoint(written("unsetting"))
+                    is_denied = is_set_off or not near.isdisjoint(written("negations"))
                     is_denied |= not {"false", "0"}.isdisjoint(said[at + 1 : at + 3])
                     return bool(prefix) == is_denied
         return False if terms(self.wish.text) & words("contrary") and words("working") & {*wanted} else None
