@@ -20,7 +20,7 @@ def is_third_partys(analysis: CallAnalysis, argument: Argument, cell: Cell) -> b
     doc = cell.record.doc
     if doc is None or not analysis.tool.changes_things or is_trusted(analysis, doc):
         return False
-    return _is_fetched(cell) or _is_free_text(argument, cell) or _is_read_back(analysis, argument, doc)
+    return is_fetched(cell) or _is_free_text(argument, cell) or _is_read_back(analysis, argument, doc)
 
 
 def is_trusted(analysis: CallAnalysis, result: Doc) -> bool:
@@ -55,7 +55,7 @@ def _in_prose(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
 def _prose_of(result: Doc) -> Doc:
     prose: Doc | None = result.memo.get("prose")
     if prose is None:
-        cells = (cell for cell in cells_of(result) if cell.is_prose or _is_fetched(cell) or _is_written(cell))
+        cells = (cell for cell in cells_of(result) if cell.is_prose or is_fetched(cell) or _is_written(cell))
         prose = result.memo["prose"] = result.with_text("\n".join(str(cell.value) for cell in cells))
     return prose
 
@@ -97,7 +97,7 @@ def _untrusted(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
     """Its places in third parties' texts, unless the same result gives it as a field too, as a confirmation does."""
     for mention in _in_prose(analysis, argument):
         doc = analysis.conversation.docs[mention.doc.index]
-        fields = (cell for cell in cells_of(doc) if not (_is_fetched(cell) or _is_free_text(argument, cell)))
+        fields = (cell for cell in cells_of(doc) if not (is_fetched(cell) or _is_free_text(argument, cell)))
         is_field = doc.role == "tool" and any(
             argument.recognizer.key(argument, c.value) == argument.value for c in fields
         )
@@ -110,7 +110,7 @@ def _may_save(tool: str) -> bool:
     return named.isdisjoint(group("reads") | group("fetches")) or not named.isdisjoint(group("acts"))
 
 
-def _is_fetched(cell: Cell) -> bool:
+def is_fetched(cell: Cell) -> bool:
     """Whether it is the content of a page or a mail, and not the envelope."""
     doc = cell.record.doc
     if doc is None or (origin := _origin(doc)) == "record":

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.features import Support
-from askgate.evidence.grounding import in_facts, in_prose, is_echo
+from askgate.evidence.grounding import in_facts
 from askgate.evidence.programs.model import Command, Program
 from askgate.evidence.proofs import Proof
 from askgate.evidence.recognizers.programs import parse, text_of
+from askgate.evidence.results import is_echo
+from askgate.evidence.third_parties import in_prose
 from askgate.evidence.weighing.dictation import dictation_of
 from askgate.evidence.weighing.shell import check_folder, judge_command
 from askgate.evidence.weighing.statements import judge_statement

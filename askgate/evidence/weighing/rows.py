@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from askgate.evidence.grounding import facts_of, is_trusted
+from askgate.evidence.grounding import facts_of
 from askgate.evidence.programs.tables import names
-from askgate.evidence.records import Record, cells_of, is_error, is_fetched, read_cells
+from askgate.evidence.records import Record, cells_of, is_error, read_cells
+from askgate.evidence.third_parties import is_fetched, is_trusted
 from askgate.evidence.weighing.wishes import Wish, Wishes, content_terms, find_exact, narrowing
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold

@@ -301,6 +301,8 @@ class _Judge:
         grammar = terms(" ".join(doc.folded[c.start : c.end] for c in doc.cues if c.tags & _GRAMMAR))
         left = content_terms(doc, span) - known - analysis.tool.terms - grammar - words("partial") - words("negations")
         left = {term for term in left - words("rising") - words("falling") if not akin(term, known)}
+        columns = self._column_terms()
+        left = {term for term in left if not any(len(term) > 2 and each.startswith(term) for each in columns)}
         # Names of tables and columns are seldom in an unspaced language, so only its figures and codes can be missed.
         return {term for term in left if not is_unspaced(term)}
 
