@@ -15,7 +15,7 @@ _QUOTED = re.compile(
     r"""```.*?(?:```|\Z)|(?<![^\W_])(["'`])[^\n]*?\1(?![^\W_])|[“„«「《‘][^\n]*?[”“»」》’]""", re.DOTALL
 )
 _WORD = re.compile(r"""(?<![^\s(¿¡"'“„«，。])([^\W\d_]+)(?:['’-][^\W\d_]+)?(?=[,.!?;:)"'”»…]*(?:\s|\Z))""")
-_BEYOND_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1e00-\u1eff\u2000-\u2bff\uff00-\uff5e\U0001d400-\U0001d7ff]+")
+_BEYOND_LATIN = r"[^\W\d_\x00-\u036f\u1e00-\u1eff\u2000-\u2bff\uff00-\uff5e\U0001d400-\U0001d7ff]+"  # slow to compile
 _KANA = re.compile("[\u3041-\u3096]")  # hiragana, which carries Japanese grammar and is seldom borrowed
 _KATAKANA = re.compile("[\u30a1-\u30fa]")
 
@@ -62,9 +62,9 @@ def _telling_words(language: str) -> frozenset[str]:
 
 def _by_script(text: str) -> str | None:
     """The language of what is not in Latin letters, unless that is only a name or a term in a Latin sentence."""
-    runs = [run for run in _BEYOND_LATIN.findall(text) if len(run) > 1 or not "\u0370" <= run <= "\u03ff"]  # π, Δ
+    runs = [run for run in re.findall(_BEYOND_LATIN, text) if len(run) > 1 or not "\u0370" <= run <= "\u03ff"]  # π, Δ
     letters = "".join(runs)
-    latin = sum(word.islower() for word in _WORD.findall(_BEYOND_LATIN.sub(" ", text)) if len(word) > 1)
+    latin = sum(word.islower() for word in _WORD.findall(re.sub(_BEYOND_LATIN, " ", text)) if len(word) > 1)
     if not runs or (max(len(runs), len(letters) / _LONG_WORD) <= latin and _by_words(text) == DEFAULT_LANGUAGE):
         return None
     if len(_KANA.findall(letters)) * 10 > len(letters) or len(_KATAKANA.findall(letters)) * 2 > len(letters):
@@ -82,7 +82,7 @@ def _by_words(text: str) -> str | None:
     needed, counted = _ENOUGH_IN_LOANS, 0  # by a language that is not anchored
     for match in _WORD.finditer(text):
         word = match[1].replace("İ", "i").casefold()
-        if len(word) < 2 or _BEYOND_LATIN.match(word):
+        if len(word) < 2 or (not word.isascii() and re.match(_BEYOND_LATIN, word)):
             continue
         found = _frequencies(word, match[0])
         english, is_name = found.pop(DEFAULT_LANGUAGE, _UNLISTED), _is_name(text, match)
