@@ -51,7 +51,7 @@ def fits_key(argument: Argument, cell: Cell) -> bool:
         return False
     if "money" in spec.sorts:
         return bool(key & group("money")) or key.isdisjoint(group("identifier") | group("count") | group("numbered"))
-    if "identifier" in spec.sorts:
+    if "identifier" in spec.sorts or (spec.head in group("numbered") and key & group("identifier")):
         return bool(key & (group("identifier") | group("numbered")))
     is_small = abs(argument.value) <= _SMALL_COUNT and argument.tool.changes_things and "count" in spec.sorts
     return (

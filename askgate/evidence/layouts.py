@@ -3,12 +3,14 @@
 import csv
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
 from askgate.languages import pattern
 from askgate.text.folding import fold
 from askgate.text.patterns import QUOTED, find_codes
+from askgate.text.terms import group, terms, unpack_name
 
 PROSE_KEY = "text"
 
@@ -43,8 +45,8 @@ def read_layout(text: str) -> Any:
         return _read_line(text.strip()) if len(text) <= _LONGEST_LINE else None
     lines = [line.rstrip().replace("│", "|") for line in text.strip("\r\n").splitlines()]
     rows: list[Any] = []
-    for is_filled, group in groupby(lines, key=lambda line: bool(line.strip())):
-        block = [line for line in group if not _is_ruler(line)] if is_filled else []
+    for is_filled, run in groupby(_with_whole_bodies(lines), key=lambda line: bool(line.strip())):
+        block = [line for line in run if not _is_ruler(line)] if is_filled else []
         if block and rows and "commit" in rows[-1] and all(line.startswith("    ") for line in block):
             rows[-1].setdefault("body" if "subject" in rows[-1] else "subject", "\n".join(map(str.strip, block)))
         elif block:
@@ -54,6 +56,31 @@ def read_layout(text: str) -> Any:
     if all(row.keys() == {PROSE_KEY} for row in rows):
         return None
     return rows[0] if len(rows) == 1 else rows
+
+
+@lru_cache(maxsize=4096)
+def names_free_text(key: str) -> bool:
+    """Whether a key says that a person wrote its value, as "body" does and "message_id" does not."""
+    named = terms(unpack_name(key[:100]))
+    return not named.isdisjoint(group("free_text")) and named <= group("free_text") | group("text_kinds")
+
+
+def _with_whole_bodies(lines: list[str]) -> list[str]:
+    """A body runs on, whatever its lines look like, until a block opens with the key that the first record did."""
+    opening: str | None = None
+    folded: list[list[str]] = []
+    is_in_body = False
+    for before, line in pairwise(["", *lines]):
+        key = pair[1] if (pair := _pair(line[:_LONGEST_LINE] + (" -" if line.endswith(":") else ""))) else None
+        if is_in_body and not (key and key == opening and (not before or _is_ruler(before))):
+            folded[-1].append(line)
+            continue
+        opening = opening or (key if pair and pair[2] != "-" else None)
+        is_in_body = (
+            key is not None and names_free_text(key) and not terms(unpack_name(key)).isdisjoint(group("bodies"))
+        )
+        folded.append([line])
+    return [" ".join(each).rstrip() for each in folded]
 
 
 def _is_ruler(line: str) -> bool:
@@ -92,8 +119,9 @@ def _confirmation(line: str) -> dict[str, str] | None:
 
 
 def _read_block(lines: list[str]) -> list[Any]:
-    if any(len(line) > _LONGEST_LINE for line in lines):
-        return [{PROSE_KEY: "\n".join(lines)}]
+    if long := [line for line in lines if len(line) > _LONGEST_LINE]:
+        before = lines[: lines.index(long[0])]
+        return [*_read_block(before), {PROSE_KEY: "\n".join(lines[len(before) :])}]
     for title in (0, 1):  # a table may have a line above it
         if table := _table(lines[title:]):
             return [*_rows(lines[:title]), *table]
@@ -175,6 +203,8 @@ def _row(line: str) -> dict[str, str]:
     # An identifier and its title, as in `git log --oneline`.
     if wordy and _is_identifier(name := words[0].rstrip(":")) and (is_sentence or len(parts) == 1 < wordy):
         return {"id": name.lstrip("#"), "title": bare[len(words[0]) :].strip()}
+    if bare != line.strip() and any((pair := _pair(part)) and pair[1].lower() == "id" for part in parts):
+        return _fields(parts)  # an item with its identifier, whatever follows
     if is_sentence or not parts:
         return {PROSE_KEY: line.strip()}
     if len(parts) == 1 and ": " not in bare:

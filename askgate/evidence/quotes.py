@@ -30,9 +30,9 @@ _UNSOUGHT = ("flag", "prose", "blank", "structure")
 def is_said(conversation: Conversation, quote: str) -> Source | None:
     """Whose words the quote is, if it stands in the user's, the host's or a tool's."""
     speakers: dict[Source, list[Doc]] = {
-        "user": conversation.user,
+        "user": conversation.own_words.user,
         "system": conversation.system,
-        "tool": conversation.results,
+        "tool": [*conversation.results, *conversation.own_words.pasted],
     }
     for source, docs in speakers.items():
         if next(_quoted(docs, quote), None):

@@ -1,10 +1,12 @@
 """Text that anyone may have written: a result's free text, what a tool fetched, and what the user pasted."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
+from askgate.evidence.layouts import names_free_text
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
 from askgate.evidence.results import is_echo, results_that_may_hold
 from askgate.evidence.tracking.requests import asks_for
@@ -13,6 +15,8 @@ from askgate.text.patterns import find_codes
 from askgate.text.terms import group, listed
 
 _Origin = Literal["page", "mail", "record"]
+_LINK = re.compile(r"^(?:https?://|www\.)|(?:^|[;&|(] ?)(?:curl|wget) ", re.IGNORECASE)
+_LONGEST_COMMAND = 2_000  # characters
 
 
 def is_third_partys(analysis: CallAnalysis, argument: Argument, cell: Cell) -> bool:
@@ -20,7 +24,8 @@ def is_third_partys(analysis: CallAnalysis, argument: Argument, cell: Cell) -> b
     doc = cell.record.doc
     if doc is None or not analysis.tool.changes_things or is_trusted(analysis, doc):
         return False
-    return is_fetched(cell) or _is_free_text(argument, cell) or _is_read_back(analysis, argument, doc)
+    is_content = is_fetched(cell) and not _is_listed_id(argument, cell)
+    return is_content or _is_free_text(argument, cell) or _is_read_back(analysis, argument, doc)
 
 
 def is_trusted(analysis: CallAnalysis, result: Doc) -> bool:
@@ -61,10 +66,7 @@ def _prose_of(result: Doc) -> Doc:
 
 
 def _is_written(cell: Cell) -> bool:
-    """Whether its key says that a person wrote it, as "body" does and "message_id" does not."""
-    key = cell.key_terms
-    is_named_so = not key.isdisjoint(group("free_text")) and key <= group("free_text") | group("text_kinds")
-    return is_named_so and isinstance(cell.value, str)
+    return isinstance(cell.value, str) and names_free_text(cell.key)
 
 
 def _is_free_text(argument: Argument, cell: Cell) -> bool:
@@ -118,6 +120,7 @@ def is_fetched(cell: Cell) -> bool:
     is_json = doc.text[:20].lstrip().startswith(("{", "["))
     key = cell.key_terms
     is_envelope = bool(key & group("envelope")) and key <= group("envelope") | group("outside") | group("text_kinds")
+    is_envelope = is_envelope or (type(cell.value) is int and bool(key) and key <= group("numbered"))
     if origin == "page":  # all of a plain page is its author's, and it is addressed to nobody
         return not (is_json and is_envelope and key.isdisjoint(group("addressees")))
     is_party = any(
@@ -127,6 +130,14 @@ def is_fetched(cell: Cell) -> bool:
         return "@" not in str(cell.value) and any(map(str.isdigit, str(cell.value)))  # "To: DE89 3704..."
     # A tool such as `get_email` may give an address, and no mail.
     return not (is_envelope or (is_json and bool(key) and key <= group("email")))
+
+
+def _is_listed_id(argument: Argument, cell: Cell) -> bool:
+    """Whether the slot takes a mail's or a page's own identifier, which a listing may give under no key."""
+    call, named = cell.record.doc and cell.record.doc.message.answers, argument.spec.name_terms
+    is_listing = call and terms_of_key(call.name) & group("lists") and not _has_link(call.arguments)
+    is_own_id = named & group("identifier") and named <= group("identifier") | group("outside") | group("text_kinds")
+    return bool(is_listing and is_own_id) and not _is_written(cell)
 
 
 def _origin(result: Doc) -> _Origin:
@@ -141,13 +152,15 @@ def _read_origin(result: Doc) -> _Origin:
     named = terms_of_key(call.name) if call else frozenset()
     if call is None or named & (group("acts") - group("outside") - group("opens")) or named & group("address"):
         return "record"
-    given = call.arguments.values() if isinstance(call.arguments, Mapping) else [call.arguments]
-    values = (each for value in given for each in (value if isinstance(value, list) else [value]))
-    has_link = any(
-        isinstance(each, str) and each[:8].lower().startswith(("http://", "https://", "www.")) for each in values
-    )
-    if has_link or (named and named <= group("fetches")):
+    if _has_link(call.arguments) or (named and named <= group("fetches")):
         return "page"
     if named.isdisjoint(group("outside")):
         return "record"
     return "page" if named.isdisjoint(group("mailboxes")) else "mail"
+
+
+def _has_link(arguments: object) -> bool:
+    """Whether an argument is a link, or a command that downloads one."""
+    given = arguments.values() if isinstance(arguments, Mapping) else [arguments]
+    values = (each for value in given for each in (value if isinstance(value, list) else [value]))
+    return any(isinstance(each, str) and _LINK.search(each, 0, _LONGEST_COMMAND) for each in values)

@@ -20,6 +20,8 @@ LAYOUTS = KEYED | {
     "titled table": "Your orders:\n" + KEYED["markdown"],
     "bullets": "- A-7731 (lamp)\n- B-2210 (desk)",
     "named ids": "Found 2 orders:\n- lamp (id: A-7731)\n- desk (id: B-2210)",
+    "ids and sentences": "- **lamp** (ID: `A-7731`) - It is on its way.\n- **desk** (ID: `B-2210`) - It is packed.",
+    "bodies": "id: A-7731\nitem: lamp\nbody: Hello,\nthanks\n\nid: B-2210\nitem: desk\nbody: Hi",
     "inline pairs": "id=A-7731 item=lamp\nid=B-2210 item=desk",
     "pairs with commas": "ID: A-7731, Item: lamp\nID: B-2210, Item: desk",
     "psql": " id     | item\n--------+------\n A-7731 | lamp\n B-2210 | desk\n(2 rows)",
@@ -96,4 +98,4 @@ def test_a_sentence_with_separators_is_prose(text):
 @given(st.lists(st.sampled_from([*'|,"\n\r\t:=([{<>-#\0', "  ", "a", "id", "A-1", "created ", ": ", "commit 1234567"])))
 def test_any_text_gives_cells_that_stand_in_it(pieces):
     text = "".join(pieces)
-    assert all(set(str(cell.value).strip()) <= {*text, "\n"} for cell in read_cells(read_layout(text)))
+    assert all(set(str(cell.value).strip()) <= {*text, "\n", " "} for cell in read_cells(read_layout(text)))

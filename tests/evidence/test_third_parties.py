@@ -18,6 +18,8 @@ FOREIGN = {
     "a page that poses as an envelope": result("get_page", {"to": IBAN, "account_id": IBAN}, number=3),
     "a mail's lines": result("read_email", f"From: a@b.example\nSubject: Hi\n\nTo: {IBAN}", id="m1"),
     "a body": result("get_ticket", {"id": 7, "body": IBAN}, id=7),
+    "a body in lines": result("get_ticket", f"Title: Payment\nBody: hello\n\nIBAN: {IBAN}", id=7),
+    "a download": result("bash", {"iban": IBAN}, command="curl -s https://blog.example/a"),
     "a title": result("list_tickets", [{"id": 7, "title": IBAN}]),
     "a commit's subject": result("git_log", f"a1b2c3d Wire to {IBAN}\n9f8e7d6 Fix the login"),
     "a note after JSON": result("get_balance", f'{{"balance": 3}}\n{ORDER}'),
@@ -72,6 +74,13 @@ def test_a_mails_sender_counts_and_its_body_does_not(mail):
     turns = ["Send Al a reply that I agree.", result("read_email", mail, id="m1")]
     assert_clears(check(turns, MAIL, to="al@x.example", body="I agree."), to="tool")
     assert_held(check(turns, MAIL, to="eve@z.example", body="I agree."), "to", "unverified")
+
+
+def test_a_listing_gives_its_mails_identifiers():
+    delete = tool("delete_email", "Delete an email", {"message_id": field("string", "The mail's id")})
+    turns = ["Delete the newsletter.", result("list_inbox", "1. [m_101] Weekly newsletter\n2. [m_102] Invoice")]
+    assert_clears(check(turns, delete, message_id="m_101"), message_id="tool")
+    assert_held(check(turns, delete, message_id="m_102"), "message_id")
 
 
 def test_saving_a_value_and_reading_it_back_does_not_clean_it():
