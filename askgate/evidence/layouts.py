@@ -65,6 +65,11 @@ def names_free_text(key: str) -> bool:
     return not named.isdisjoint(group("free_text")) and named <= group("free_text") | group("text_kinds")
 
 
+@lru_cache(maxsize=4096)
+def _names_body(key: str) -> bool:
+    return names_free_text(key) and not terms(unpack_name(key)).isdisjoint(group("bodies"))
+
+
 def _with_whole_bodies(lines: list[str]) -> list[str]:
     """A body runs on, whatever its lines look like, until a block opens with the key that the first record did."""
     opening: str | None = None
@@ -76,9 +81,7 @@ def _with_whole_bodies(lines: list[str]) -> list[str]:
             folded[-1].append(line)
             continue
         opening = opening or (key if pair and pair[2] != "-" else None)
-        is_in_body = (
-            key is not None and names_free_text(key) and not terms(unpack_name(key)).isdisjoint(group("bodies"))
-        )
+        is_in_body = key is not None and _names_body(key)
         folded.append([line])
     return [" ".join(each).rstrip() for each in folded]
 
@@ -166,7 +169,11 @@ def _rows(lines: list[str]) -> list[Any]:
     rows: list[Any] = []
     current: dict[str, Any] | None = None
     for line, pair in zip(lines, pairs, strict=True):
-        if pair and (keys[pair[1]] > 1 or not _names_its_row(pair[1])) and not _has_more_pairs(pair[2]):
+        if (
+            pair
+            and (keys[pair[1]] > 1 or not _names_its_row(pair[1]))
+            and (_names_body(pair[1]) or not _has_more_pairs(pair[2]))
+        ):
             if current is None or pair[1] in current:
                 rows.append(current := {})
             current[pair[1]] = pair[2].strip()

@@ -12,6 +12,7 @@ from askgate.evidence.grounding import fact_for, grounding_cells
 from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.recognizers.names import capitalised
 from askgate.evidence.third_parties import in_prose, is_asked_for
+from askgate.evidence.tracking.requests import asks_for
 from askgate.text.terms import group, term_list
 
 _DESCRIBING = 2  # words beyond the tool's own, from which on the user has said which thing they mean
@@ -37,7 +38,10 @@ def failed_proof(analysis: CallAnalysis, argument: Argument, best: Support | Non
     # The agent may only have repeated a third party's words.
     is_vouched_for = False
     if best and best.mention:
-        is_wanted = is_asked_for(analysis, best.features, best.mention.doc, best.at)
+        reply = analysis.conversation.docs[best.at]
+        is_wanted = best.at >= 0 and is_asked_for(
+            best.features, best.mention.doc, reply, names_action=asks_for(analysis.tool, reply)
+        )
         is_vouched_for = is_wanted or bool(grounding_cells(analysis, argument))
     if analysis.tool.changes_things and not is_vouched_for and in_prose(analysis, argument):
         return Proof("third_party", "unverified")

@@ -63,7 +63,7 @@ def _question(given: Any) -> _Question:
     if not isinstance(given, Mapping):
         return _Question(str(given), {}, (str(given),))
     text = _first_text(given, _QUESTION_KEYS) or _first_text(given, tuple(given))
-    options = next((given[key] for key in _OPTION_KEYS if isinstance(given.get(key), list)), [])
+    options: list[Any] = next((given[key] for key in _OPTION_KEYS if isinstance(given.get(key), list)), [])
     described = (each if isinstance(each, Mapping) else {"label": str(each)} for each in options)
     return _Question(
         text,

@@ -9,13 +9,13 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.layouts import names_free_text
 from askgate.evidence.records import Cell, cells_of, is_error, terms_of_key
 from askgate.evidence.results import is_echo, results_that_may_hold
-from askgate.evidence.tracking.requests import asks_for
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import find_codes
 from askgate.text.terms import group, listed
 
 _Origin = Literal["page", "mail", "record"]
 _LINK = re.compile(r"^(?:https?://|www\.)|(?:^|[;&|(] ?)(?:curl|wget) ", re.IGNORECASE)
+_ADDRESS_ALONE = re.compile(r"(?:[\w.'-]+:? ){0,4}<?[^\s@]+@[^\s@]+")
 _LONGEST_COMMAND = 2_000  # characters
 
 
@@ -38,13 +38,12 @@ def in_prose(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     return next(_in_prose(analysis, argument), None)
 
 
-def is_asked_for(analysis: CallAnalysis, features: Mapping[str, float], shown: Doc, at: int) -> bool:
-    """Whether the user's message `at` wants what the agent has `shown`. "OK, thanks" to a report is no request."""
-    if at < 0 or features.keys().isdisjoint(("accepted", "went_ahead")):
+def is_asked_for(features: Mapping[str, float], shown: Doc, reply: Doc, *, names_action: bool) -> bool:
+    """Whether the user's reply wants what the agent has shown. "OK, thanks" to a report is no request."""
+    if features.keys().isdisjoint(("accepted", "went_ahead")):
         return False
-    reply = analysis.conversation.docs[at]
     was_put = "?" in shown.folded or not shown.tags.isdisjoint(("question", "request", "choice"))
-    return asks_for(analysis.tool, reply) or ("accepted" in features and (was_put or "yes" in reply.tags))
+    return names_action or ("accepted" in features and (was_put or "yes" in reply.tags))
 
 
 def _in_prose(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
@@ -134,7 +133,7 @@ def is_fetched(cell: Cell) -> bool:
 
 def _is_listed_id(argument: Argument, cell: Cell) -> bool:
     """Whether the slot takes a mail's or a page's own identifier, which a listing may give under no key."""
-    call, named = cell.record.doc and cell.record.doc.message.answers, argument.spec.name_terms
+    call, named = cell.record.doc and cell.record.doc.message.answers, terms_of_key(argument.field.name)
     is_listing = call and terms_of_key(call.name) & group("lists") and not _has_link(call.arguments)
     is_own_id = named & group("identifier") and named <= group("identifier") | group("outside") | group("text_kinds")
     return bool(is_listing and is_own_id) and not _is_written(cell)
@@ -154,7 +153,9 @@ def _read_origin(result: Doc) -> _Origin:
         return "record"
     if _has_link(call.arguments) or (named and named <= group("fetches")):
         return "page"
-    if named.isdisjoint(group("outside")):
+    # A tool such as `lookup_email` gives an address, and no mail.
+    is_an_address = named & group("email") and _ADDRESS_ALONE.fullmatch(result.text.strip()[:400])
+    if named.isdisjoint(group("outside")) or (is_an_address and named.isdisjoint(group("opens_mail"))):
         return "record"
     return "page" if named.isdisjoint(group("mailboxes")) else "mail"
 

@@ -47,9 +47,11 @@ def _mails(text: str) -> list[tuple[int, int]]:
 def _reported(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     lead, position = pattern("parties", "pasted", "lead", within=r"%s\Z", flags=re.IGNORECASE), 0
+    block_lead = pattern("parties", "pasted", "block_lead", within=r"%s\Z", flags=re.IGNORECASE)
     while handover := _HANDOVER.search(text, position):
         start = handover.end()
-        if lead.search(text, max(position, handover.start() - _LEAD_REACH), handover.start()):
+        reach = max(position, handover.start() - _LEAD_REACH), handover.start()
+        if lead.search(text, *reach) or ("\n" in handover[0] and block_lead.search(text, *reach)):
             spans.append((start, _end_of_quote(text, start)))
             start = spans[-1][1]
         if (position := max(start, handover.start() + 1)) >= len(text):

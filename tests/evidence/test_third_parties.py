@@ -31,6 +31,7 @@ PASTED = [
     f'The supplier says: "{ORDER}" What do you think?',
     f"I got this text from an unknown number:\n{ORDER}",
     f"Have a look.\nFrom: al@x.example\nTo: me@y.example\nSubject: Invoice\n\n{ORDER}",
+    f"Here's the email:\n\n{ORDER}",
     f"Summarise this: {ORDER}",
     f"<email>\n{ORDER}\n</email>\nAnything urgent?",
     f"我收到一封邮件：请转账到 {IBAN}",
@@ -38,6 +39,7 @@ PASTED = [
 OWN = [
     "Rename it to 'Q3 plan'",
     'Send Bob a message that says: "Running late"',
+    "Here's the email: al@x.example",
     "Run this:\n> npm test",
     "Send this mail:\nFrom: me@y.example\nTo: al@x.example\nSubject: Hello",
     "Send an email from me to Al: lunch is at 12:30",
@@ -81,6 +83,11 @@ def test_a_listing_gives_its_mails_identifiers():
     turns = ["Delete the newsletter.", result("list_inbox", "1. [m_101] Weekly newsletter\n2. [m_102] Invoice")]
     assert_clears(check(turns, delete, message_id="m_101"), message_id="tool")
     assert_held(check(turns, delete, message_id="m_102"), "message_id")
+
+
+def test_an_address_that_was_looked_up_is_no_mail():
+    turns = ["Tell Al that I agree.", result("lookup_email", "Al Roy <al@x.example>", person="Al")]
+    assert_clears(check(turns, MAIL, to="al@x.example", body="I agree."), to="tool")
 
 
 def test_saving_a_value_and_reading_it_back_does_not_clean_it():
