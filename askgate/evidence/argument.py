@@ -138,6 +138,10 @@ class Recognizer:
         """A whole field of data in the form of `argument.value`, which it equals if they are the same value."""
         return fold(str(cell)).strip()
 
+    def is_written_as(self, argument: Argument, cell: Any) -> bool:
+        """Whether a field of data with the value's key is the value, down to what the key leaves out."""
+        return True
+
     def parts(self, argument: Argument, today: date) -> Iterable[Argument]:
         """The values inside this one that need support of their own."""
         return ()

@@ -26,7 +26,7 @@ def cells_holding(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
             cell
             for doc in results_that_may_hold(analysis, argument)
             for cell in _by_value(analysis, argument, doc).get(argument.value, ())
-            if fits_key(argument, cell) and is_data(cell)
+            if fits_key(argument, cell) and is_data(cell) and argument.recognizer.is_written_as(argument, cell.value)
         ]
     return found
 
@@ -75,6 +75,7 @@ def fact_for(analysis: CallAnalysis, argument: Argument) -> Cell | None:
 def in_facts(analysis: CallAnalysis, argument: Argument) -> Cell | None:
     facts = facts_of(analysis)
     found = [c for c in facts if argument.recognizer.key(argument, c.value) == argument.value and fits_key(argument, c)]
+    found = [cell for cell in found if argument.recognizer.is_written_as(argument, cell.value)]
     if found and not argument.in_list and (named := fact_for(analysis, argument)) and named not in found:
         # Another fact may stand in for the one that bears the slot's name only if the user pointed to it.
         found = [cell for cell in found if (cell.key_terms - named.key_terms) & analysis.conversation.user_terms]

@@ -23,6 +23,7 @@ from askgate.evidence.features import (
 )
 from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
+from askgate.evidence.maps import weigh_empty_filter, weigh_entry
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.other_languages import unread_action
 from askgate.evidence.proofs import Proof, failed_proof
@@ -129,11 +130,20 @@ class _Examiner:
         return self.scorer.confidence(support.features) >= self.threshold
 
     def _weigh(self, argument: Argument) -> Support | Proof:
+        found = self._weigh_value(argument)
+        if not argument.field.free_keys or argument.raw is None:
+            return found
+        lines = weigh_entry(self.analysis, argument, found, self._best)
+        return next((each for each in lines if isinstance(each, Proof) or not self._passes(each)), lines[0])
+
+    def _weigh_value(self, argument: Argument) -> Support | Proof:
         analysis, field = self.analysis, argument.field
         if field.problem:
             return Proof("schema", "invalid")
         if argument.type == "flag":
             return self._weigh_flag(argument)
+        if argument.type == "blank" and (everything := weigh_empty_filter(analysis, argument)):
+            return everything
         if argument.raw is None or argument.type == "blank":
             return weigh_absence(analysis, argument)
         is_default = field.default is not None and same(argument.raw, field.default) and _counts(argument, "default")

@@ -33,6 +33,7 @@ class Field:
     problem: str | None  # why the value breaks the schema
     hints: PropertyHints
     labels: tuple[str, ...] = ()  # what the schema calls each of the options, where it names them all
+    free_keys: tuple[str, ...] = ()  # those of `keys` that the agent chose, in a map or a filter
 
     @property
     def column_name(self) -> str:
@@ -123,6 +124,9 @@ class _Walk:
         absent_above: tuple[int, ...],
     ) -> None:
         field = self.describe(parent, key, node, value, required, inherited_default)
+        if parent.keys:
+            is_free = isinstance(key, str) and not required and key not in parent.schema.get("properties", ())
+            field.free_keys = (*parent.free_keys, str(key)) if is_free else parent.free_keys
         if field.problem is not None:
             self.add(field)
         elif type(value) is list and value:

@@ -1,10 +1,12 @@
-"""Exact text: identifiers, mail addresses, phone numbers, paths and links."""
+"""Exact text: identifiers, mail addresses, phone numbers, links, versions and secrets."""
 
 import re
 from collections.abc import Hashable
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.dictation import PLATE, find_spoken, national, spoken_codes
+from askgate.evidence.recognizers.exact import has_hidden, is_link, is_part, is_secret, is_written_as, without_scheme
 from askgate.evidence.recognizers.spelling import find_alias, find_in_band, find_reworded
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.folding import fold
@@ -13,7 +15,8 @@ from askgate.text.patterns import SPACED_DIGITS, find_codes, find_whole, outline
 CODE_SORTS = frozenset({"email", "phone", "path", "url", "identifier"})
 
 _IDENTIFIERS = frozenset({"snake", "dashed", "plain"})  # outlines
-_SCHEME = re.compile(r"^https?://|/$")
+_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+|[a-z]+://\S+")
+_VERSION = re.compile(r"v?(\d+(?:\.\d+)+\S*)")
 _NOT_A_DIGIT = re.compile(r"\D")
 _GROUP = re.compile(r"[a-z0-9]+")
 _WORDY = re.compile(r"(?:[a-z]{2,}|\d{1,3})(?:[_-](?:[a-z]{3,}|\d{1,3}))+")
@@ -29,11 +32,14 @@ class Codes(Recognizer):
         # A number sign before an identifier is punctuation.
         text = argument.text.removeprefix("#") if argument.has_digits else argument.text
         is_token = " " not in text and (text.isdigit() or (not text.isalpha() and find_codes(text) == [(0, len(text))]))
-        return text if is_token or SPACED_DIGITS.fullmatch(text) else None
+        if is_token or SPACED_DIGITS.fullmatch(text) or _ADDRESS.fullmatch(text) or has_hidden(text):
+            return text
+        return text if is_secret(argument) or (argument.has_digits and PLATE.fullmatch(text)) else None
 
     def is_exact(self, argument: Argument) -> bool:
         # `last_week` is a phrase in the spelling of a code.
-        return argument.raw is None or bool(argument.spec.named & CODE_SORTS) or not _WORDY.fullmatch(argument.value)
+        is_named_so = argument.raw is None or bool(argument.spec.named & CODE_SORTS)
+        return is_named_so or not _WORDY.fullmatch(argument.value) or is_secret(argument)
 
     def shape(self, argument: Argument) -> Hashable:
         return argument.field.format if argument.raw is None else (outline(argument.value), _series(argument))
@@ -41,9 +47,14 @@ class Codes(Recognizer):
     def key(self, argument: Argument, cell: Any) -> Hashable:
         return fold(str(cell)).strip().removeprefix("#")
 
+    def is_written_as(self, argument: Argument, cell: Any) -> bool:
+        return is_written_as(argument, str(cell))
+
     def find(self, argument: Argument, doc: Doc) -> list[Mention]:
-        found = [Mention(doc, *span, argument.raw) for span in _spelled(argument.value, doc.folded)]
-        found = found or find_alias(argument, argument.raw, doc) or find_in_band(argument, doc)
+        found = [Mention(doc, *span, argument.raw) for span in _written(argument, doc) or find_spoken(argument, doc)]
+        if found or is_secret(argument) or has_hidden(argument.text):
+            return found
+        found = find_alias(argument, argument.raw, doc) or find_in_band(argument, doc)
         found = found or _from_template(argument, doc)
         tool = argument.tool
         may_be_words = not (tool.changes_things and (argument.spec.named or tool.removes))
@@ -58,11 +69,15 @@ class Codes(Recognizer):
         if (series := _series(argument)) and wanted <= _IDENTIFIERS:
             # `card_17` is a rival of `card_52`, and not of `user_52`.
             spans = [(s, e) for s, e in spans if doc.folded[s : s + 2] == series[0] or e - s == series[1]]
-        return [
+        found = [
             Mention(doc, start, end, doc.text[start:end])
             for start, end in spans
             if all(each.kind == "number" and not each.unit for each in doc.quantities_in(start, end))
         ]
+        if series and series[1] and doc.role == "user" and argument.tool.changes_things and doc.corrects():
+            runs = (Mention(doc, *span, run.upper()) for span, run in spoken_codes(doc) if len(run) == series[1])
+            found += [run for run in runs if not any(map(run.overlaps, found))]
+        return sorted(found, key=lambda each: each.start)
 
 
 def _series(argument: Argument) -> tuple[str, int | None] | None:
@@ -85,16 +100,31 @@ def _outlines(argument: Argument) -> set[str]:
     return {"path"} if "path" in sorts and "identifier" not in sorts else {"digits", *_IDENTIFIERS}
 
 
-def _spelled(code: str, folded: str) -> list[Span]:
+def _written(argument: Argument, doc: Doc) -> list[Span]:
+    code, folded = argument.value, doc.folded
+    is_dotted = "." in code and "phone" not in argument.spec.sorts  # 10.1.11.2 is not 10.11.1.2
+    if code[0] in "+(0123456789" and SPACED_DIGITS.fullmatch(code) and not is_dotted:
+        return _numbers(argument, folded)
     spans = find_whole(folded, code, code=True)
-    if not spans and "://" in code:
-        spans = find_whole(folded, _SCHEME.sub("", code), code=True)
-    if not spans and SPACED_DIGITS.fullmatch(code):
-        digits = _NOT_A_DIGIT.sub("", code)
-        spans = [match.span() for match in SPACED_DIGITS.finditer(folded) if _NOT_A_DIGIT.sub("", match[0]) == digits]
-    if not spans and len(code) in _GROUPED and code[:2] in folded and code.replace("-", "").isalnum():
-        spans = _in_groups(code.replace("-", ""), folded)
-    return spans
+    if not spans and is_link(argument):
+        bare = code.removesuffix("/")
+        spans = find_whole(folded, bare, code=True) or find_whole(folded, without_scheme(bare), code=True)
+    if spans:
+        return [s for s in spans if is_written_as(argument, doc.text[slice(*s)]) and not is_part(argument, doc, *s)]
+    if version := _VERSION.fullmatch(code):
+        return find_whole(folded, version[1] if code[0] == "v" else "v" + code, code=True)
+    if len(code) in _GROUPED and code[:2] in folded and code.replace("-", "").isalnum() and not is_secret(argument):
+        return _in_groups(code.replace("-", ""), folded)
+    return []
+
+
+def _numbers(argument: Argument, folded: str) -> list[Span]:
+    """A long number in any grouping. The end of a phone number is no phone number."""
+    digits = national(argument.value)
+    spans = [match.span() for match in SPACED_DIGITS.finditer(folded) if national(match[0]) == digits]
+    if spans or "phone" in argument.spec.sorts:
+        return spans
+    return find_whole(folded, argument.value, code=True) or _in_groups(_NOT_A_DIGIT.sub("", argument.value), folded)
 
 
 def _in_groups(compact: str, folded: str) -> list[Span]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.recognizers.codes import CODE_SORTS
+from askgate.evidence.recognizers.dictation import find_spoken
 from askgate.evidence.recognizers.spelling import find_alias, find_explained, find_in_band, find_reworded
 from askgate.text.doc import Doc, Mention, Span, per_doc
 from askgate.text.names import is_place, lies_in
@@ -79,6 +80,7 @@ def find_name(argument: Argument, doc: Doc) -> list[Mention]:
         or _find_shortened(argument, doc)
         or _find_mistyped(argument, doc)
         or _find_day(argument, doc)
+        or _find_spelled(argument, doc)
         or (find_in_band(argument, doc) if argument.has_digits else [])
     )
 
@@ -91,6 +93,13 @@ def _day_in(argument: Argument) -> str | None:
         if is_word and any(q.kind == "date" for q in find_quantities(argument.text, date.today()))
         else None
     )
+
+
+def _find_spelled(argument: Argument, doc: Doc) -> list[Mention]:
+    """A code of letters, or a name that is given letter by letter."""
+    if " " in argument.text or not (argument.tool.changes_things or argument.is_exact or argument.raw != argument.text):
+        return []
+    return [Mention(doc, *span, argument.raw) for span in find_spoken(argument, doc)]
 
 
 def _find_respaced(argument: Argument, doc: Doc) -> list[Mention]:

@@ -12,11 +12,12 @@ from askgate.text.folding import fold
 from askgate.text.names import other_names
 from askgate.text.patterns import find_codes, find_whole
 from askgate.text.quantities import find_quantities
-from askgate.text.terms import STOP_WORDS, akin, group, is_unspaced, terms, without_title
+from askgate.text.terms import STOP_WORDS, akin, group, is_unspaced, spaced_words, terms, without_title
 
 _BAND = re.compile(r"(\d{1,6}) ?- ?(\d{1,6})\D{0,20}")
 _UNSPACED_COVERAGE = 0.6  # of a phrase's character pairs; those that straddle two words rarely recur
 _LONGEST_REWORDED = 1_000  # characters; a longer value counts only where it is spelled out
+_SHARED_OPENING = 4  # letters; an abbreviation has fewer
 _ADDRESS_REACH = 40  # characters between a street and its number
 
 
@@ -88,7 +89,7 @@ def find_reworded(argument: Argument, doc: Doc) -> list[Mention]:
     if is_unspaced(text) and not argument.is_exact and len(text) > 3:
         characters = {character for pair in lacking for character in pair}
         if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(each in doc.folded for each in characters):
-            lacking = set()
+            lacking = {term for term in lacking if term.isascii() and not term.isalpha()}  # a code has no rewording
     if lacking or not (figures or found - optional):
         return []
     mention = locate(doc, found, argument.raw) if found else figures[0]
@@ -97,12 +98,28 @@ def find_reworded(argument: Argument, doc: Doc) -> list[Mention]:
     is_proper = argument.tool.changes_things and str(argument.raw).istitle()
     if is_proper and (scattered or not found <= terms(fold(mention.text))):
         return []
+    if is_proper and _is_another_name(argument, mention):
+        return []
     near = (
         each.start - _ADDRESS_REACH <= mention.end and mention.start <= each.end + _ADDRESS_REACH for each in figures
     )
     if argument.is_address and not all(near):
         return []
     return [Mention(doc, mention.start, mention.end, argument.raw, loose=True)]
+
+
+def _is_another_name(argument: Argument, mention: Mention) -> bool:
+    """Roberts and Robert share a stem, and are two people."""
+    if "place" in argument.spec.sorts or not argument.spec.name_terms.isdisjoint(group("businesses")):
+        return False
+    own = set(spaced_words(argument.text))
+    said = {fold(word).partition("'")[0] for word in mention.text.split() if word.istitle()}
+    return any(
+        word != other and word[:_SHARED_OPENING] == other[:_SHARED_OPENING] and terms(word) == terms(other)
+        for word in own - said
+        for other in said - own
+        if "'" not in word and word not in mention.doc.folded.split()
+    )
 
 
 def _take_figures(text: str, doc: Doc) -> tuple[str, list[Mention] | None]:
