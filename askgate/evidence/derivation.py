@@ -55,8 +55,6 @@ def derivation(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         return _shifted(analysis, argument)
     if argument.type == "number" and "identifier" not in argument.spec.named and argument.value.is_finite():
         return _calculated(analysis, argument) or _span_between(analysis, argument)
-    if argument.type == "code" and "/" in argument.text.strip("/"):
-        return _joined_path(analysis, argument)
     return None
 
 
@@ -326,18 +324,3 @@ def _span_between(analysis: CallAnalysis, argument: Argument) -> Mention | None:
             if minutes and convert(Decimal(minutes), "minute", unit) == argument.value:
                 return Mention(first.doc, first.start, second.end, argument.value)
     return None
-
-
-def _joined_path(analysis: CallAnalysis, argument: Argument) -> Mention | None:
-    """A path from its parts, as in "notes.txt in /srv/docs"."""
-    folder, _, name = argument.text.rpartition("/")
-    said = analysis.conversation.user
-    analysis.budget.spend(len(said))
-    if not any(find_whole(each.folded, folder + slash, code=True) for each in said for slash in ("", "/")):
-        return None
-    mentions = (
-        Mention(doc, *span, argument.raw)
-        for doc in reversed(said)
-        for span in find_whole(doc.folded, name, code=True)[-1:]
-    )
-    return next((each for each in mentions if assertion_of(argument, each) == "affirmed"), None)

@@ -33,9 +33,8 @@ def weigh_entry(
     operators = [_operator(key) for key in keys]
     if sum(each in _INVERTING for each in operators) % 2:
         found = _inverted(analysis, argument)
-    elif isinstance(found, Support) and found.mention and argument.tool.changes_things:
-        if _is_wider(analysis, argument, found.mention, set(operators)):
-            found.against("other_slot", 1, None, found.mention.quote)
+    elif isinstance(found, Support) and found.mention and _is_wider(analysis, argument, found.mention, set(operators)):
+        found.against("other_slot", 1, None, found.mention.quote)
     lines = [found]
     for key, operator in zip(keys, operators, strict=True) if argument.tool.changes_things else ():
         if not operator and _is_value(argument, key):
@@ -86,6 +85,8 @@ def _inverted(analysis: CallAnalysis, argument: Argument) -> Support | Proof:
 
 def _is_wider(analysis: CallAnalysis, argument: Argument, mention: Mention, operators: set[str | None]) -> bool:
     doc = mention.doc
+    if not argument.tool.changes_things:
+        return False
     if "or" in operators and "or" not in doc.tags:
         # "Cancelled and expired orders" are either; two different conditions must both hold.
         return (

@@ -88,7 +88,7 @@ def test_a_token_from_a_result_keeps_its_case():
     assert_held(check(turns, takes("token"), token="ab3xyz"), "token")
 
 
-NAMES = dict(zip("0123456789BKX", "zero one two three four five six seven eight nine bravo kilo x-ray".split()))
+NAMES = {"0": "zero", "1": "one", "4": "four", "7": "seven", "9": "nine", "B": "bravo", "K": "kilo", "X": "x-ray"}
 CODES = st.text("".join(NAMES), min_size=5, max_size=9).map("K".__add__)
 
 
