@@ -20,7 +20,6 @@ from askgate.evidence.third_parties import in_prose
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
-from askgate.text.patterns import find_whole
 from askgate.text.quantities import Quantity, convert, dimension
 from askgate.text.terms import group, listed, spaced_words
 

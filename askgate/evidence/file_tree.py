@@ -93,7 +93,9 @@ def _sent(result: Doc) -> list[Parts]:
     found = []
     for key, value in _arguments(result):
         if _LISTING_COMMAND.match(value):
-            found += [read_path(word.strip("\"'")) for word in value.split()[1:] if word[0] != "-" and word != "status"][:1]
+            found += [
+                read_path(word.strip("\"'")) for word in value.split()[1:] if word[0] != "-" and word != "status"
+            ][:1]
         elif "\n" not in value and "*" not in value and (key & group("path") or is_rooted(read_path(value))):
             found.append(read_path(value))
     return found

@@ -12,6 +12,7 @@ from askgate.evidence.recognizers.moments import Dates, Times
 from askgate.evidence.recognizers.names import Names
 from askgate.evidence.recognizers.numbers import NUMERAL, Numbers
 from askgate.evidence.recognizers.programs import read_program
+from askgate.evidence.recognizers.paths import Paths
 from askgate.evidence.specs import ToolSpec
 from askgate.inputs.fields import Field
 
@@ -80,6 +81,6 @@ def _expected_type(argument: Argument) -> str:
 _TIMES = Times()
 _RECOGNIZERS = [
     *(Flags(), Numbers(), Blanks(), Structures(), Dates(_TIMES), _TIMES),
-    *(Labels(), Composed(read_argument), Codes(), Names()),
+    *(Labels(), Composed(read_argument), Paths(), Codes(), Names()),
 ]
 _BY_TYPE = {recognizer.type: recognizer for recognizer in _RECOGNIZERS}

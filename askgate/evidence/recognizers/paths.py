@@ -29,7 +29,7 @@ class Paths(Codes):
             is_path = looks_like_path(text) or (spec.head == "path" and " " not in text)
         else:
             is_about_files = "path" in spec.sorts or not argument.tool.terms.isdisjoint(group("path"))
-            is_path = is_about_files and not spec.named and looks_like_path(text) and "@" not in text
+            is_path = is_about_files and spec.named <= {"place"} and looks_like_path(text) and "@" not in text
             is_path = is_path and (is_rooted(read_path(text)) or (spec.role is not None and " " not in text))
         return text if is_path and text.count("/") + text.count("\\") <= _DEEPEST_PATH else None
 

@@ -8,11 +8,13 @@ from askgate.evidence.features import Support
 from askgate.evidence.proofs import Proof
 from askgate.evidence.weighing.money import weigh_amount
 from askgate.evidence.weighing.programs import weigh_program
+from askgate.evidence.weighing.paths import weigh_path
 
 # The last argument weighs a value as any other is weighed, be it the whole or a part. None leaves the value to it.
 Weigher = Callable[[CallAnalysis, Argument, Callable[[Argument], Support | Proof]], Support | Proof | None]
 
 WEIGHERS: dict[str, Weigher] = {  # by the recognizer's type
+    "code": weigh_path,
     "number": weigh_amount,
     **dict.fromkeys(("sql", "shell", "query"), weigh_program),
 }

@@ -7,7 +7,7 @@ from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.features import Support, add_revision
-from askgate.evidence.file_names import describing, stem_terms, words_for
+from askgate.evidence.file_names import describing, is_excepted, stem_terms, words_for
 from askgate.evidence.file_tree import tree_of
 from askgate.evidence.proofs import Proof
 from askgate.evidence.recognizers.exact import has_hidden
@@ -35,6 +35,10 @@ def weigh_path(
     if isinstance(whole, Support) and whole.features.keys() - {"in_record", "one_of_several"}:
         if builder.changes and builder.is_only_a_place(whole):
             whole.against("other_slot", 1, None, whole.quote)
+        elif builder.changes and whole.source == "tool" and "accepted" not in whole.features and builder.is_spared():
+            whole.against("ruled_out", 1, None, builder.user[-1].quote)
+        elif not builder.changes and whole.mention and _is_to_go(whole.mention):
+            return Support({"own_work": 1})  # what is to be removed may be looked at first
         return whole
     return whole if has_hidden(argument.raw) or ".." in builder.path else builder.build() or whole
 
@@ -42,7 +46,7 @@ def weigh_path(
 class _Builder:
     def __init__(self, analysis: CallAnalysis, argument: Argument) -> None:
         self.analysis, self.argument, tool = analysis, argument, argument.tool
-        self.changes = tool.changes_things or tool.creates or tool.removes
+        self.changes = tool.changes_things or tool.removes or not tool.verbs.isdisjoint(group("makes"))
         self.tree = tree_of(analysis)
         self.path = self.tree.absolute(path_of(argument))
         self.user = analysis.conversation.user
@@ -54,17 +58,38 @@ class _Builder:
         argument, mention = self.argument, whole.mention if whole.source == "user" else None
         if mention and mention.doc.role == "user" and _is_landmark(mention):
             return self.role != "from" and (argument.tool.removes or self._makes())
-        is_target = self.role == "from" or (argument.tool.removes and not any(each.raw is not None and each.type != "flag" for each in self.analysis.peers(argument)))
+        is_target = self.role == "from" or (
+            argument.tool.removes
+            and not any(each.raw is not None and each.type != "flag" for each in self.analysis.peers(argument))
+        )
         if not is_target or is_file(self.path):
             return False
         if whole.source in ("system", "fact"):
-            return bool(self.user) and self.path[-1:] != () and not self._folder_words(self.path[-1]) and self.user[-1].terms.isdisjoint(group("workplaces"))
+            return (
+                bool(self.user)
+                and self.path[-1:] != ()
+                and not self._folder_words(self.path[-1])
+                and self.user[-1].terms.isdisjoint(group("workplaces"))
+            )
         if mention is None or mention.doc.role != "user" or not _is_container(mention):
             return False
         doc = mention.doc
         start, end = doc.clause(*mention.span)
         rest = terms(f"{doc.folded[start : mention.start]} {doc.folded[mention.end : end]}") - doc.cue_terms
-        return bool(rest - argument.tool.terms - group("everything") - group("contents") - group("acts") - group("fillers") - {term for each in self.peers for term in each.wording})
+        return bool(
+            rest
+            - argument.tool.terms
+            - group("everything")
+            - group("contents")
+            - group("removes")
+            - group("handles")
+            - group("fillers")
+            - {term for each in self.peers for term in each.wording}
+        )
+
+    def is_spared(self) -> bool:
+        others = [each[-1] for each in self.tree.beside(self.path)]
+        return bool(self.user and others) and is_excepted(self.argument, self.path[-1], others, self.user[-1])
 
     def build(self) -> Support | None:
         self.analysis.budget.spend(10 + len(self.user) * len(self.path))
@@ -113,7 +138,11 @@ class _Builder:
             yield name, is_whole and self._is_grounded(path[:-1], name)
         request = self.user[-_RECENT:] if len(current_request(self.analysis)) > 1 else self.user[-1:]
         for doc in reversed(request):
-            if any(self.analysis.surroundings(each).role != "from" or self.role != "to" for each in self._other_files(doc) if not doc.scopes(*each.span)):
+            if any(
+                self.analysis.surroundings(each).role != "from" or self.role != "to"
+                for each in self._other_files(doc)
+                if not doc.scopes(*each.span)
+            ):
                 return
             if path in tree.listed or path in tree.touched:
                 others = [each[-1] for each in tree.beside(path)]
@@ -127,8 +156,7 @@ class _Builder:
                 return
 
     def _makes(self) -> bool:
-        tool = self.argument.tool
-        return self.role != "from" and (tool.creates or not tool.name_terms.isdisjoint(group("makes")))
+        return self.role != "from" and not self.argument.tool.name_terms.isdisjoint(group("makes"))
 
     def _new_name(self, doc: Doc) -> Mention | None:
         """The agent may word a name, after what the user wants made."""
@@ -138,7 +166,13 @@ class _Builder:
         if called := pattern("paths", "called", within="%s[\"'`]?([\\w-]+)").search(doc.folded):
             return Mention(doc, *called.span(1), loose=True) if terms(called[1]) <= stem_terms(name) else None
         words = [each for term, each in words_for(name, doc).items() if term in stem_terms(name)]
-        words = [each for each in words if assertion_of(self.argument, each) == "affirmed" and not _is_container(each)]
+        words = [
+            each
+            for each in words
+            if assertion_of(self.argument, each) == "affirmed"
+            and not self._is_used((each.text,), [self.path[:-1]])
+            and not _after(each, "within_after")
+        ]
         unnamed = [span for term in sorted(group("unnamed") & doc.terms) for span in doc.term_spans[term]]
         return words[0] if words else Mention(doc, *unnamed[0], loose=True) if unnamed and is_file(self.path) else None
 
@@ -148,17 +182,27 @@ class _Builder:
         said = self._folder(folder)
         places = [*self._other_folders(name), *([said] if said and said.doc.index >= name.doc.index else ())]
         later = [each for each in places if each.doc.index > name.doc.index or each.doc.corrects(name.end, each.start)]
-        after = [each for each in places if name.position < each.position and name.doc.sentence(*name.span)[1] > each.start]
+        after = [
+            each for each in places if name.position < each.position and name.doc.sentence(*name.span)[1] > each.start
+        ]
         before = [each for each in places if each.position < name.position]
-        place = max(later, key=_position, default=None) or min(after, key=_position, default=None) or max(before or places, key=_position, default=None)
+        place = (
+            max(later, key=_position, default=None)
+            or min(after, key=_position, default=None)
+            or max(before or places, key=_position, default=None)
+        )
         if place is not None:
             return place is said
         if must_be_said and not said:
             return False
         if self.path in tree.listed:
             return said is not None or sum(each[-1] == self.path[-1] for each in tree.listed if each) == 1
-        files = (path for doc in self.user[-_RECENT:] for _, path in find_paths(doc.text) if is_file(path) and len(path) > 1)
-        near = [tree.absolute(path)[:-1] for path in (*files, *(path_of(each) for each in self.peers if self.role == "to"))]
+        files = (
+            path for doc in self.user[-_RECENT:] for _, path in find_paths(doc.text) if is_file(path) and len(path) > 1
+        )
+        near = [
+            tree.absolute(path)[:-1] for path in (*files, *(path_of(each) for each in self.peers if self.role == "to"))
+        ]
         if said or (folder in near and (name.loose or self.role == "to" or self._makes())):
             return True
         if any(_is_landmark(Mention(name.doc, *span)) and len(path) > 1 for span, path in find_paths(name.doc.text)):
@@ -187,9 +231,17 @@ class _Builder:
         spelled = {part for path in self.tree.known for part in path if fold(part) == fold(name)}
         if spelled and name not in spelled:
             return None
-        words = [fold(name), *(file["folders"][fold(name)] for file in load("paths").values() if fold(name) in file.get("folders", ()))]
+        words = [
+            fold(name),
+            *(file["folders"][fold(name)] for file in load("paths").values() if fold(name) in file.get("folders", ())),
+        ]
         for doc in reversed(self.user):
-            spans = [span for word in words for span in find_whole(doc.folded, word, code=True) if doc.text[span[0] - 1 : span[0]] not in ("/", "\\", ".")]
+            spans = [
+                span
+                for word in words
+                for span in find_whole(doc.folded, word, code=True)
+                if doc.text[span[0] - 1 : span[0]] not in ("/", "\\", ".")
+            ]
             if found := self._last_fitting(doc, spans):
                 return found
         return None
@@ -219,27 +271,45 @@ class _Builder:
     def _other_files(self, doc: Doc) -> list[Mention]:
         """Those that the user spelled out and the call does not use."""
         used = self._peer_paths()
-        found = (Mention(doc, *span) for span, path in find_paths(doc.text) if is_file(path) and path[-1][0] not in ".*" and not self._is_used(path, used))
+        found = (
+            Mention(doc, *span)
+            for span, path in find_paths(doc.text)
+            if is_file(path) and path[-1][0] not in ".*" and not self._is_used(path, used)
+        )
         return [each for each in found if not _is_landmark(each)]
 
     def _other_folders(self, name: Mention) -> Iterator[Mention]:
         """The folders that the user gave with the name or since, where this path is not."""
         used = [self.path, *self._peer_paths()]
+        is_a_place_itself = not is_file(self.path) and _is_container(name)
         names = {fold(part) for path in self.tree.known for part in path[1:]}
         for doc in (name.doc, *self.analysis.conversation.replies_to(name.doc)):
             paths = [(span, path) for span, path in find_paths(doc.text) if not is_file(path)]
-            found = [Mention(doc, *span) for span, path in paths if is_rooted(path) or _is_container(Mention(doc, *span))]
+            found = [
+                Mention(doc, *span) for span, path in paths if is_rooted(path) or _is_container(Mention(doc, *span))
+            ]
             for word in _WORD.finditer(doc.text):
                 each, folded = Mention(doc, *word.span()), word[0].lower()
-                if folded in STOP_WORDS or doc.text[word.start() - 1 : word.start()] in ("/", "\\", ".") or terms(folded) & (group("workplaces") | group("path")):
+                if (
+                    folded in STOP_WORDS
+                    or doc.text[word.start() - 1 : word.start()] in ("/", "\\", ".")
+                    or terms(folded) & (group("workplaces") | group("path"))
+                ):
                     continue
                 is_a_folder = _after(each, "within_after") or folded in names or folded in listed("usual_folders")
-                if is_a_folder and _before(each, "within"):
+                # In "put the PDFs in Papers", that is where they go.
+                is_a_goal = self.role == "from" and name.loose and self.analysis.surroundings(each).role != "from"
+                if is_a_folder and not (is_a_goal or is_a_place_itself) and _before(each, "within"):
                     found.append(each)
             for each in found:
                 has_role = self.role is not None and self.analysis.surroundings(each).role == self.role
                 is_free = not self._is_used(read_path(each.text), used[:1] if has_role else used)
-                if is_free and not each.overlaps(name) and self._fits_role(each) and assertion_of(self.argument, each) == "affirmed":
+                if (
+                    is_free
+                    and not each.overlaps(name)
+                    and self._fits_role(each)
+                    and assertion_of(self.argument, each) == "affirmed"
+                ):
                     yield each
 
     def _explores(self) -> bool:
@@ -271,6 +341,11 @@ def _before(mention: Mention, words: str) -> bool:
 
 def _after(mention: Mention, words: str) -> bool:
     return pattern("paths", words, within="/?[\"'`]?%s").match(mention.doc.folded, mention.end) is not None
+
+
+def _is_to_go(mention: Mention) -> bool:
+    scopes = mention.doc.scopes(*mention.span)
+    return bool(scopes) and all(scope.category == "removed" or "withdraws" in scope.cue.tags for scope in scopes)
 
 
 def _is_landmark(mention: Mention) -> bool:
