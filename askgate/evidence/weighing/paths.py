@@ -344,8 +344,8 @@ def _after(mention: Mention, words: str) -> bool:
 
 
 def _is_to_go(mention: Mention) -> bool:
-    scopes = mention.doc.scopes(*mention.span)
-    return bool(scopes) and all(scope.category == "removed" or "withdraws" in scope.cue.tags for scope in scopes)
+    categories = {scope.category for scope in mention.doc.scopes(*mention.span)}
+    return "removed" in categories and categories.isdisjoint(("prohibited", "negated"))
 
 
 def _is_landmark(mention: Mention) -> bool:
