@@ -104,7 +104,7 @@ def _is_spared_by_none(argument: Argument, name: str, others: list[str], doc: Do
 @cache
 def _kinds() -> dict[str, set[str]]:
     kinds: dict[str, set[str]] = {}
-    for words, extensions in (entry for file in load("paths").values() for entry in file["kinds"].items()):
+    for words, extensions in (entry for file in load("paths").values() for entry in file.get("kinds", {}).items()):
         for each in extensions.split():
             kinds.setdefault(each, set()).update(terms(words))
     return kinds

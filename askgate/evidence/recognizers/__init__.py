@@ -11,8 +11,8 @@ from askgate.evidence.recognizers.labels import Labels
 from askgate.evidence.recognizers.moments import Dates, Times
 from askgate.evidence.recognizers.names import Names
 from askgate.evidence.recognizers.numbers import NUMERAL, Numbers
-from askgate.evidence.recognizers.programs import read_program
 from askgate.evidence.recognizers.paths import Paths
+from askgate.evidence.recognizers.programs import read_program
 from askgate.evidence.specs import ToolSpec
 from askgate.inputs.fields import Field
 

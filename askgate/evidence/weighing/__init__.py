@@ -7,8 +7,8 @@ from askgate.evidence.argument import Argument
 from askgate.evidence.features import Support
 from askgate.evidence.proofs import Proof
 from askgate.evidence.weighing.money import weigh_amount
-from askgate.evidence.weighing.programs import weigh_program
 from askgate.evidence.weighing.paths import weigh_path
+from askgate.evidence.weighing.programs import weigh_program
 
 # The last argument weighs a value as any other is weighed, be it the whole or a part. None leaves the value to it.
 Weigher = Callable[[CallAnalysis, Argument, Callable[[Argument], Support | Proof]], Support | Proof | None]
