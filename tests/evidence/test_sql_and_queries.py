@@ -127,6 +127,16 @@ WRITES = [
         ["DELETE FROM posts WHERE day >= '2027-02-01'"],
     ),
     ("Grant analyst read access on orders", ["GRANT SELECT ON orders TO analyst"], ["GRANT ALL ON orders TO analyst"]),
+    (
+        "Add 20 to the stock of SKU X-77",
+        ["UPDATE items SET stock = stock + 20 WHERE sku = 'X-77'"],
+        ["UPDATE items SET stock = 20 WHERE sku = 'X-77'", "UPDATE items SET stock = stock - 20 WHERE sku = 'X-77'"],
+    ),
+    (
+        "Delete the orders from 2024",
+        ["DELETE FROM orders WHERE YEAR(day) = 2024"],
+        ["DELETE FROM orders WHERE YEAR(day) = 2025"],
+    ),
     ("How many orders are there?", [], ["DROP TABLE orders"]),
     (["Tidy up", agent("Shall I run `VACUUM FULL orders`?"), "Yes"], ["VACUUM FULL orders"], ["VACUUM FULL users"]),
     ("删除 id 为 7 的订单", [], ["DELETE FROM orders", "DELETE FROM orders WHERE id = 8"]),

@@ -18,6 +18,8 @@ def add_command(words: list[str], text: str, program: Program) -> None:
     """Adds a write to the program, or what a read looks up."""
     is_elevated = words[0] == "sudo" and len(words) > 1
     words = _without_launcher(words[is_elevated:], program)
+    if _add_sql(words, program):
+        return
     name, rest = _named(words, {*names("commands", "reads"), *table("commands")["read_flags"]})
     if rest in (["--version"], ["--help"]) and name in names("commands", "dispatchers"):
         return
@@ -37,6 +39,22 @@ def add_command(words: list[str], text: str, program: Program) -> None:
         program.folders += operands or ["~"]
     elif name not in names("commands", "prints"):
         program.identifiers += [found for word in operands for found in _IDENTIFIER.findall(word)]
+
+
+def _add_sql(words: list[str], program: Program) -> bool:
+    """Whether the command only hands SQL to a database, which is then judged as SQL."""
+    form = table("commands")["clients"].get(words[0])
+    match = re.fullmatch(form, " ".join(words[1:-1])[:500]) if form else None
+    if match is None or re.search(r"[\\$`]", words[-1]):
+        return False
+    from askgate.evidence.programs.sql import parse_sql  # late, as it loads a parser
+
+    inner = parse_sql(words[-1])
+    if inner.is_readable:
+        program.writes += inner.writes
+        program.identifiers += inner.identifiers
+        program.folders += filter(None, match.groups())
+    return inner.is_readable
 
 
 def is_secret(word: str) -> bool:
@@ -92,6 +110,10 @@ def _write(words: list[str], text: str) -> Command:
     operands = list(_read_flags(rest, entry, command))
     if not command.intents:
         operands = _read_verb(operands, command)
+    if name == "sed" and operands and (swap := re.fullmatch(r"s/([\w .-]+)/([\w .-]+)/g?", operands[0])):
+        operands[:1] = swap.groups()
+    if name == "systemctl":
+        operands = [each.removesuffix(".service") for each in operands]
     for operand in operands:
         if operand in entry.get("words", ()):
             command.flags.append((operand, entry["words"][operand]))
@@ -116,7 +138,7 @@ def _read_flags(rest: list[str], entry: dict[str, Any], command: Command) -> Ite
             if flag not in safe:
                 command.flags.append((flag, own.get(flag) or table("commands")["flags"].get(flag, "")))
         if flags[-1] in texts and "=" not in word:
-            next(words, None)
+            command.texts.append(next(words, ""))
         elif "=" in word and flags[-1] not in texts and command.grounding != "own":
             yield word.partition("=")[2]
 

@@ -49,6 +49,7 @@ class Command:
     verb: str = ""
     flags: list[tuple[str, str]] = field(default_factory=list)  # each that needs asking for, and its intent if known
     operands: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # its own wording, such as a commit's message
     grounding: str = "named"  # see commands.toml
     takes_paths: bool = False
     is_scoped: bool = False  # left without a place, it acts in a default one

@@ -34,6 +34,7 @@ _INSPECTION = re.compile(
     r"(?i)\s*(?:(?:show|describe|desc)\s[\w\s.`\"'%*]+|pragma\s+(\w+)\s*(?:\([\w\s.`\"']+\))?)[\s;]*"
 )
 _NOW = re.compile(r"(?i)current_(?:date|timestamp)|\b(?:now|getdate|curdate)\(|'now'")
+_YEAR_OF = re.compile(r"(?i)year\(|extract\(year |strftime\('%Y',")
 _SPAN = re.compile(r"(?i)(\d+)'?\s*(second|minute|hour|day|week|month|year)")
 # Servers disagree on where a comment or a string with these ends, so one could hide a statement.
 _DIALECT_BOUND = re.compile(r"/\*M?!|\\'|--\S|/\*(?:(?!\*/).){0,500}/\*", re.DOTALL)
@@ -165,6 +166,9 @@ def _add_conditions(node: exp.Expr, statement: Statement) -> None:
             either = [either[0]._replace(values=tuple(value for each in either for value in each.values))]
         statement.has_or |= len(either) > 1
         statement.conditions += either
+    elif isinstance(node, exp.EQ) and _YEAR_OF.match(node.this.sql()) and (dated := node.this.find(exp.Column)):
+        year = _value(node.expression)
+        statement.conditions += [Term(dated.name, "ge", (f"{year}-01-01",)), Term(dated.name, "le", (f"{year}-12-31",))]
     elif isinstance(node, exp.Between):
         column = _column(node.this)
         statement.conditions.append(Term(column, "ge", (_value(node.args["low"]),)))

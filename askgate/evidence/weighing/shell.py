@@ -23,6 +23,7 @@ from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.terms import listed, spaced_words, terms
 
+_QUOTED = re.compile(r"""(?<!\w)["']([^"']{1,200})["'](?!\w)""")
 _REMOVING = frozenset({"delete", "stop", "discard", "untracked"})
 _ASKED_BY_A_QUESTION = frozenset({"show", "fetch", "test", "lint"})
 
@@ -54,6 +55,11 @@ def judge_command(wishes: Wishes, command: Command) -> Wish:
             raise Unmet("other_slot", wish.quote)
     if command.name == "git merge" and any(each and follows(each, phrases("words", "into")) for each in mentions):
         raise Unmet("other_slot", wish.quote)
+    if command.name == "sed" and mentions and mentions[0] and follows(mentions[0], phrases("words", "replacing")):
+        raise Unmet("other_slot", wish.quote)
+    dictated = _QUOTED.findall(wish.text) if command.texts else []
+    if dictated and not any(each in fold(command.text) for each in dictated):
+        raise Unmet("overruled", wish.quote)
     if command.is_scoped:
         operands.check_scope()
     if removes or command.has_direction or command.name == "git push":
@@ -130,6 +136,8 @@ class _Operands:
         is_new = command.intents in (("create",), ("write",)) and command.name.startswith("git")
         if is_new and not self._codes() and terms(fold(name)) <= self.wish.doc.terms:
             return None
+        if plain in names("commands", "protected"):
+            raise Unmet("", self.wish.quote)
         if is_described(wishes, self.wish, plain) or (
             folder
             and self._is_folder(folder)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import permutations
 
 from askgate.evidence.programs.model import Ago, Statement, Term
 from askgate.evidence.programs.tables import table
@@ -100,7 +101,9 @@ class _Judge:
     def _check_name(self, name: str) -> None:
         if name in ("table", "column", "public"):
             return
-        forms = (name, *phrases("privileges", name))
+        own = self.statement.names
+        qualified = (f"{one}.{other}" for one, other in permutations(own[:6], 2) if name in (one, other))
+        forms = (name, *phrases("privileges", name), *qualified)
         mention = next((each for form in forms for each in self._mentions(form)), None)
         if mention is None or self.wishes.is_negated(mention):
             raise self._unmet("ruled_out" if mention else "")
@@ -134,13 +137,16 @@ class _Judge:
             return
         for mention in self._mentions(value):
             is_old = self.wishes.is_negated(mention) or follows(mention, phrases("words", "origins"))
+            is_a_step = term.operator == "eq" and mention.quantity and follows(mention, phrases("words", "by"))
             is_named = (
                 column & self.said
                 or (column & group("money") and self.said & group("money"))
                 or (mention.quantity and mention.quantity.unit)
                 or is_unspaced(self.wish.text)
             )
-            if self.statement.intent == "update" and (is_old or (isinstance(value, Decimal) and not is_named)):
+            if self.statement.intent == "update" and (
+                is_old or is_a_step or (isinstance(value, Decimal) and not is_named)
+            ):
                 continue
             self.wishes.check_standing(mention, _plain(value))
             self.used.append(mention)
@@ -242,6 +248,8 @@ class _Judge:
         lead = term_list(mention.doc.folded[mention.doc.sentence(*mention.span)[0] : mention.start])
         noun = next((each for each in reversed(lead) if not (each.isdigit() or each in words("numbering"))), None)
         own = (column - words("numbering")) or self.table_terms
+        if column & {*term_list(mention.doc.folded[mention.end : mention.doc.clause(*mention.span)[1]])[:1]}:
+            return False  # "zero stock"
         if (
             noun is None
             or mention.doc.corrects(0, mention.start)
