@@ -130,7 +130,8 @@ class Gate:
             messages: the conversation so far, in any supported format.
             tool: the tool's schema, or a typed function. Without it the request is open, which needs a reader.
             arguments: the call that the agent proposes. Without them, they are filled from the conversation.
-            now: the date or time that "tomorrow" counts from. By default the system prompt's, or else today.
+            now: what "tomorrow" and "in an hour" count from: a date, or a time with the user's zone. By default
+                the system prompt's, or else the clock's.
             facts: what the application knows to be true, such as the signed-in user's account.
             scope: where the request is made, such as `{"region": "north"}`. Clauses for other scopes do not count.
             access: the caller's roles. Clauses restricted to other roles do not count.

@@ -8,12 +8,14 @@ from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.budget import WorkBudget
 from askgate.evidence.conversation import Conversation
+from askgate.evidence.instants import place_instants
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.flags import find_flag, telling_terms
 from askgate.evidence.recognizers.money import share_currency
 from askgate.evidence.records import is_error
 from askgate.evidence.specs import spec_of
 from askgate.evidence.surroundings import Surroundings, Topic, topic_of
+from askgate.evidence.zoning import Zoning
 from askgate.inputs.fields import Field, Keys
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
@@ -44,6 +46,8 @@ class CallAnalysis:
         self.budget = WorkBudget()
         self.arguments = [read_argument(field, self.tool, field.value) for field in fields]
         self.currency = share_currency(self.arguments)  # the argument that names it
+        self.zoning = Zoning(conversation)
+        place_instants(conversation, self.arguments, self.zoning)
         self.parts = {
             each: list(each.recognizer.parts(each, conversation.today))
             for each in self.arguments

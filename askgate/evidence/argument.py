@@ -1,11 +1,12 @@
 """One leaf of a call with its normalised value, and what a recognizer of one type of value must do."""
 
 from collections.abc import Hashable, Iterable
-from datetime import date, time
+from datetime import date, datetime, time, tzinfo
 from decimal import Decimal
 from typing import Any
 
 from askgate.evidence.specs import ToolSpec, read_slot_spec
+from askgate.evidence.zoning import Instant
 from askgate.inputs.fields import Field, Keys
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
@@ -34,6 +35,8 @@ class Argument:
         self.text = "" if raw is None else fold(str(raw)).strip()
         self.value: Any = None  # comparable: a Decimal, a date, a time, a bool or folded text
         self.clock: time | None = None  # the time of day that goes with a date
+        self.instant: Instant | None = None  # where the zone of a time is known
+        self.zone: tzinfo | None = None  # the one that `value` and `clock` are then in
         self.also: tuple[Any, ...] = ()  # other readings of the value that would do as well
         self.currency: str | None = None  # of an amount, where another argument names it
         self.is_claim = False  # a figure inside composed text, and not the field's whole value
@@ -101,6 +104,12 @@ class Argument:
         if isinstance(value, Decimal):
             number = int(value) if value == value.to_integral_value() else float(value)
             return str(number) if self.field.type == "string" else number
+        if self.instant and isinstance(value, time):
+            value = (
+                datetime.combine(self.instant.written, value, self.zone).astimezone(self.instant.written.tzinfo).time()
+            )
+        elif self.instant and self.clock and isinstance(value, date) and date.min.year < value.year < date.max.year:
+            return self.instant.write(datetime.combine(value, self.clock, self.zone))
         if isinstance(value, time):
             return value.isoformat("seconds" if self.field.format == "time" else "minutes")
         if isinstance(value, date):

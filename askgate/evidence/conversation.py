@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from itertools import islice, pairwise
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from askgate.errors import InputError
 from askgate.evidence.scorer import Thresholds
@@ -36,12 +37,13 @@ class Conversation:
         thresholds: Thresholds | None = None,
     ) -> None:
         self.messages = list(map(without_note, messages))
-        self.today = now
+        self.today = now.date() if isinstance(now, datetime) else now
+        self.now = now if isinstance(now, datetime) else None  # where the host gave the time of day too
         self.dated = dated  # false when `now` is only the clock's
         self.thresholds = thresholds  # none: the shipped scorer, at the default settings
         self.facts = facts or {}
         self.trusted_tools = trusted_tools
-        self.docs = [Doc(each, index, each.said_on or now, dated) for index, each in enumerate(self.messages)]
+        self.docs = [Doc(each, index, each.said_on or self.today, dated) for index, each in enumerate(self.messages)]
         self.memo: dict[Hashable, Any] = {}  # what later stages have worked out, whatever the call
         for earlier, later in pairwise(self.docs):
             later.previous = earlier
@@ -57,7 +59,7 @@ class Conversation:
         facts: Mapping[str, Any] | None = None,
         trusted_tools: Collection[str] = (),
     ) -> Self:
-        return cls.of(read_messages(raw), read_day(now), read_facts(facts), trusted_tools)
+        return cls.of(read_messages(raw), read_now(now) or read_day(now), read_facts(facts), trusted_tools)
 
     @classmethod
     def of(
@@ -82,7 +84,7 @@ class Conversation:
     def with_messages(self, messages: Sequence[Message]) -> Self:
         return type(self)(
             messages,
-            now=self.today,
+            now=self.now or self.today,
             facts=self.facts,
             trusted_tools=self.trusted_tools,
             dated=self.dated,
@@ -156,10 +158,35 @@ def read_facts(facts: object) -> Mapping[str, Any] | None:
 def read_day(now: object) -> date | None:
     if now is None or isinstance(now, date):
         return now.date() if isinstance(now, datetime) else now
+    return _parse(now).date()
+
+
+def read_now(now: object) -> datetime | None:
+    """`now` with its time of day and any zone, or None if it is only a day."""
+    if now is None or isinstance(now, date):
+        moment = now if isinstance(now, datetime) else None
+    else:
+        moment = _parse(now) if len(str(now).strip()) > len("2027-03-09") else None
+    return moment if moment and date.min.year < moment.year < date.max.year else None
+
+
+def write_now(now: datetime) -> str:
+    """ISO 8601, with a zone's name in brackets as in RFC 9557."""
+    key = getattr(now.tzinfo, "key", None)
+    return f"{now.isoformat()}[{key}]" if key else now.isoformat()
+
+
+def _parse(now: object) -> datetime:
+    stamp, _, key = str(now).strip().removesuffix("]").partition("[")
     try:
-        return datetime.fromisoformat(str(now).strip()).date()
+        moment = datetime.fromisoformat(stamp)
     except ValueError:
         raise InputError(f'"now" is {now!r}, which is not an ISO date. Write it like "2027-03-09".') from None
+    try:
+        zone = ZoneInfo(key) if key else moment.tzinfo
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    except (KeyError, ValueError, OSError, OverflowError):
+        raise InputError(f'"now" names the zone {key!r}, which is unknown. Write it like "Europe/Berlin".') from None
 
 
 def day_in_system_prompt(messages: Sequence[Message]) -> date | None:

@@ -14,7 +14,7 @@ from askgate.evidence.grounding import cells_holding, facts_of, fits_key
 from askgate.evidence.recognizers import read_argument
 from askgate.evidence.recognizers.moments import moment_in
 from askgate.evidence.recognizers.numbers import as_number, readings
-from askgate.evidence.records import Cell, cells_of
+from askgate.evidence.records import Cell, Record, cells_of
 from askgate.evidence.results import is_echo
 from askgate.evidence.third_parties import in_prose
 from askgate.text.cues import tags_of
@@ -218,12 +218,16 @@ def _said(analysis: CallAnalysis, argument: Argument) -> Iterator[Mention]:
                 yield mention
 
 
+def identified_records(analysis: CallAnalysis, *, exact: bool = False) -> list[Record]:
+    """The records that hold the call's codes and names, oldest first. `exact` takes only its identifiers."""
+    given = (each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None)
+    keys = (each for each in given if ("identifier" in each.spec.named if exact else each.type in ("code", "name")))
+    return list(dict.fromkeys(cell.record for each in keys for cell in cells_holding(analysis, each)))
+
+
 def _cells(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
     """Those of the records that the call identifies, else those of the latest results."""
-    identifiers = (
-        each for each in analysis.arguments[:_MOST_OPERANDS] if each.raw is not None and each.type in ("code", "name")
-    )
-    records = dict.fromkeys(cell.record for each in identifiers for cell in cells_holding(analysis, each))
+    records = identified_records(analysis)
     cells = [cell for record in records for cell in record.all_cells() if len(record.cells) > 1]
     cells = cells or [cell for doc in analysis.conversation.results[-_RECENT_RESULTS:] for cell in cells_of(doc)]
     analysis.budget.spend(len(cells))
@@ -278,7 +282,7 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         if each.quantity and each.quantity.kind == argument.type
         for value in each.quantity.values
     ]
-    moments = (moment_in(cell.value)[argument.type == "time"] for cell in _cells(analysis, argument))
+    moments = (moment_in(cell.value, argument.zone)[argument.type == "time"] for cell in _cells(analysis, argument))
     starts += islice((each for each in moments if each is not None), 2 * _MOST_OPERANDS)
     starts += [peer.value for peer in analysis.peers(argument) if peer.raw is not None and peer.spec.role == "from"]
     for length, mention in spans:

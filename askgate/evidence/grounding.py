@@ -122,7 +122,7 @@ def is_given_by_system(analysis: CallAnalysis, argument: Argument, mention: Ment
 
 
 def _by_value(analysis: CallAnalysis, argument: Argument, result: Doc) -> dict[Hashable, list[Cell]]:
-    index: dict[Hashable, list[Cell]] | None = result.memo.get(key := ("by value", argument.recognizer))
+    index: dict[Hashable, list[Cell]] | None = result.memo.get(key := ("by value", argument.recognizer, argument.zone))
     if index is None:
         index = result.memo[key] = defaultdict(list)
         analysis.budget.spend(len(cells_of(result)) // 4)

@@ -16,6 +16,7 @@ from askgate.evidence.tracking.requests import current_request
 from askgate.text.doc import Doc, Mention
 from askgate.text.patterns import find_whole, outline
 from askgate.text.terms import group, listed
+from askgate.text.zones import words as time_words
 
 _MOST_ARGUMENTS = 100  # past this, an unclaimed word tells nothing
 
@@ -29,7 +30,9 @@ def weigh_absence(analysis: CallAnalysis, argument: Argument) -> Support | Proof
     support = Support({"left_out": 1})
     if stated and _is_default(argument, probe.written(stated[0].value)):
         stated = []
-    elif stated and (field.required or (_is_in_this_search(analysis, stated[0]) and not _tells_of_the_past(stated[0]))):
+    elif stated and (
+        field.required or (_is_in_this_search(analysis, stated[0]) and not _tells_of_the_past(analysis, stated[0]))
+    ):
         value = probe.written(stated[0].value)
         support.against("omitted", 1, [value] if field.type == "array" else value, stated[0].quote)
         return support
@@ -46,12 +49,15 @@ def weigh_absence(analysis: CallAnalysis, argument: Argument) -> Support | Proof
     return Proof("missing", "missing", suggested, findable=is_findable(analysis, probe))
 
 
-def _tells_of_the_past(mention: Mention) -> bool:
-    """As the day in "it was sold on Saturday"."""
+def _tells_of_the_past(analysis: CallAnalysis, mention: Mention) -> bool:
+    """As the day in "it was sold on Saturday", or in "they signed this morning"."""
     doc = mention.doc
     start, end = doc.clause(mention.start, mention.end)
     words = doc.folded[start : mention.start].split()
     is_told = not set(words[:-1]).isdisjoint(listed("was"))
+    is_over = isinstance(mention.value, date) and mention.value <= doc.today
+    if is_over and not is_told and not analysis.tool.is_named_in(doc.folded[start:end]):
+        is_told = analysis.tool.changes_things and bool(time_words("past_tense").search(doc.folded, start, end))
     return isinstance(mention.value, date) and is_told and not doc.has_tag("request", start, end)
 
 

@@ -34,7 +34,7 @@ def results_that_may_hold(analysis: CallAnalysis, argument: Argument) -> Iterato
         # JSON may have escaped anything but plain letters and digits.
         needle = argument.value if argument.text.isascii() and not set(argument.text) & set('"\\/\n<>&') else ""
     for doc in analysis.conversation.results:
-        index = doc.memo.get(("by value", argument.recognizer))
+        index = doc.memo.get(("by value", argument.recognizer, argument.zone))
         analysis.budget.spend(1 + len(doc.text) // 16_000)
         if (index and argument.value in index) or needle in doc.folded:
             yield doc

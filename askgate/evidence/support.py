@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import time
 from typing import Any, NamedTuple
 
 from askgate.evidence.action import weigh_action
@@ -23,11 +22,13 @@ from askgate.evidence.features import (
 )
 from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
+from askgate.evidence.instants import is_zone
 from askgate.evidence.maps import weigh_empty_filter, weigh_entry
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.other_languages import unread_action
 from askgate.evidence.proofs import Proof, failed_proof
 from askgate.evidence.recognizers.composed import placeholder_in
+from askgate.evidence.recognizers.moments import WHOLE_DAY
 from askgate.evidence.record_features import (
     add_later_focus,
     add_staleness,
@@ -42,6 +43,8 @@ from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_sc
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.evidence.weighing import WEIGHERS
 from askgate.evidence.weighing.money import add_other_currencies
+from askgate.evidence.weighing.schedules import omitted_schedule
+from askgate.evidence.weighing.zones import weigh_zone
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.tools import Tool
@@ -50,7 +53,6 @@ from askgate.text.terms import group, terms, unpack_name
 
 UNREAD = "unread"  # the rule where the work budget ran out
 
-_WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
 _SURE = 0.85  # no other line of evidence is sought past this, and nothing is suggested below it
 _MOST_SUGGESTIONS = 5
 # What may be suggested. A value that is merely newer may be another request's.
@@ -144,8 +146,10 @@ class _Examiner:
             return self._weigh_flag(argument)
         if argument.type == "blank" and (everything := weigh_empty_filter(analysis, argument)):
             return everything
+        if is_zone(argument) and (zoned := weigh_zone(analysis, argument)):
+            return zoned
         if argument.raw is None or argument.type == "blank":
-            return weigh_absence(analysis, argument)
+            return omitted_schedule(analysis, argument) or weigh_absence(analysis, argument)
         is_default = field.default is not None and same(argument.raw, field.default) and _counts(argument, "default")
         weigher = WEIGHERS.get(argument.type)
         if weigher and not is_default and (found := weigher(analysis, argument, self._best)):
@@ -215,7 +219,7 @@ class _Examiner:
             found = self._best(part)
             if isinstance(found, Proof) or not self._passes(found):
                 is_unsaid = isinstance(found, Proof) and not stated_values(self.analysis, part, sure=False)
-                if not (is_unsaid and part.type == "time" and part.value in _WHOLE_DAY and not part.is_claim):
+                if not (is_unsaid and part.type == "time" and part.value in WHOLE_DAY and not part.is_claim):
                     return _without_suggestion(found)
         return support
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
+from askgate.evidence.conversation import write_now
 from askgate.gate import ACTION_PATH, Slot, Verdict
 from askgate.inputs.constraints import same
 from askgate.inputs.tools import Tool
@@ -66,7 +67,7 @@ def _inputs(request: _Request, transcript: list[Stored]) -> dict[str, Any]:
         "messages": [as_chat(message) for message in messages],
         "tool": tool.as_definition() | ({"strict": True} if tool.strict else {}),
         "arguments": proposal.arguments,
-        "now": today and today.isoformat(),
+        "now": write_now(proposal.now) if proposal.now else today and today.isoformat(),
         "facts": proposal.facts or None,
         "scope": proposal.scope or None,
         "access": proposal.access or None,

@@ -113,7 +113,9 @@ class Stages:
 
     def _conversation(self, request: Request) -> Conversation:
         thresholds = Thresholds(self.scorer, self.settings.accept_irreversible, self.settings.accept_reversible)
-        return Conversation.of(request.messages, request.today, request.facts, self.trusted_tools, thresholds)
+        return Conversation.of(
+            request.messages, request.now or request.today, request.facts, self.trusted_tools, thresholds
+        )
 
     def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
         """All that code finds by itself, with the user's answers laid over it."""

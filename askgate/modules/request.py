@@ -1,10 +1,10 @@
 """What a host passed to one check."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
-from askgate.evidence.conversation import read_day, read_facts
+from askgate.evidence.conversation import read_day, read_facts, read_now
 from askgate.inputs.audience import Access, Scope
 from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.names import read_optional_name
@@ -24,6 +24,7 @@ class Request:
     access: Any
     user: str | None
     call_id: str | None
+    now: datetime | None = None  # where the host gave more than the day
 
 
 def read_request(
@@ -47,4 +48,5 @@ def read_request(
         access,
         read_optional_name("user", user),
         read_optional_name("call_id", call_id),
+        read_now(now),
     )

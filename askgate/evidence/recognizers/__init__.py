@@ -8,11 +8,12 @@ from askgate.evidence.recognizers.codes import CODE_SORTS, Codes
 from askgate.evidence.recognizers.composed import Composed, is_composed
 from askgate.evidence.recognizers.flags import Flags, has_truth_options
 from askgate.evidence.recognizers.labels import Labels
-from askgate.evidence.recognizers.moments import Dates, Times
+from askgate.evidence.recognizers.moments import DATES, TIMES
 from askgate.evidence.recognizers.names import Names
 from askgate.evidence.recognizers.numbers import NUMERAL, Numbers
 from askgate.evidence.recognizers.paths import Paths
 from askgate.evidence.recognizers.programs import read_program
+from askgate.evidence.recognizers.schedules import Schedules
 from askgate.evidence.specs import ToolSpec
 from askgate.inputs.fields import Field
 
@@ -66,6 +67,8 @@ def _expected_type(argument: Argument) -> str:
         return "structure"
     if field.format in _FORMATS:
         return _FORMATS[field.format]
+    if "timezone" in spec.named:
+        return "name"
     for said_to_be in (spec.named, spec.sorts):
         if said_to_be & CODE_SORTS:
             return "code"
@@ -78,9 +81,8 @@ def _expected_type(argument: Argument) -> str:
     return "name"
 
 
-_TIMES = Times()
 _RECOGNIZERS = [
-    *(Flags(), Numbers(), Blanks(), Structures(), Dates(_TIMES), _TIMES),
+    *(Flags(), Numbers(), Blanks(), Structures(), Schedules(), DATES, TIMES),
     *(Labels(), Composed(read_argument), Paths(), Codes(), Names()),
 ]
 _BY_TYPE = {recognizer.type: recognizer for recognizer in _RECOGNIZERS}

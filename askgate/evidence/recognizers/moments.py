@@ -2,17 +2,22 @@
 
 from calendar import monthrange
 from collections.abc import Hashable, Iterable
-from datetime import date, time
+from contextlib import suppress
+from datetime import date, datetime, time, tzinfo
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.recognizers.codes import CODE_SORTS
+from askgate.text.clocks import clocks_in
 from askgate.text.doc import Doc, Mention
 from askgate.text.quantities import Quantity, read_moment
 from askgate.text.quantities.moments import UNSAID_YEAR
 from askgate.text.terms import group, term_list
 
-_LONGEST_MOMENT = 50  # characters, as is the next
+WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
+YEARS = range(1900, 3000)  # in which no sum leaves the calendar
+
+_LONGEST_MOMENT = 60  # characters, as is the next
 _NEXT_WORD = 12
 _MESSAGES_BACK = 4
 
@@ -27,25 +32,22 @@ class Times(Recognizer):
         return True
 
     def key(self, argument: Argument, cell: Any) -> Hashable:
-        return moment_in(cell)[1]
+        return moment_in(cell, argument.zone)[1]
 
     def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
-        return [Mention(doc, q.start, q.end, q.values[0], q) for q in doc.quantities if q.kind == "time"]
+        return [Mention(doc, q.start, q.end, q.values[0], q) for q in clocks_in(doc)]
 
     def find(self, argument: Argument, doc: Doc) -> list[Mention]:
-        wanted = {argument.value, *argument.also}
+        wanted, instant = {argument.value, *argument.also}, argument.instant
         return [
             Mention(doc, quantity.start, quantity.end, argument.value, quantity)
-            for quantity in doc.quantities
-            if quantity.kind == "time" and not wanted.isdisjoint(quantity.values)
+            for quantity in clocks_in(doc)
+            if (instant.zone_matching(doc, quantity) if instant else not wanted.isdisjoint(quantity.values))
         ]
 
 
 class Dates(Recognizer):
     type = family = "date"
-
-    def __init__(self, times: Times) -> None:
-        self._times = times
 
     def read(self, argument: Argument) -> date | None:
         day, clock = _moment(argument)
@@ -56,11 +58,13 @@ class Dates(Recognizer):
         return True
 
     def key(self, argument: Argument, cell: Any) -> Hashable:
-        return moment_in(cell)[0]
+        return moment_in(cell, argument.zone)[0]
 
     def parts(self, argument: Argument, today: date) -> Iterable[Argument]:
         if argument.clock is not None:
-            yield Argument(argument.field, argument.tool, argument.raw).typed(self._times, argument.clock)
+            part = Argument(argument.field, argument.tool, argument.raw).typed(TIMES, argument.clock)
+            part.instant, part.zone = argument.instant, argument.zone
+            yield part
 
     def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
         return [Mention(doc, q.start, q.end, days[0], q) for q in doc.quantities if (days := _days(argument, doc, q))]
@@ -73,10 +77,19 @@ class Dates(Recognizer):
         ]
 
 
-def moment_in(cell: Any) -> tuple[date | None, time | None]:
-    """The date and the time in a whole field of data."""
+TIMES, DATES = Times(), Dates()
+
+
+def moment_in(cell: Any, zone: tzinfo | None = None) -> tuple[date | None, time | None]:
+    """The date and the time in a whole field of data. One with an offset is moved into `zone`."""
     may_be_one = isinstance(cell, str) and 4 <= len(cell) < _LONGEST_MOMENT and cell[0].isdigit() and not cell.isdigit()
-    return (read_moment(cell) if may_be_one else None) or (None, None)
+    day, clock = (read_moment(cell) if may_be_one else None) or (None, None)
+    if zone and day and clock and day.year in YEARS:
+        with suppress(ValueError):
+            if (moment := datetime.fromisoformat(cell)).tzinfo:
+                moment = moment.astimezone(zone)
+                return moment.date(), moment.time().replace(microsecond=0)
+    return day, clock
 
 
 def _moment(argument: Argument) -> tuple[date | None, time | None]:

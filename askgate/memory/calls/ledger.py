@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
 from time import time
-from typing import Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, PlainSerializer, ValidationError
 from sqlalchemy import ColumnElement, Connection, Row, Text, select, type_coerce
 
 from askgate.errors import StoreError, UnknownVerdict
+from askgate.evidence.conversation import read_now, write_now
 from askgate.gate import Action, Verdict
 from askgate.inputs.tools import Tool
 from askgate.memory.store.tables import answers, verdicts
@@ -40,6 +41,7 @@ class StoredCall(BaseModel, frozen=True):
     scope: Any
     access: Any
     call_id: str | None
+    now: Annotated[datetime, BeforeValidator(read_now), PlainSerializer(write_now)] | None = None
 
     @classmethod
     def of(cls, request: Request) -> Self:

@@ -80,7 +80,8 @@ class ThreadSnapshot:
     def evidence(self) -> str:
         keys = [each.key for each in self.own_answers]
         last = max((each.seq for each in self.stored if each.message.role != "summary"), default=0)
-        proposal = self.proposal.model_dump(mode="json", fallback=str)
+        # A retry comes a moment later, and is the same check.
+        proposal = self.proposal.model_dump(mode="json", fallback=str, exclude={"now"})
         return digest(last, self.thread.edits, proposal, str(self.today), keys, self.preferences)
 
     def replay(self) -> Entry | None:

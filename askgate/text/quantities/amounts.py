@@ -121,6 +121,9 @@ def _read_tail(found: Quantity, tail: re.Match[str]) -> None:
     if half := shared_pattern("and_half").match(text, found.end):
         found.values, found.end = (found.values[0] + HALF,), half.end()
         return
+    if unit == "hour" and (quarters := shared_pattern("and_quarter").match(text, found.end)):
+        found.values, found.end = (found.values[0] + Decimal(3 if quarters["three"] else 1) / 4,), quarters.end()
+        return
     while found.values[0] % 1 == 0 and _add_subunit(found, text):
         pass
 

@@ -14,6 +14,7 @@ UNSAID_YEAR = 4  # a leap year that nobody means, so that "February 29" can be r
 
 _LONGEST_MOMENT = 80
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?", re.ASCII)
+_ZONE_NAME = re.compile(r"(?<=[\dZ])\[[\w/+-]+\]\Z", re.ASCII)
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?P<time>T\d{4}(?:\d\d)?Z?)?", re.ASCII)
 _COMPACT_DAY = re.compile(r"\b(20\d\d)(\d\d)(\d\d)\b", re.ASCII)
 _DAY_FIRST = pattern("language", "day_first", flags=re.ASCII)
@@ -28,7 +29,7 @@ def read_moment(value: str, format_hint: str = "") -> tuple[date | None, time | 
 
     A date without a year is in `UNSAID_YEAR`. A relative date such as "tomorrow" is no moment, and zones are ignored.
     """
-    value = value.strip()
+    value = _ZONE_NAME.sub("", value.strip())
     if len(value) > _LONGEST_MOMENT:
         return None
     iso = _ISO.fullmatch(value) or (
