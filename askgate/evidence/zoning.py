@@ -34,7 +34,7 @@ class Zoning:
             next(filter(None, (_introduced(doc, only_own=True) for doc in reversed(conversation.user))), None)
             or next(filter(None, (read_zone(str(cell.value)) for cell in facts)), None)
             or next(filter(None, map(_of_prompt, reversed(conversation.system))), None)
-            or (self._given_now and self._given_now.tzinfo)
+            or (self._given_now.tzinfo if self._given_now else None)
         )
 
     @lazy

@@ -202,7 +202,8 @@ class _Comparison:
     def _clocks(self) -> list[tuple[Doc, Quantity]]:
         """Those that still hold: not the old time of "from 6 to 7", an event's end, or one that was taken back."""
         clocks = self.wanted.clocks
-        doc, kept = clocks[0][0], []
+        doc = clocks[0][0]
+        kept: list[tuple[Doc, Quantity]] = []
         for (_, clock), following in zip(clocks, [*clocks[1:], None], strict=True):
             mention = Mention(doc, clock.start, clock.end, quantity=clock)
             role = self.analysis.surroundings(mention).role
