@@ -14,6 +14,7 @@ from askgate.evidence.programs.tables import names
 _SEQUENCES = ("program", "list", "pipeline", "redirected_statement", "subshell", "command_substitution")
 _TEXTS = ("comment", "heredoc_start", "heredoc_end", "heredoc_content", "file_descriptor")
 _WORDS = ("word", "number", "string", "raw_string", "concatenation", "command_name", "heredoc_body", "string_content")
+_DRIVE_PATH = re.compile(r"\b[A-Za-z]:(?:\\[\w.-]+)*(?:\\(?= |\Z))?")
 _DEEPEST_SHELL = 3  # of `bash -c`
 # The grammar and the shell part words differently at these.
 _HIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]|\S\\\n|\n\\")
@@ -29,7 +30,7 @@ def parse_shell(text: str) -> Program:
     """The result is shared, and must not be changed."""
     program = Program()
     try:
-        _add_line(text, program, 0)
+        _add_line(_DRIVE_PATH.sub(lambda path: path[0].replace("\\", "/"), text), program, 0)
     except (Unreadable, RecursionError):
         return Program(is_readable=False)
     return program

@@ -86,7 +86,9 @@ def _written_out(doc: Doc, kind: str) -> Iterator[Span]:
         starts = [each.start() for each in SQL_OPENING.finditer(text) if each[0][:4].isupper() or "=" in text]
         starts = starts[:1]
     else:
-        after_verbs = (end for _, end in find_phrases(doc, phrases("intents", "run")))
+        after_verbs = (
+            end for _, end in find_phrases(doc, (*phrases("intents", "run"), *phrases("words", "introducers")))
+        )
         starts = [0, *after_verbs, *(each.end() for each in re.finditer(r":\s|：|\n", text))]
     for start in starts[:_MOST]:
         start += len(text[start:]) - len(text[start:].lstrip(" :\n"))

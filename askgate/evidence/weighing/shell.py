@@ -105,7 +105,8 @@ class _Operands:
         """Where the user gave the operand, or None if it has other support. Raises Unmet if it has none."""
         wishes, command = self.wishes, self.command
         plain = operand.removeprefix("./").rstrip("/") or operand
-        if mention := self._said(operand) or self._said(plain) or self._said(f"./{plain}"):
+        forms = (operand, plain, f"./{plain}", *([plain.replace("/", "\\")] if plain[1:3] == ":/" else ()))
+        if mention := next(filter(None, map(self._said, forms)), None):
             return mention
         if "$" in operand or "`" in operand or is_secret(operand) or ".." in plain.split("/"):
             raise Unmet()

@@ -158,7 +158,7 @@ def find_exact(doc: Doc, text: str, *, keeps_case: bool = False) -> list[Mention
     """Where the text stands whole: not as a part of a longer path, name or number."""
     if not text.strip() or (needle := fold(text)) not in doc.folded:
         return []
-    before, after = r"(?<![a-z0-9_/.@~*-])", r"(?![a-z0-9_@*]|[/.-][a-z0-9_*.]*[a-z0-9_*])"
+    before, after = r"(?<![a-z0-9_/\\.@~*-])", r"(?![a-z0-9_@*]|[/\\.-][a-z0-9_*.]*[a-z0-9_*])"
     found = [Mention(doc, *each.span(), text) for each in re.finditer(before + re.escape(needle) + after, doc.folded)]
     return [each for each in found if not keeps_case or each.text == text or (text.isalpha() and text.islower())]
 
