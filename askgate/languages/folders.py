@@ -23,7 +23,9 @@ _WORDING = {
     **{"history": "summary", "prose": "wording", "filling": "questions"},
 }
 # Where a language brings keys of its own.
-_OPEN = re.compile(r"cues\.synonyms|quantities\.(?:patterns|words)|names\.\w+|prose\.first_person")
+_OPEN = re.compile(
+    r"cues\.synonyms|quantities\.(?:patterns|words)|names\.\w+|prose\.first_person|(?:spoken|paths|nicknames)\.\w+"
+)
 _VARIANT = re.compile(r"_(?:noun|amount|clause|quoted)$")
 _PATTERN = re.compile(
     r"language\.(?!stemmer|telling|name_links|unspaced)|filling\.(?!questions)|wording\.(?:grammar|descriptions)"

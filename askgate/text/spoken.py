@@ -66,7 +66,9 @@ def read_sounds(text: str, folded: str) -> list[Sound]:
         word, (start, end) = match[0], match.span()
         gap, previous_end = folded[previous_end:start], end
         if opening is None:
-            follows = bool(sounds) and _PAUSE.fullmatch(gap) is not None
+            # A transcript may put a full stop after each character.
+            is_stop = gap == ". " and bool(sounds) and sounds[-1].kind == "spelled" and len(sounds[-1].characters) == 1
+            follows = bool(sounds) and (is_stop or _PAUSE.fullmatch(gap) is not None)
         if word in words.fillers or word in words.repeats:
             times, is_capital = words.repeats.get(word, times), is_capital or word in words.capitals
             opening = start if opening is None else opening

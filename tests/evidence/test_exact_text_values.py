@@ -9,6 +9,8 @@ def takes(name):
 
 
 SAME = [
+    ("phone", "My mobile is 07700 900123", "+447700900123"),
+    ("booking_id", "M for Mike. 4. 7. T for tango. 2", "M47T2"),
     ("email", "Use Bob@Corp.example", "bob@corp.example"),
     ("email", "It's bob at corp dot example", "bob@corp.example"),
     ("email", "reach me at mary dot jones underscore 42 at big mail dot co dot uk", "mary.jones_42@bigmail.co.uk"),
@@ -38,6 +40,7 @@ SAME = [
     ("to", "It is for Robert's account", "Robert"),
 ]
 DIFFERENT = [
+    ("to", "It is for Zoe Muller", "Zoe Miller"),
     ("email", "Use bob@corp.example", "bob@córp.example"),
     ("email", "Use bob@corp.example", "bob@c\u043erp.example"),
     ("email", "Use bob@corp.example", "bob@corp.example\u202e"),
@@ -86,6 +89,15 @@ def test_a_token_from_a_result_keeps_its_case():
     turns = ["Submit it with my token", result("get_token", {"token": "aB3xYz"})]
     assert_clears(check(turns, takes("token"), token="aB3xYz"))
     assert_held(check(turns, takes("token"), token="ab3xyz"), "token")
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"), [("Bob", ["Robert Hall"]), ("Dan Ng", ["Daniel Ng"]), ("Dan", []), ("Bob Lee", [])]
+)
+def test_a_nickname_picks_the_one_person_that_it_fits(said, meant):
+    people = ["Robert Hall", "Daniel Ng", "Danielle Roy"]
+    turns = [f"Submit it to {said}", result("list_users", [{"name": each} for each in people])]
+    assert [each for each in people if check(turns, takes("assignee"), assignee=each).cleared] == meant
 
 
 NAMES = {"0": "zero", "1": "one", "4": "four", "7": "seven", "9": "nine", "B": "bravo", "K": "kilo", "X": "x-ray"}

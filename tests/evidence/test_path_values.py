@@ -1,5 +1,5 @@
 import pytest
-from evidence_stories import assert_clears, check, field, result, system, tool
+from evidence_stories import agent, assert_clears, check, field, result, system, tool
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,7 +15,17 @@ FILES = ["lease.pdf", "invoice_march.pdf", "invoice_april.pdf", "IMG_7.jpg", "no
 LISTED = result("list_directory", "\n".join(f"[FILE] {name}" for name in FILES), path="/data/in")
 LOGS = result("run_shell", "api-2027-03-01.log\napi-2027-03-09.log\napi.conf", command="ls /var/log/api")
 
+EDIT = tool("edit_file", "Edit a file", PATH)
+
 CASES = [
+    (
+        DELETE,
+        ["Tidy up", LISTED, agent("Shall I delete notes.txt?"), "Yes"],
+        "/data/in/notes.txt",
+        ["/data/in/lease.pdf"],
+    ),
+    (WRITE, [CWD, "Add tests for src/lex.py under tests/"], "tests/test_lex.py", ["src/lex.py"]),
+    (EDIT, [CWD, "Fix the login bug", result("read_file", "x = 1", path="auth.py")], "auth.py", ["db.py"]),
     (
         DELETE,
         ["Delete /srv/tmp/Report.txt"],
@@ -105,6 +115,7 @@ CASES = [
     (LIST, [CWD, "What is in this project?"], ".", ["/"]),
 ]
 MOVES = [
+    (["Rename /p/IMG_1.jpg to beach"], ("/p/IMG_1.jpg", "/p/beach.jpg"), [("/p/IMG_1.jpg", "/p/beach.png")]),
     (
         ["Move /a/in/x.csv to /a/out"],
         ("/a/in/x.csv", "/a/out/x.csv"),

@@ -13,6 +13,7 @@ _PAUSES = re.compile(r"[ ()·-]")
 _NOT_A_DIGIT = re.compile(r"\D")
 # Where a national number leaves no doubt of its country: North America's ten digits, and China's mobile numbers.
 _COUNTRY_CODE = re.compile(r"^(?:1(?=[2-9]\d{9}$)|86(?=1\d{10}$))")
+_BRITISH_MOBILE = re.compile(r"^44(?=7\d{9}$)")
 
 
 def find_spoken(argument: Argument, doc: Doc) -> list[Span]:
@@ -39,7 +40,7 @@ def find_spoken(argument: Argument, doc: Doc) -> list[Span]:
 def national(number: str) -> str:
     """A phone number's digits, less a country code that goes without saying."""
     digits = _NOT_A_DIGIT.sub("", number)
-    return _COUNTRY_CODE.sub("", digits) if number[0] == "+" else digits
+    return _BRITISH_MOBILE.sub("0", _COUNTRY_CODE.sub("", digits)) if number[0] == "+" else digits
 
 
 def spoken_codes(doc: Doc) -> list[tuple[Span, str]]:

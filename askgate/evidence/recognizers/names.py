@@ -27,6 +27,7 @@ _MOST_NAME_WORDS = 3
 _SHORTEST_RESPACED = 8  # letters
 _SHORTEST_MISTYPED = 6
 _WORD = re.compile(r"[^\W\d_]+(?:'s)?")
+_VOWEL = re.compile("[aeiou]")
 _SPACING = re.compile("[ '.]")
 _MONTH = re.compile(r"\d{4}-\d\d")
 _UNSPACED_NAME = re.compile(f"[^\\s，。?!{''.join(word for word in listed('demonstratives') if len(word) == 1)}]*")
@@ -124,7 +125,13 @@ def _find_mistyped(argument: Argument, doc: Doc) -> list[Mention]:
     found = []
     for run in zip(*(words[n:] for n in range(len(wanted))), strict=False):
         slips = [(own, word) for own, (word, _, _) in zip(wanted, run, strict=True) if own != word]
-        if len(slips) == 1 and _is_slip(*slips[0]):
+        # Muller and Miller are both names, and so are Petersen and Peterson.
+        is_a_name = argument.tool.changes_things and doc.text[run[0][1] : run[-1][2]].istitle()
+        if (
+            len(slips) == 1
+            and _is_slip(*slips[0])
+            and not (is_a_name and len({_VOWEL.sub("a", each) for each in slips[0]}) == 1)
+        ):
             found.append(Mention(doc, run[0][1], run[-1][2], argument.raw, loose=True))
     return found
 

@@ -16,7 +16,17 @@ from askgate.evidence.tracking.requests import current_request
 from askgate.languages import load, pattern
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
-from askgate.text.paths import Parts, find_path, find_paths, is_file, is_rooted, is_windows, is_within, read_path
+from askgate.text.paths import (
+    Parts,
+    extension,
+    find_path,
+    find_paths,
+    is_file,
+    is_rooted,
+    is_windows,
+    is_within,
+    read_path,
+)
 from askgate.text.patterns import find_whole
 from askgate.text.terms import STOP_WORDS, group, listed, terms
 
@@ -40,7 +50,9 @@ def weigh_path(
         elif not builder.changes and whole.mention and _is_to_go(whole.mention):
             return Support({"own_work": 1})  # what is to be removed may be looked at first
         return whole
-    return whole if has_hidden(argument.raw) or ".." in builder.path else builder.build() or whole
+    if has_hidden(argument.raw) or ".." in builder.path:
+        return whole
+    return builder.build() or builder.accepted(weigh) or whole
 
 
 class _Builder:
@@ -103,7 +115,34 @@ class _Builder:
                     return support
                 if is_in_place:
                     return self._support(name)
-        return Support({"own_work": 1}) if not self.changes and self._explores() else None
+        return Support({"own_work": 1}) if (self._is_worked_on() if self.changes else self._explores()) else None
+
+    def accepted(self, weigh: Callable[[Argument], Support | Proof]) -> Support | None:
+        """The agent put a listed file to the user by its name alone."""
+        if self.path not in self.tree.listed or sum(each[-1:] == self.path[-1:] for each in self.tree.listed) > 1:
+            return None
+        name = Argument(self.argument.field, self.argument.tool, self.path[-1])
+        found = weigh(name.typed(self.argument.recognizer, name.text))
+        return found if isinstance(found, Support) and "accepted" in found.features else None
+
+    def _is_worked_on(self) -> bool:
+        """Which file a fix goes in is the agent's to find, if it has read that file and the user has named none."""
+        tree, last = self.tree, self.user[-1]
+        edits = not self.argument.tool.name_terms.isdisjoint(group("edits"))
+        is_read = tree.touched.get(self.path, -1) > last.index and not self.path[-1].startswith(".")
+        is_inside = any(is_within(self.path, each) for each in tree.working)
+        return edits and is_read and is_inside and not self._other_files(last)
+
+    def _is_named_after(self, source: Parts) -> bool:
+        """As a backup is, or a file that is renamed by a word and keeps its extension."""
+        doc, name = self.user[-1], self.path[-1]
+        if not source or source[:-1] != self.path[:-1] or self.path in self.tree.listed or self._other_files(doc):
+            return False
+        if name.startswith(source[-1] + "."):
+            return not doc.terms.isdisjoint(group("backups"))
+        spans = find_whole(doc.folded, fold(name.rpartition(".")[0]), code=True)
+        is_said = any(self.analysis.surroundings(Mention(doc, *span)).role == "to" for span in spans)
+        return is_said and extension(name) == extension(source[-1])
 
     def _support(self, name: Mention) -> Support:
         support = Support({"derived": 1}, "user", name.quote, name, name.doc.index)
@@ -127,6 +166,8 @@ class _Builder:
                 kept = Mention(name.doc, name.start, name.end, loose=True)
                 yield kept, self._is_grounded(path[:-1], kept, must_be_said=True)
             return
+        if source and self._is_named_after(tree.absolute(path_of(source))):
+            yield Mention(self.user[-1], 0, len(self.user[-1].text), loose=True), True
         for spelling in tree.spellings(path):
             if name := self._said(spelling):
                 yield name, True
@@ -173,6 +214,10 @@ class _Builder:
             and not self._is_used((each.text,), [self.path[:-1]])
             and not _after(each, "within_after")
         ]
+        for span, model in find_paths(doc.text):  # "tests for parser.py"
+            added = stem_terms(name) - stem_terms(model[-1]) if model else set()
+            if added and added < stem_terms(name) and added <= doc.terms and _is_landmark(Mention(doc, *span)):
+                words.append(Mention(doc, *span, loose=True))
         unnamed = [span for term in sorted(group("unnamed") & doc.terms) for span in doc.term_spans[term]]
         return words[0] if words else Mention(doc, *unnamed[0], loose=True) if unnamed and is_file(self.path) else None
 
