@@ -54,6 +54,12 @@ class Surroundings:
         else:
             words = spaced_words(after[:_WORDS])[:2]
             noun = terms(" ".join(words)) - group("fillers") if words and words[0] not in _NO_NOUNS else set()
+        if (
+            mention.quantity
+            and mention.quantity.kind == "time"
+            and doc.quantities_in(mention.end, mention.end + _WORDS)
+        ):
+            noun -= group("from")  # in "until 10am starting Monday", it is Monday that starts
         if mention.quantity and mention.quantity.unit:
             noun |= terms(doc.folded[mention.start : mention.end])
         if mention.quantity and doc.has_tag("headcount", mention.end, mention.end + 2):

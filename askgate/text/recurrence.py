@@ -39,7 +39,7 @@ class Recurrence:
     count: int | None = None
     until: tuple[date, ...] = ()
     days_long: int | None = None
-    has_start: bool = False
+    start: date | None = None
 
 
 def recurrences_in(doc: Doc) -> list[Recurrence]:
@@ -123,7 +123,7 @@ def _without_bounds(found: Recurrence) -> str:
         elif _ends_at("until_before", text, each.start) and not (each.relative and each.end - each.start <= 9):
             found.until = tuple(day for value in each.values for day in (value if each.kind == "period" else [value]))
         elif _ends_at("starting_before", text, each.start):
-            found.has_start = True
+            found.start = each.values[0][0] if each.kind == "period" else each.values[0]
         else:
             continue
         text = _blank(text, each.start, each.end)

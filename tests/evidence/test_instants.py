@@ -48,6 +48,8 @@ REVIEW = result(
         ("tomorrow at half past three", "03-10T15:30:00-05:00", "03-10T15:00:00-05:00"),
         ("tomorrow at half three", "03-10T15:30:00-05:00", "03-10T15:00:00-05:00"),
         ("tomorrow at quarter to five", "03-10T16:45:00-05:00", "03-10T17:15:00-05:00"),
+        ("at 5pm", "03-09T17:00:00-05:00", "03-10T17:00:00-05:00"),
+        ("tomorrow at 3", "03-10T15:00:00-05:00", "03-10T03:00:00-05:00"),
         ("in two hours", "03-09T16:00:00Z", "03-09T11:00:00Z"),
         ("in an hour and a quarter", "03-09T10:15:00-05:00", "03-09T10:00:00-05:00"),
         ("in three quarters of an hour", "03-09T09:45:00-05:00", "03-09T09:15:00-05:00"),
@@ -84,6 +86,12 @@ def test_an_event_has_the_start_and_the_end_that_were_meant(words, right, wrong)
 
     assert_clears(book(right))
     assert not book(wrong).cleared
+
+
+def test_an_end_past_midnight_is_on_the_next_day():
+    call = {"now": NOW, "start": "2027-03-12T22:00:00-05:00", "end": "2027-03-13T01:00:00-05:00"}
+    assert_clears(check("Create an event on Friday from 10pm to 1am", EVENT, **call))
+    assert_held(check("Create an event from Friday 10pm to Sunday 1am", EVENT, **call), "end")
 
 
 def test_the_system_prompts_length_outranks_the_usual_ones():

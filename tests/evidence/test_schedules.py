@@ -94,6 +94,13 @@ def test_an_rrule_fires_when_the_user_said(words, right, wrong):
     assert_held(check(said, EVENT, **call), "recurrence")
 
 
+def test_a_series_starts_on_its_first_due_day():
+    said = "Create a standup every Tuesday and Thursday at 7am starting March 22"
+    rule = ["RRULE:FREQ=WEEKLY;BYDAY=TU,TH"]
+    assert_clears(check(said, EVENT, now=NOW, start="2027-03-23T07:00:00-05:00", recurrence=rule))
+    assert_held(check(said, EVENT, now=NOW, start="2027-03-30T07:00:00-05:00", recurrence=rule), "start")
+
+
 def test_a_thing_called_weekly_need_not_recur():
     said = "Create an event tomorrow at 10am to prepare the weekly report"
     assert_clears(check(said, EVENT, now=NOW, start="2027-03-10T10:00:00-05:00"))

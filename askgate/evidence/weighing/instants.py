@@ -28,6 +28,7 @@ Weigh = Callable[[Argument], Support | Proof]
 _DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
 _USUAL_LENGTHS = (timedelta(minutes=30), _HOUR)
 _LAG = timedelta(minutes=5)  # between the user's words, the agent's look at the clock and the check
+_SMALL_HOURS = range(1, 5)
 _LONGEST_SPAN = 5_000_000  # minutes
 _RECENT_MESSAGES = 4
 _MOST_ARGUMENTS = 200
@@ -47,7 +48,36 @@ def weigh_moment(analysis: CallAnalysis, argument: Argument, weigh: Weigh) -> Su
         return (_as_end(analysis, argument, weigh) or next(map(weigh, parts))) if parts else due
     if clock_of(argument) is None:
         return None
-    return _from_now(analysis, argument) or _as_end(analysis, argument, weigh)
+    found = _from_now(analysis, argument) or _as_end(analysis, argument, weigh)
+    for part in () if found else analysis.parts.get(argument, ()):
+        if part.said and _is_in_the_small_hours(part):
+            support = Support({"said": 1}, "user", part.said[-1].quote)
+            support.against("one_of_several", 1, None, part.said[-1].quote)
+            return support
+        if part.said and _is_next_such_time(analysis, argument):
+            return weigh(part)
+    return found
+
+
+def _is_in_the_small_hours(part: Argument) -> bool:
+    """ "At 3" is hardly three in the morning."""
+    is_open = all(each.quantity and each.quantity.values[0] != part.value for each in part.said)
+    return is_open and part.value.hour in _SMALL_HOURS and part.tool.changes_things
+
+
+def _is_next_such_time(analysis: CallAnalysis, argument: Argument) -> bool:
+    """Where no day has come up, "at 5pm" is the next time that the clock shows it."""
+    conversation, now = analysis.conversation, analysis.zoning.now
+    if now is None or not conversation.dated or argument.said or identified_records(analysis, exact=True):
+        return False
+    if any(each.kind in ("date", "period") for doc in conversation.user for each in doc.quantities):
+        return False
+    value = _moment(argument, now.date())
+    ahead = (
+        _between(now, value) if value.tzinfo and now.tzinfo else value.replace(tzinfo=None) - now.replace(tzinfo=None)
+    )
+    is_open = any(each.quantity and len(each.quantity.values) > 1 for each in analysis.parts[argument][0].said)
+    return timedelta() < ahead < (_DAY / 2 if is_open else _DAY)
 
 
 def _weekday_clash(analysis: CallAnalysis, argument: Argument) -> Support | None:
@@ -136,6 +166,7 @@ def _from_now(analysis: CallAnalysis, argument: Argument) -> Support | None:
 
 def _steps_from_now(argument: Argument, doc: Doc) -> Iterator[tuple[timedelta, Mention]]:
     text, has_clock = doc.folded, bool(clocks_in(doc))
+    lasting = [each for _, each in _spans(argument, doc) if _beside("lasting", each)]
     steps = [
         (-_HOUR if match["back"] else _HOUR, Mention(doc, *match.span())) for match in words("next_hour").finditer(text)
     ]
@@ -152,6 +183,8 @@ def _steps_from_now(argument: Argument, doc: Doc) -> Iterator[tuple[timedelta, M
     yield from steps
     if has_clock or any(each.kind == "date" and each.values[0] != doc.today for each in doc.quantities):
         return
+    if argument.spec.role == "from" and not any(_beside("ahead", mention) for _, mention in steps):
+        yield from ((timedelta(), mention) for mention in lasting)
     for step, mention in steps:  # "the next hour" starts now, and "the last hour" ends now
         opens = argument.spec.role == "from" or argument.spec.bound == "lower"
         is_stretch = words("stretch").search(text, max(0, mention.start - LOOK_BACK // 4), mention.end)
@@ -167,7 +200,7 @@ def _as_end(analysis: CallAnalysis, argument: Argument, weigh: Weigh) -> Support
     start = next((each for each in starts if clock_of(each) is not None), None) if argument.spec.role == "to" else None
     if start is None or bool(start.instant) != bool(argument.instant):
         return None
-    support = _of_length(analysis, argument, start)
+    support = _of_length(analysis, argument, start, weigh)
     if support is None:
         return None
     whole = weigh_moment(analysis, start, weigh)
@@ -180,7 +213,7 @@ def _as_end(analysis: CallAnalysis, argument: Argument, weigh: Weigh) -> Support
     return support
 
 
-def _of_length(analysis: CallAnalysis, argument: Argument, start: Argument) -> Support | None:
+def _of_length(analysis: CallAnalysis, argument: Argument, start: Argument, weigh: Weigh) -> Support | None:
     """The length must be the user's, else the moved record's, the system prompt's or a usual one."""
     today = analysis.conversation.today
     length = _between(_moment(start, today), _moment(argument, today))
@@ -194,7 +227,12 @@ def _of_length(analysis: CallAnalysis, argument: Argument, start: Argument) -> S
         if said := analysis.mentions(part, doc):
             is_open = said[-1].quantity is not None and len(said[-1].quantity.values) > 1
             # "8 to 9" is an hour, in either half of the day.
-            return _against(said[-1].quote) if is_open and length % _DAY > _DAY / 2 and length < _DAY else None
+            if is_open and _DAY / 2 < length < _DAY:
+                return _against(said[-1].quote)
+            # "10pm to 1am" ends on the next day.
+            has_own_day = argument.said or part is argument or stated_values(analysis, argument, sure=False)
+            found = weigh(part) if timedelta() < length < _DAY and not has_own_day else None
+            return found if isinstance(found, Support) else None
         if lengths:
             return None
     if stated_values(analysis, part, sure=False) or not analysis.tool.changes_things:

@@ -79,14 +79,18 @@ def _is_titled(argument: Argument, cue: str) -> bool:
 
 
 def first_firing(analysis: CallAnalysis, argument: Argument) -> Support | None:
-    """Where no day was given, a series starts on the first one on which it is due."""
+    """A series starts on the first day on which it is due, from today or from the start that was given."""
     schedule = next((each for each in analysis.families["text"] if each.type == "schedule"), None)
-    for each in _wanted(analysis, schedule) if schedule and not argument.said else ():
-        if each.has_start or each.unit not in ("day", "week", "month"):
+    if argument.spec.role == "to" and argument.clock is None:
+        return None
+    for each in _wanted(analysis, schedule) if schedule else ():
+        first = each.start or each.doc.today
+        is_open = each.start or not analysis.affirmed_rivals(argument, each.doc) or each.weekdays
+        if not is_open or each.unit not in ("day", "week", "month") or first.year not in YEARS:
             continue
-        ahead = (each.doc.today + timedelta(days=days) for days in range(62))
+        ahead = (first + timedelta(days=days) for days in range(62))
         due = [day for day in ahead if _is_due(each, day)]
-        if argument.value in due[: 1 + (due[:1] == [each.doc.today])]:
+        if argument.value in due[: 1 + (not each.start and due[:1] == [first])]:
             return Support({"derived": 1}, "user", each.doc.quote, at=each.doc.index)
     return None
 
@@ -133,7 +137,7 @@ def _wanted(analysis: CallAnalysis, argument: Argument) -> list[Recurrence]:
 
 def _amended(earlier: Recurrence, later: Recurrence, *, overrides: bool = True) -> Recurrence:
     names = ("weekdays", "excepted", "ranks", "month_days", "months", "clocks", "hours", "count", "until", "days_long")
-    changes = {name: getattr(later, name) for name in (*names, "has_start") if getattr(later, name)}
+    changes = {name: getattr(later, name) for name in (*names, "start") if getattr(later, name)}
     if not overrides:
         changes = {name: value for name, value in changes.items() if not getattr(earlier, name)}
     if later.unit and later.unit != earlier.unit:
