@@ -126,7 +126,9 @@ def _find_mistyped(argument: Argument, doc: Doc) -> list[Mention]:
     for run in zip(*(words[n:] for n in range(len(wanted))), strict=False):
         slips = [(own, word) for own, (word, _, _) in zip(wanted, run, strict=True) if own != word]
         # Muller and Miller are both names, and so are Petersen and Peterson.
-        is_a_name = argument.tool.changes_things and doc.text[run[0][1] : run[-1][2]].istitle()
+        is_a_name = (
+            argument.tool.changes_things and not is_place(argument.text) and doc.text[run[0][1] : run[-1][2]].istitle()
+        )
         if (
             len(slips) == 1
             and _is_slip(*slips[0])
