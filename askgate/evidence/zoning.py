@@ -1,7 +1,9 @@
 """The present moment of a conversation, and the zone in which each of its times of day is meant."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, tzinfo
+from itertools import islice
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -18,6 +20,7 @@ from askgate.text.zones import NamedZone, named_zones, read_zone, words, zone_at
 _BESIDE = 3  # characters, as are the next two
 _INTRO_REACH = 12
 _NOW_REACH = 50
+_MOST_INTROS = 20
 _MESSAGES_NEARBY = 3
 
 
@@ -131,8 +134,9 @@ def _zone_for(doc: Doc, clock: Quantity) -> NamedZone | None:
     if not zones:
         return None
     start, end = doc.sentence(clock.start, clock.end)
-    after = next((each for each in zones if clock.start < each.end and each.start < end), None)
-    before = next((each for each in reversed(zones) if start <= each.start and each.end <= clock.start), None)
+    place = bisect_right(zones, clock.start, key=lambda each: each.end)
+    after = zones[place] if place < len(zones) and zones[place].start < end else None
+    before = zones[place - 1] if place and start <= zones[place - 1].start else None
     if before and not doc.folded[before.start].isascii():
         return before  # Chinese names the zone first
     if after and after.start - clock.end <= _BESIDE:
@@ -152,7 +156,7 @@ def _of_place(doc: Doc, clock: Quantity) -> tuple[tzinfo, ...]:
 def _introduced(doc: Doc, *, only_own: bool = False) -> tzinfo | None:
     """The zone after "time zone is" and the like. The user's outranks a server's or a colleague's."""
     other = None
-    for intro in words("zone_intro").finditer(doc.folded):
+    for intro in islice(words("zone_intro").finditer(doc.folded), _MOST_INTROS):
         named = (each.zone for each in named_zones(doc) if 0 <= each.start - intro.end() <= _INTRO_REACH)
         zone = next((each for each in named if isinstance(each, tzinfo)), None) or zone_at(doc, intro.end())
         if zone and words("of_the_user").search(doc.folded, max(0, intro.start() - _INTRO_REACH), intro.end()):

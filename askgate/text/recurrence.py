@@ -16,6 +16,7 @@ from askgate.text.quantities.grammar import LOOK_BACK
 from askgate.text.quantities.numerals import read_number
 
 _MOST_CUES = 12
+_REACH = 400  # characters around a cue that may tell of its schedule
 _DAYS_PER = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 
@@ -48,13 +49,14 @@ def recurrences_in(doc: Doc) -> list[Recurrence]:
     if found is None:
         cues = sorted(each.span() for name in ("period", "weekly") for each in matches(name, doc.folded))[:_MOST_CUES]
         cuts = [cut for first, second in pairwise(cues) if (cut := _cut_between(doc, first, second))]
-        spans = pairwise([0, *cuts, len(doc.folded)]) if cues else ()
+        spans = pairwise([max(0, cues[0][0] - _REACH), *cuts, len(doc.folded)]) if cues else ()
         found = doc.memo["recurrences"] = [read_recurrence(doc, *span) for span in spans]
     return found
 
 
 def read_recurrence(doc: Doc, start: int, end: int) -> Recurrence:
     """All that the span says of a schedule, be it only a time of day."""
+    end = min(end, start + 2 * _REACH)
     found = Recurrence(doc, (start, end))
     found.clocks = [(doc, each) for each in clocks_in(doc) if start <= each.start < end]
     text = _without_bounds(found)
@@ -108,7 +110,7 @@ def _cut_between(doc: Doc, first: Span, second: Span) -> int | None:
 def _without_bounds(found: Recurrence) -> str:
     """Reads where the series ends. Returns the span's text without its start and end."""
     doc, (start, end) = found.doc, found.span
-    text = _blank(_blank(doc.folded, 0, start), end, len(doc.folded))
+    text = _blank(doc.folded[:end], 0, start)
     for each in doc.quantities_in(start, end):
         measure = each.number or each
         lasts = _ends_at("lasting_before", text, each.start) and measure.unit in _DAYS_PER

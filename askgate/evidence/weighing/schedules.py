@@ -192,8 +192,9 @@ class _Comparison:
             yield from [0] if has_clock or not wanted.clocks else []
         elif wanted.clocks:
             readings = [self._readings(*each) for each in self._clocks()]
-            fired = [[each for each in reading if each % _DAY in seconds] for reading in readings]
-            if all(fired) and len(seconds) <= len(fired) and {e % _DAY for f in fired for e in f} >= set(seconds):
+            due = set(seconds)
+            fired = [[each for each in reading if each % _DAY in due] for reading in readings]
+            if all(fired) and len(seconds) <= len(fired) and {e % _DAY for f in fired for e in f} >= due:
                 yield from {each // _DAY for each in fired[0]}
         elif self.before and seconds == self.before.seconds and not wanted.hours:
             yield 0
