@@ -27,9 +27,12 @@ def weigh_action(analysis: CallAnalysis) -> tuple[str | None, Doc | None]:
     inquiry: Doc | None = None
     for doc in reversed(conversation.user):
         analysis.budget.spend(5 + len(doc.text) // 50)
-        found = _Turn(analysis, doc, values.get(doc.index, [])).read()
+        turn = _Turn(analysis, doc, values.get(doc.index, []))
+        found = turn.read()
         if found == "inquiry":
             inquiry = inquiry or doc
+        elif found == "asked_for" and inquiry and tool.removes and not turn.speaks_of_removal():
+            continue  # it asked for something else
         elif found == "asked_for" or (found is None and inquiry is None and not doc.is_bare):
             return None, doc
         elif found:
@@ -100,6 +103,11 @@ class _Turn:
             if self._is_inquiry()
             else None
         )
+
+    def speaks_of_removal(self) -> bool:
+        """In the user's words, or in the agent's that they agree to."""
+        said = (self.doc, self.prompt) if self.prompt and self.doc.act == "agrees" else (self.doc,)
+        return any(doc.terms & group("removes") or doc.tags & {"withdraws", "withdrawn", "undoes"} for doc in said)
 
     def _by_mood(self, mood: str) -> str | None:
         doc = self.doc
@@ -172,7 +180,14 @@ class _Turn:
             or (doc.has_tag("request", *span) and not doc.is_inquiry(span[0]))
             if doc.tags_in(*span).isdisjoint(("prohibits", "defers", "keeps"))
             and group("looks").isdisjoint(opening_verb(doc, span))
+            and not self._opens_with_a_record(span)
         ]
+
+    def _opens_with_a_record(self, span: Span) -> bool:
+        """The "Order" of "Order A-12 arrived broken" is a noun."""
+        first = next((each.start for each in self.values if span[0] < each.start < span[1]), span[1])
+        before = terms(self.doc.folded[span[0] : first])
+        return first < span[1] and bool(before) and before <= self.tool.name_terms - self.tool.verbs
 
     def _is_put_off(self, last_wish: int, is_requested: bool) -> bool:
         """By words that come after the wish, or stand in its sentence."""

@@ -21,7 +21,7 @@ from askgate.evidence.tracking.proposals import find_proposal
 from askgate.evidence.tracking.requests import asks_for, moods
 from askgate.inputs.hints import Source
 from askgate.text.doc import Mention
-from askgate.text.terms import group, listed, spaced_words
+from askgate.text.terms import group, listed, spaced_words, terms, unpack_name
 
 _PAST_PAYMENT = 4.0  # an amount that was only recalled is no amount to pay
 
@@ -132,8 +132,10 @@ def add_overruling(analysis: CallAnalysis, argument: Argument, support: Support)
     if not (argument.is_claim or argument.in_list or (argument.item and support.source == "tool")):
         sure = support.source == "default" or (support.source == "tool" and argument.spec.dimension != "money")
         stated = stated_values(analysis, argument, sure=sure)
+        is_filed = argument.type == "label" and support.source is None and argument.tool.changes_things
         if stated and (
             support.source == "default"
+            or (is_filed and terms(unpack_name(str(stated[0].value))) <= stated[0].doc.terms)
             or not (stated[0].loose or (argument.type == "name" and not argument.names_a_place))
         ):
             support.against_mention("overruled", 1, argument, stated[0])

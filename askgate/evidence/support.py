@@ -43,6 +43,7 @@ from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_sc
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.evidence.weighing import WEIGHERS
 from askgate.evidence.weighing.money import add_other_currencies
+from askgate.evidence.weighing.rewrites import lost_line
 from askgate.evidence.weighing.schedules import omitted_schedule
 from askgate.evidence.weighing.zones import weigh_zone
 from askgate.inputs.constraints import find_problem, same
@@ -230,6 +231,10 @@ class _Examiner:
         gap = placeholder_in(argument)
         if gap and not any(fold(gap) in doc.folded for doc in (*user, *analysis.conversation.results)):
             return Proof("placeholder", objection=gap)
+        if lost := lost_line(analysis, argument):
+            support = Support({"own_work": 1})
+            support.against("dropped_item", 1, None, lost)
+            return support
         for doc in user[-1:] if _counts(argument, "user") else ():
             if (found := analysis.mentions(argument, doc)) and not doc.corrects():
                 return Support({"said": 1}, "user", found[-1].text, at=doc.index)

@@ -150,3 +150,40 @@ def test_to_ask_what_an_action_would_do_is_no_request():
 def test_a_condition_that_the_agent_has_just_reported_is_met():
     turns = ["Swap A-101 for a red one.", agent("Red is sold out."), "If red isn't in stock, please cancel A-101."]
     assert "$action" not in check(turns, CANCEL, order_id="A-101").unresolved
+
+
+def test_a_fragment_does_not_overwrite_a_file_that_was_to_be_changed():
+    write = tool("write_file", "Write a file", {"path": field("string", ""), "content": field("string", "")})
+    old = result("read_file", "host: db\nretries: 3\nlevel: info\ncolour: off", path="/etc/app.yaml")
+    changing = ["Raise retries to 5 in /etc/app.yaml", old]
+    whole = "host: db\nretries: 5\nlevel: info\ncolour: off"
+    assert_clears(check(changing, write, path="/etc/app.yaml", content=whole))
+    assert_held(check(changing, write, path="/etc/app.yaml", content="retries: 5"), "content")
+    replacing = ["Rewrite /etc/app.yaml with retries at 5 and no more", old]
+    assert_clears(check(replacing, write, path="/etc/app.yaml", content="retries: 5"))
+
+
+def test_ids_of_one_series_compete_across_results():
+    close = tool("close_issue", "Close an issue", {"issue_key": ID})
+    found = result("search", [{"key": "WEB-7", "title": "Slow login"}, {"key": "WEB-9", "title": "Broken footer"}])
+    turns = [
+        "File one for the logo",
+        result("create_issue", {"id": "WEB-12"}),
+        "List mine",
+        found,
+        "Close the footer one",
+    ]
+    assert_clears(check(turns, close, issue_key="WEB-9"))
+    assert_held(check(turns, close, issue_key="WEB-12"), "issue_key")
+
+
+def test_a_correction_that_another_tool_carried_out_is_done_with():
+    moved = result("update_address", "ok", order_id="A-101")
+    turns = ["About A-101.", agent("Yes?"), "Send it to my office instead", moved, agent("Done."), "Now cancel it."]
+    assert_clears(check(turns, CANCEL, order_id="A-101"))
+
+
+def test_the_users_own_reason_outranks_the_agents_heading():
+    reason = field("string", "", enum=["defective", "changed_mind"])
+    refund = tool("refund_order", "Refund an order", {"order_id": ID, "reason": reason})
+    assert_held(check("I changed my mind, refund A-101", refund, order_id="A-101", reason="defective"), "reason")

@@ -6,6 +6,7 @@ from typing import Literal
 from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
+from askgate.evidence.specs import read_tool_spec
 from askgate.evidence.tracking.proposals import respond
 from askgate.evidence.tracking.requests import asks_for, finished_between
 from askgate.text.doc import Doc, Mention
@@ -62,13 +63,21 @@ def ignored_correction(
             turns = cue and after and doc.clause(cue.start, cue.end)[0] >= after and not is_reworked
             if turns and cue and not count_words(doc.without_cues(*doc.clause(cue.start, cue.end))):
                 return dict.fromkeys(supported, doc)
-        elif cue and not doc.is_inquiry(cue.start):
+        elif cue and not doc.is_inquiry(cue.start) and not _was_carried_out(analysis, doc):
             named = [each for each in analysis.arguments if each.spec.name_terms & doc.terms]
             typed = [each for each in analysis.arguments if each.type != "name" and find_candidates(each, doc)]
             return {each: doc for each in named or typed or supported if each in supported}
         elif doc.act == "agrees":
             break
     return {}
+
+
+def _was_carried_out(analysis: CallAnalysis, doc: Doc) -> bool:
+    """Whether another tool changed something for this message, and the talk has gone on since."""
+    until = next((each.index for each in analysis.conversation.replies_to(doc, 1)), -1)
+    calls = (each.message.answers for each in analysis.conversation.results if doc.index < each.index < until)
+    names = (each.name for each in calls if each and each.name != analysis.definition.name)
+    return any(read_tool_spec(name, "", True).is_known_change for name in names)
 
 
 def _replacement(analysis: CallAnalysis, argument: Argument, since: Mention, doc: Doc) -> Revision | None:

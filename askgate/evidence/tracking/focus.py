@@ -1,5 +1,6 @@
 """Whether the record that holds a value is the one that the talk is about."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from askgate.text.terms import group, term_list, terms, unpack_name
 _LONGEST_TRAIT = 200  # characters of one cell
 _SHORT_FIELD = 4  # terms; each of a longer field's tells less
 _MOST_CANDIDATES = 20
+_SERIES = re.compile(r"([a-z]{2,}-)\d+")
 
 
 @dataclass(slots=True)
@@ -292,9 +294,24 @@ class Siblings:
 def siblings_of(analysis: CallAnalysis, argument: Argument) -> Siblings:
     """Shared by the items of a list."""
     columns = frozenset(cell.column for cell in cells_holding(analysis, argument))
+    if argument.type == "code" and (series := _SERIES.fullmatch(argument.text)):
+        columns |= _columns_of_series(analysis, series[1])
     found: Siblings | None = analysis.memo.get(key := ("siblings", argument.column, argument.type, columns))
     if found is None:
         found = analysis.memo[key] = Siblings(analysis, argument, columns)
+    return found
+
+
+def _columns_of_series(analysis: CallAnalysis, prefix: str) -> frozenset[Hashable]:
+    """PAY-301 in a search's result is a sibling of PAY-431 in another tool's, under whatever key."""
+    found: frozenset[Hashable] | None = analysis.memo.get(key := ("series", prefix))
+    if found is None:
+        results = [doc for doc in analysis.conversation.results if prefix in doc.folded]
+        analysis.budget.spend(sum(len(cells_of(doc)) for doc in results) // 4)
+        keyed = (cell for doc in results for cell in cells_of(doc) if cell.key_terms & group("identifier"))
+        found = analysis.memo[key] = frozenset(
+            cell.column for cell in keyed if (each := _SERIES.fullmatch(str(cell.value).lower())) and each[1] == prefix
+        )
     return found
 
 

@@ -158,10 +158,13 @@ class Selector:
                 return True
         tool = self._analysis.tool
         phrase = doc.phrase(referent.start, referent.end)
-        has_another_verb = not (group("acts") | group("removes")).isdisjoint(opening_verb(doc, phrase))
+        verb = opening_verb(doc, phrase)
+        has_another_verb = not (group("acts") | group("removes")).isdisjoint(verb)
         if not has_another_verb or tool.is_named_in(doc.folded[slice(*phrase)]) or not self._is_the_object:
             return False
-        return any(not tool.verbs.isdisjoint(opening_verb(doc, doc.phrase(each.start, each.end))) for each in others)
+        # People cancel what a tool deletes.
+        own = tool.verbs | group("removes") if tool.removes and group("removes").isdisjoint(verb) else tool.verbs
+        return any(not own.isdisjoint(opening_verb(doc, doc.phrase(each.start, each.end))) for each in others)
 
     def _is_replaced(self, mention: Mention) -> bool:
         doc = mention.doc
