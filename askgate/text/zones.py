@@ -103,6 +103,7 @@ def _find(doc: Doc) -> Iterator[NamedZone]:
                 break
 
 
+@lru_cache(maxsize=256)  # zoneinfo itself keeps only eight
 def _load(key: str) -> ZoneInfo | None:
     try:
         return ZoneInfo(key)
