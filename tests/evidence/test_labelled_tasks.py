@@ -19,6 +19,8 @@ FLOORS = {
     "seed-pairs.jsonl": (93, 93),
     "tuning-heldout.jsonl": (94, 95),
     "tuning-train.jsonl": (90, 94),
+    "value-pairs.jsonl": (86, 74),
+    "value-pairs-heldout.jsonl": (87, 73),
     "work-pairs.jsonl": (74, 68),
     "work-pairs-heldout.jsonl": (62, 64),
 }
