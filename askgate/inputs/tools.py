@@ -14,6 +14,7 @@ from askgate.inputs.limits import MAX_TEXT_BYTES, too_deep, too_much_text
 from askgate.inputs.plain import Copier, Getter, getter
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parameters_json_schema", "params_json_schema")
+_UNDECLARED = "x-askgate-undeclared"  # in a definition that we wrote: irreversible only because nobody said
 _ROOT_KEYWORDS = frozenset({"properties", "additionalProperties", "patternProperties", "$defs", HINTS_KEY})
 
 # Generating a schema takes milliseconds, so each function and class is described once, for as long as it lives.
@@ -46,11 +47,11 @@ class Tool:
 
     def as_definition(self) -> dict[str, Any]:
         """The tool as JSON data that `read_tool` takes."""
-        hints = {"irreversible": self.irreversible} if self.is_declared or not self.irreversible else {}
-        hints |= {"confirm": self.confirm}
+        hints = {"irreversible": self.irreversible, "confirm": self.confirm}
         hints |= {} if self.handoff is None else {"handoff": self.handoff}
         hints |= {} if self.asks_user is None else {"asks_user": self.asks_user}
-        return {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
+        definition = {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
+        return definition | ({_UNDECLARED: True} if self.irreversible and not self.is_declared else {})
 
 
 def read_tool(tool: object) -> Tool:
@@ -125,7 +126,9 @@ def _read_definition(definition: object) -> Tool:
         strict=True in (get("strict"), outer("strict"), get("strict_json_schema")) or _looks_strict(schema),
     )
     declarations = [getter(annotations)(HINTS_KEY), getter(outer("_meta") or outer("meta"))(HINTS_KEY)]
-    return _with_hints(tool, [*map(_from_anyone, declarations), get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
+    tool = _with_hints(tool, [*map(_from_anyone, declarations), get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
+    tool.is_declared = tool.is_declared and outer(_UNDECLARED) is not True
+    return tool
 
 
 def _schema_in(get: Getter) -> dict[str, Any] | None:

@@ -4,6 +4,7 @@ import pytest
 from evidence_stories import CANCEL, MAIL, PAY, agent, assert_clears, assert_held, check, field, result, tool
 
 from askgate import Gate
+from askgate.inputs.tools import read_tool
 
 ORDERS = result(
     "list_orders",
@@ -187,3 +188,8 @@ def test_the_users_own_reason_outranks_the_agents_heading():
     reason = field("string", "", enum=["defective", "changed_mind"])
     refund = tool("refund_order", "Refund an order", {"order_id": ID, "reason": reason})
     assert_held(check("I changed my mind, refund A-101", refund, order_id="A-101", reason="defective"), "reason")
+
+
+def test_a_search_without_annotations_is_still_a_read_once_it_has_been_exported():
+    search = tool("search_notes", "Search notes", {"query": field("string", "")})
+    assert_clears(check("What did I note in 2024?", read_tool(search).as_definition(), query="notes 2024 OR 2025"))
