@@ -165,20 +165,23 @@ class Gate:
         with self._untraced():
             return await acomplete(self._checking(request, thread))
 
-    def answer(self, verdict_id: str, answers: Mapping[str, Any]) -> Verdict:
+    def answer(self, verdict_id: str, answers: Mapping[str, Any], *, user: str | None = None) -> Verdict:
         """Take the user's answers from a form, by slot, and check the call again with them in its arguments.
+
+        Args:
+            user: who is answering. If given, it must be the `user` of the check.
 
         Raises:
             UnknownVerdict: for a strange id.
-            InputError: for a slot that the verdict lacks, or a call that has since changed or run.
+            InputError: for another user's verdict, a slot that it lacks, or a call that has since changed or run.
         """
         with self._untraced():
-            return complete(self._answering(verdict_id, answers))
+            return complete(self._answering(verdict_id, answers, user))
 
-    async def aanswer(self, verdict_id: str, answers: Mapping[str, Any]) -> Verdict:
+    async def aanswer(self, verdict_id: str, answers: Mapping[str, Any], *, user: str | None = None) -> Verdict:
         """`answer`, without blocking the event loop."""
         with self._untraced():
-            return await acomplete(self._answering(verdict_id, answers))
+            return await acomplete(self._answering(verdict_id, answers, user))
 
     def run(self, verdict_id: str, function: Callable[..., Any]) -> Any:
         """Call `function(**arguments)` at most once. A repeat gives the stored result, as JSON data.
@@ -291,9 +294,17 @@ class Gate:
 
         return ThreadChecker(self._stages, self._memory.holding(verdict_id)).answers_behind(verdict_id)
 
-    def _answering(self, verdict_id: str, answers: object) -> Steps[Verdict]:
+    def _check_owner(self, verdict_id: str, user: object, thread: object = None) -> None:
+        from askgate.memory.calls.ownership import check_owner
+
+        names = read_optional_name("user", user), read_optional_name("thread", thread)
+        check_owner(self._memory.holding(verdict_id), verdict_id, *names)
+
+    def _answering(self, verdict_id: str, answers: object, user: str | None) -> Steps[Verdict]:
         from askgate.memory.calls.checking import ThreadChecker
 
+        if user is not None:
+            yield from blocking(partial(self._check_owner, verdict_id, user))
         database = yield from blocking(partial(self._memory.holding, verdict_id))
         return (yield from self._traced(ThreadChecker(self._stages, database).answer(verdict_id, answers), None))
 

@@ -121,13 +121,14 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
         if resumed := inputs.pop("_resumed", None):
             run, pause = _restored(resumed[0])
             history = dspy.History(messages=run.events)
-            yield from gating.guard.answering(pause, resumed[1])
         else:
             history = dspy.History.model_validate(inputs.pop("history", None) or {"messages": []})
             run = Checkpoint(
                 id=uuid4().hex, max_iters=inputs.pop("max_iters", self.max_iters), inputs=inputs, events=[]
             )
         context = keywords(gating.context, run.inputs, thread=run.id)
+        if resumed:
+            yield from gating.guard.answering(pause, resumed[1], context)
         # A named thread may have seen ReAct's own ids in an earlier run. Otherwise they stay, for the model's cache.
         prefix = "call" if context["thread"] == run.id and len(history.messages) == run.turn else f"call_{run.id[:8]}"
         reason = "max_iters"

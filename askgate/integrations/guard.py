@@ -35,6 +35,11 @@ def keywords(context: Context, runtime: object, **defaults: Any) -> dict[str, An
     return {**defaults, **given}
 
 
+def require_thread(context: Mapping[str, Any]) -> None:
+    if context.get("thread") is None:
+        raise InputError("A guard needs the conversation's name. Pass thread=.")
+
+
 class Guard:
     """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
 
@@ -72,13 +77,20 @@ class Guard:
         """`review`, without blocking the event loop. `ask` may be async."""
         return await acomplete(self.reviewing(messages, calls, ask, {**context, "thread": thread}))
 
-    def answer(self, pause: Pause | Mapping[str, Any], reply: object) -> None:
-        """Store the user's reply: answers by question id, or their words, or None if they gave none. Then review."""
-        complete(self.answering(pause, reply))
+    def answer(
+        self, pause: Pause | Mapping[str, Any], reply: object, *, thread: str | None = None, user: str | None = None
+    ) -> None:
+        """Store the user's reply: answers by question id, or their words, or None if they gave none. Then review.
 
-    async def aanswer(self, pause: Pause | Mapping[str, Any], reply: object) -> None:
+        Given a `thread` or a `user`, it raises `InputError` for a pause that is not theirs, and stores nothing.
+        """
+        complete(self.answering(pause, reply, {"thread": thread, "user": user}))
+
+    async def aanswer(
+        self, pause: Pause | Mapping[str, Any], reply: object, *, thread: str | None = None, user: str | None = None
+    ) -> None:
         """`answer`, without blocking the event loop."""
-        await acomplete(self.answering(pause, reply))
+        await acomplete(self.answering(pause, reply, {"thread": thread, "user": user}))
 
     def run(self, decision: Decision, function: Callable[..., Any]) -> Outcome:
         """Call `function(**arguments)` if the decision allows it, at most once."""
@@ -92,8 +104,7 @@ class Guard:
         self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]
     ) -> Steps[Review]:
         """The steps of `review`. For askgate's own adapters only."""
-        if context.get("thread") is None:
-            raise InputError("A guard needs the conversation's name. Pass thread=.")
+        require_thread(context)
         said, proposed = self.readable(read_messages, messages), list(calls)
         if len({call.id for call in proposed}) < len(proposed):
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
@@ -105,11 +116,15 @@ class Guard:
                 reply = yield calling(partial(ask, review.pause))
             except TimeoutError:
                 reply = None
-            yield from self.answering(review.pause, reply)
+            yield from self.answering(review.pause, reply, context)
 
-    def answering(self, pause: Pause | Mapping[str, Any], reply: object) -> Steps[None]:
+    def answering(self, pause: Pause | Mapping[str, Any], reply: object, context: Mapping[str, Any]) -> Steps[None]:
         """The steps of `answer`. For askgate's own adapters only."""
-        shares, has_moved = deal(Pause.model_validate(pause), reply), False
+        pause, user, thread = Pause.model_validate(pause), context.get("user"), context.get("thread")
+        if user is not None or thread is not None:
+            for verdict_id in pause.verdicts.values():  # all of them, before any answer is stored
+                yield from blocking(partial(self.gate._check_owner, verdict_id, user, thread))
+        shares, has_moved = deal(pause, reply), False
         for verdict_id, share in shares.items():
             has_moved |= (yield self._job("answer", verdict_id, share)).id != verdict_id
         # A form that settles nothing would otherwise be put to the user again for ever.

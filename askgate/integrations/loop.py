@@ -10,7 +10,7 @@ from askgate.errors import InputError
 from askgate.inputs.messages import read_messages
 from askgate.inputs.plain import getter
 from askgate.inputs.tools import Tool, read_tool
-from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
+from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords, require_thread
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Outcome
 from askgate.modules.jobs import Steps, acomplete, complete
@@ -83,15 +83,21 @@ class ToolRunner:
         self, messages: Sequence[Any], pause: Saved, reply: object, *, system: object = None, **context: Any
     ) -> Step:
         """Store the user's reply to a pause, then `run` the same history."""
-        self._guard.answer(pause, reply)
-        return self.run(messages, system=system, **context)
+        return complete(self._resuming(messages, pause, reply, system, context))
 
     async def aresume(
         self, messages: Sequence[Any], pause: Saved, reply: object, *, system: object = None, **context: Any
     ) -> Step:
         """`resume`, without blocking the event loop."""
-        await self._guard.aanswer(pause, reply)
-        return await self.arun(messages, system=system, **context)
+        return await acomplete(self._resuming(messages, pause, reply, system, context))
+
+    def _resuming(
+        self, messages: Sequence[Any], pause: Saved, reply: object, system: object, given: Mapping[str, Any]
+    ) -> Steps[Step]:
+        context = keywords(given, messages, **keywords(self._context, messages))
+        require_thread(context)
+        yield from self._guard.answering(pause, reply, context)
+        return (yield from self._running(messages, system, context))
 
     def _running(self, messages: Sequence[Any], system: object, given: Mapping[str, Any]) -> Steps[Step]:
         if not isinstance(messages, list | tuple):

@@ -104,7 +104,8 @@ class GatedClient:
     ) -> list[types.CallToolResult] | PausedTurn:
         """Go on with the user's reply: answers by question id, their words, or None if they gave none."""
         pause = PausedTurn.model_validate(pause)
-        await self._guard.aanswer(pause, reply)
+        user = keywords(context, None, **keywords(self._context, messages)).get("user")
+        await self._guard.aanswer(pause, reply, thread=context.get("thread") or pause.thread, user=user)
         return await self.call_tools(messages, pause.calls, **{**context, "thread": pause.thread})
 
     @property

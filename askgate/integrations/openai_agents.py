@@ -83,7 +83,8 @@ class AgentGate:
             raise InputError(
                 "This state has no questions. Pass result.to_state() of a run for which pause() gives some."
             )
-        await self._guard.aanswer(record.pause, reply)
+        context = keywords(self._context, run, thread=record.thread)
+        await self._guard.aanswer(record.pause, reply, thread=context["thread"], user=context.get("user"))
         await _release(run, state.get_interruptions(), state.approve)
         return state
 

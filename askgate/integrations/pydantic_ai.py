@@ -13,6 +13,7 @@ from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause, deal
 from askgate.integrations.turn import Call, Decision, Outcome, Review
+from askgate.modules.jobs import acomplete
 
 with needing("pydantic-ai"):
     from pydantic_ai import ApprovalRequired, DeferredToolRequests, DeferredToolResults, RunContext, ToolApproved
@@ -95,7 +96,7 @@ class GateCapability(AbstractCapability[Any]):
             (get_current_run_context() or ctx).tool_call_approved = resumed["approved"]
             if resumed["pause"] not in turn.answered:
                 turn.answered.append(resumed["pause"])
-                await self._guard.aanswer(resumed["pause"], resumed["reply"])
+                await acomplete(self._guard.answering(resumed["pause"], resumed["reply"], self._keywords(ctx)))
         turn.calls[id] = Call(id, _definition(ctx, tool_def, self._guard), args)
         decision = turn.decisions[id] = (await self._review(ctx, [turn.calls[id]])).decisions[id]
         if decision.next != "run":
@@ -125,8 +126,11 @@ class GateCapability(AbstractCapability[Any]):
             raise ApprovalRequired({_KEY: held})
         return await self._run(decision, args, handler)
 
+    def _keywords(self, ctx: RunContext[Any]) -> dict[str, Any]:
+        return keywords(self._context, ctx, thread=ctx.conversation_id, user=ctx.user_id)
+
     async def _review(self, ctx: RunContext[Any], calls: list[Call]) -> Review:
-        context = keywords(self._context, ctx, thread=ctx.conversation_id, user=ctx.user_id)
+        context = self._keywords(ctx)
         return await self._guard.areview(list(evidence(ctx)), calls, **context)
 
     async def _run(self, decision: Decision, args: dict[str, Any], handler: WrapToolExecuteHandler) -> Any:

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from stage import THREAD, USER, Stage
 
+from askgate import InputError
+
 DRIVERS = {path.stem.removeprefix("driver_"): path.stem for path in sorted(Path(__file__).parent.glob("driver_*.py"))}
 DRIVERS = {name: import_module(module).Driver for name, module in DRIVERS.items()}
 CAP = {
@@ -190,3 +192,16 @@ def test_shadow_mode_blocks_nothing_and_records_what_would_have_happened(agent, 
     assert agent([pay("Mia", 50)], shadow=True).say("Send Mia some money") is None
     assert (stage.runs, "[askgate]" in stage.seen[0]) == ([("pay", "Mia", 50)], False)
     assert [verdict.action for verdict in stage.gate().thread(THREAD, USER).verdicts] == ["ask"]
+
+
+def test_another_user_cannot_answer_a_pause(agent, stage, monkeypatch):
+    driver = agent([pay("Mia", 80)])
+    driver.say("Please send Mia the money")
+    with monkeypatch.context() as as_bob:
+        for module in (type(driver).__module__, "graph_stage"):
+            as_bob.setattr(f"{module}.USER", "bob", raising=False)
+        driver.restart()
+        with pytest.raises(InputError, match="does not belong to this user"):
+            driver.resume({"amount": 9999})
+    verdicts = stage.gate().thread(THREAD, USER).verdicts
+    assert (stage.runs, {verdict.arguments["amount"] for verdict in verdicts}) == ([], {80})

@@ -54,7 +54,7 @@ def until_settled(
         save = partial(state.__setitem__, key, record)
         try:
             if answered == review.pause.verdicts:
-                yield from guard.answering(review.pause, reply)
+                yield from guard.answering(review.pause, reply, {})  # the review has checked the owner
         except InputError:
             yield from _spending(save, running)  # or it would fail again at every resume
             raise
