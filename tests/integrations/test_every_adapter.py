@@ -9,6 +9,7 @@ from stage import THREAD, USER, Stage
 from askgate import InputError
 
 DRIVERS = {path.stem.removeprefix("driver_"): path.stem for path in sorted(Path(__file__).parent.glob("driver_*.py"))}
+DRIVER_MODULES = list(DRIVERS.values())
 DRIVERS = {name: import_module(module).Driver for name, module in DRIVERS.items()}
 CAP = {
     "name": "payments",
@@ -198,7 +199,7 @@ def test_another_user_cannot_answer_a_pause(agent, stage, monkeypatch):
     driver = agent([pay("Mia", 80)])
     driver.say("Please send Mia the money")
     with monkeypatch.context() as as_bob:
-        for module in (type(driver).__module__, "graph_stage"):
+        for module in (*DRIVER_MODULES, "graph_stage"):
             as_bob.setattr(f"{module}.USER", "bob", raising=False)
         driver.restart()
         with pytest.raises(InputError, match="does not belong to this user"):
