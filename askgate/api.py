@@ -20,7 +20,7 @@ from askgate.inputs.names import read_name, read_optional_name
 from askgate.inputs.tools import Tool
 from askgate.languages.folders import check_unchanged
 from askgate.memory.memory import Memory
-from askgate.modules.jobs import Steps, acomplete, blocking, complete
+from askgate.modules.jobs import Steps, acomplete, acomplete_in_threads, blocking, complete
 from askgate.modules.lookups.lookup import Lookup, read_lookups
 from askgate.modules.pipeline import Stages
 from askgate.modules.readers.choosing import choose_reader
@@ -160,10 +160,14 @@ class Gate:
         user: str | None = None,
         call_id: str | None = None,
     ) -> Verdict:
-        """`check`, without blocking the event loop while a model reads."""
-        request = read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
+        """`check`, without blocking the event loop."""
+
+        def steps() -> Steps[Verdict]:
+            request = read_request(messages, tool, arguments, now, facts, scope, access, user, call_id)
+            return (yield from self._checking(request, thread))
+
         with self._untraced():
-            return await acomplete(self._checking(request, thread))
+            return await acomplete_in_threads(steps())
 
     def answer(self, verdict_id: str, answers: Mapping[str, Any], *, user: str | None = None) -> Verdict:
         """Take the user's answers from a form, by slot, and check the call again with them in its arguments.
@@ -181,7 +185,7 @@ class Gate:
     async def aanswer(self, verdict_id: str, answers: Mapping[str, Any], *, user: str | None = None) -> Verdict:
         """`answer`, without blocking the event loop."""
         with self._untraced():
-            return await acomplete(self._answering(verdict_id, answers, user))
+            return await acomplete_in_threads(self._answering(verdict_id, answers, user))
 
     def run(self, verdict_id: str, function: Callable[..., Any]) -> Any:
         """Call `function(**arguments)` at most once. A repeat gives the stored result, as JSON data.
@@ -245,12 +249,14 @@ class Gate:
         user: str | None = None,
         clauses: Clauses = "retrieved",
     ) -> Judgement:
-        """`judge`, without blocking the event loop while a model reads or a lookup runs."""
-        steps = self._judging(
-            read_request(messages, None, None, now, facts, scope, access, user, None), thread, clauses
-        )
+        """`judge`, without blocking the event loop."""
+
+        def steps() -> Steps[Judgement]:
+            request = read_request(messages, None, None, now, facts, scope, access, user, None)
+            return (yield from self._judging(request, thread, clauses))
+
         with self._untraced():
-            return await acomplete(steps)
+            return await acomplete_in_threads(steps())
 
     def thread(self, name: str, user: str | None = None) -> "Thread":
         """A conversation's state and history. `user` must be the one that it belongs to."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from functools import lru_cache
 from itertools import pairwise, takewhile
+
+from askgate.caching import sized_cache
 
 # Days are counted in the calendar's last years, where the search of a rule that never fires soon ends.
 _SAMPLE_START, _SAMPLE_DAYS = datetime(9998, 1, 1), 700
@@ -47,7 +48,7 @@ def is_schedule(text: str) -> bool:
     return text.lower() in _MACROS or bool(_CRON.fullmatch(text))
 
 
-@lru_cache(maxsize=256)
+@sized_cache
 def read_firing(text: str, start: date | None = None) -> Firing | None:
     """None for a schedule that cannot be parsed. An RRULE takes the days that it does not name from `start`."""
     if not is_schedule(text):
@@ -59,7 +60,7 @@ def read_firing(text: str, start: date | None = None) -> Firing | None:
         return None
 
 
-@lru_cache(maxsize=256)
+@sized_cache
 def days_of(rule: str) -> frozenset[int]:
     """The days of the sample on which an RRULE fires."""
     from dateutil.rrule import rrulestr

@@ -3,10 +3,10 @@
 import csv
 import re
 from collections import Counter
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
+from askgate.caching import sized_cache
 from askgate.languages import pattern
 from askgate.text.folding import fold
 from askgate.text.patterns import QUOTED, find_codes
@@ -58,14 +58,14 @@ def read_layout(text: str) -> Any:
     return rows[0] if len(rows) == 1 else rows
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def names_free_text(key: str) -> bool:
     """Whether a key says that a person wrote its value, as "body" does and "message_id" does not."""
     named = terms(unpack_name(key[:100]))
     return not named.isdisjoint(group("free_text")) and named <= group("free_text") | group("text_kinds")
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def _names_body(key: str) -> bool:
     return names_free_text(key) and not terms(unpack_name(key)).isdisjoint(group("bodies"))
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
+from askgate.caching import sized_cache
 from askgate.evidence.layouts import PROSE_KEY, read_layout
 from askgate.inputs.limits import MAX_DEPTH, is_too_large
 from askgate.text.cues import find_cues, tags_of
@@ -90,7 +90,7 @@ class Cell:
         return is_text and count_words(value[:80].lower()) > 1
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def terms_of_key(key: str) -> frozenset[str]:
     return frozenset(term_list(unpack_name(key[:100])))
 

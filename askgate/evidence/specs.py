@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, get_args
 
+from askgate.caching import sized_cache
 from askgate.inputs.tools import Tool
 from askgate.languages import pattern
 from askgate.text.cues import tags_of
@@ -83,7 +83,7 @@ class ToolSpec:
         return not (self.verbs.isdisjoint(said) and (self.verbs.isdisjoint(takes) or takes.isdisjoint(said)))
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def read_slot_spec(name: str, description: str, parent: str = "") -> SlotSpec:
     words, described = unpack_name(name), fold(description)
     lead = _first_phrase(described)
@@ -119,7 +119,7 @@ def spec_of(tool: Tool) -> ToolSpec:
     return read_tool_spec(tool.name, tool.description, tool.irreversible, tool.is_declared, tool.handoff)
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def read_tool_spec(
     name: str, description: str, irreversible: bool, is_declared: bool = False, handoff: bool | None = None
 ) -> ToolSpec:
@@ -155,7 +155,7 @@ def read_tool_spec(
     )
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def read_legend(description: str) -> dict[str, frozenset[str]]:
     """The codes that a description explains, each with the terms that tell it from the others."""
     meanings = {code: meaning for meaning, code in _MEANING_THEN_CODE.findall(description)}

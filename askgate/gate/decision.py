@@ -2,9 +2,9 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
+from askgate.caching import sized_cache
 from askgate.errors import InputError
 from askgate.gate.card import write_card, write_handoff
 from askgate.gate.labels import gist_of, label_slots
@@ -21,7 +21,7 @@ from askgate.languages import detect_language
 
 _DEFAULT_SETTINGS = Settings()
 _NO_USAGE = Usage()
-_humanised = lru_cache(maxsize=1024)(humanise)  # tools' names
+_humanised = sized_cache(humanise)  # tools' names
 
 
 def decide(

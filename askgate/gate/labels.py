@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple, Self
 
+from askgate.caching import sized_cache
 from askgate.gate.paths import split_path
 from askgate.gate.slots import Slot
 from askgate.gate.wording import Wording, humanise, printable
@@ -50,7 +50,7 @@ def gist_of(description: str) -> str:
     return _gist(description[:_LONGEST_DESCRIPTION])
 
 
-@lru_cache(maxsize=4096)  # a schema's descriptions come back with every call of its tool
+@sized_cache  # a schema's descriptions come back with every call of its tool
 def _gist(description: str) -> str:
     lead_in, note, end = (pattern("wording", "descriptions", name) for name in ("lead_in", "note", "end"))
     text = description.strip()
@@ -66,7 +66,7 @@ def _gist(description: str) -> str:
     return printable(text)
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def _plain_label(path: str, description: str) -> SlotLabel | None:
     """None for a path within a list or an object."""
     return SlotLabel.of(_gist(description) or humanise(path), "") if len(split_path(path)) == 1 else None

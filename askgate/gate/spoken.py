@@ -2,8 +2,8 @@
 
 import re
 from datetime import date, datetime, time
-from functools import lru_cache
 
+from askgate.caching import sized_cache
 from askgate.languages import load
 
 _CLOCK = r"\d\d:\d\d(?::\d\d(?:\.0+)?)?(?:Z|[+-]\d\d:\d\d)?"
@@ -15,7 +15,7 @@ def spoken(value: object, language: str) -> str | None:
     return _in_words(value, language) if isinstance(value, str) and _ISO.fullmatch(value) else None
 
 
-@lru_cache(maxsize=1024)
+@sized_cache
 def _in_words(text: str, language: str) -> str | None:
     from babel.dates import format_date, format_time  # late, as it takes as long as dozens of checks
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from askgate.inputs.plain import Copier, Getter, getter
+from askgate.inputs.plain import Getter, ResultCopier, getter
 
 _TEXT_PARTS = frozenset({"text", "input_text", "output_text"})
 _MEDIA_PARTS = frozenset(
@@ -56,7 +56,7 @@ def read_result(content: object, where: str) -> tuple[str, bool]:
 
 def _result_text(content: Any, where: str) -> str:
     if not _are_parts(content):
-        return json.dumps(Copier(where).copy(content), ensure_ascii=False)
+        return json.dumps(ResultCopier(where).copy(content), ensure_ascii=False)
     texts = [text for part in content for text in _texts_in_result(getter(part))]
     # MCP servers send a list of records as one part for each.
     if len(texts) > 1 and all(_is_record(text) for text in texts):

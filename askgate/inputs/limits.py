@@ -3,6 +3,7 @@
 from askgate.errors import LimitExceeded
 
 MAX_TEXT_BYTES = 5_000_000
+MAX_RESULT_BYTES = 50_000_000
 MAX_MESSAGES = 10_000
 MAX_SLOTS = 1_000
 MAX_DEPTH = 32
@@ -25,6 +26,10 @@ def too_many_digits(where: str) -> LimitExceeded:
 
 def too_much_text(where: str) -> LimitExceeded:
     return LimitExceeded(f"{where}: past the limit of 5 MB of text. Shorten or leave out the longest texts.")
+
+
+def too_many_results(where: str) -> LimitExceeded:
+    return LimitExceeded(f"{where}: past the limit of 50 MB of tool results. Shorten or leave out the longest ones.")
 
 
 def too_many_messages() -> LimitExceeded:

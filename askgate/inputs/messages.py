@@ -11,7 +11,7 @@ from typing import Any, Literal
 from askgate.errors import InputError
 from askgate.inputs.content import part_type, read_result, without_thinking, words_in
 from askgate.inputs.limits import MAX_DEPTH, MAX_MESSAGES, size_of, too_deep, too_many_messages
-from askgate.inputs.plain import Copier, Getter, getter
+from askgate.inputs.plain import Copier, Getter, ResultCopier, getter
 
 Role = Literal["system", "user", "assistant", "tool", "summary"]
 # Chat APIs have no role for a summary, so ours say what they are. Hosts keep them: these words must never change.
@@ -85,12 +85,13 @@ def without_note(message: Message) -> Message:
 
 
 class _Reader:
-    __slots__ = ("by_id", "copier", "index", "messages", "waiting")
+    __slots__ = ("by_id", "copier", "index", "messages", "results", "waiting")
 
     def __init__(self) -> None:
         self.messages: list[Message] = []
         self.index = 0
         self.copier = Copier("messages")
+        self.results = ResultCopier("messages")
         self.by_id: dict[str, ToolCall] = {}
         self.waiting: dict[str | None, deque[ToolCall]] = {}  # the latest calls by name, and all of them under None
 
@@ -230,7 +231,7 @@ class _Reader:
         return ToolCall(call_id, name, {}) if name else None
 
     def add(self, message: Message) -> None:
-        self.copier.count(size_of(message.text))
+        (self.results if message.role == "tool" else self.copier).count(size_of(message.text))
         if message.calls and self.messages and not self.messages[-1].calls:
             self.waiting = {}
         self.messages.append(message)

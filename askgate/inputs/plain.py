@@ -1,6 +1,7 @@
 """The host's objects as plain JSON data, without importing the libraries that define them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from functools import partial
@@ -11,13 +12,16 @@ from pydantic_core import to_jsonable_python
 from askgate.errors import InputError
 from askgate.inputs.limits import (
     MAX_DEPTH,
+    MAX_RESULT_BYTES,
     MAX_TEXT_BYTES,
     is_too_large,
     size_of,
     too_deep,
     too_many_digits,
+    too_many_results,
     too_much_text,
 )
+from askgate.inputs.returned import without_streams
 
 Getter = Callable[[str], Any]
 _NOTHING: dict[str, Any] = {}
@@ -30,11 +34,6 @@ def getter(record: object) -> Getter:
     if record is None:
         return _NOTHING.get
     return partial(_attribute, record)
-
-
-def to_data(value: object) -> Any:
-    """JSON data to keep, in which whatever has no such form becomes its text."""
-    return to_jsonable_python(value, fallback=str, bytes_mode="base64")
 
 
 def _attribute(record: object, name: str) -> Any:
@@ -84,3 +83,23 @@ class Copier:
                 f"{self.where}: a {type(value).__name__} cannot be read as JSON. "
                 "Pass text, numbers, dates, lists, mappings, dataclasses or pydantic models."
             ) from error
+
+
+class ResultCopier(Copier):
+    """For tools' results, which have a limit of their own, and may hold bytes or streams."""
+
+    __slots__ = ()
+
+    def count(self, size: int) -> None:
+        self.size += size
+        if self.size > MAX_RESULT_BYTES:
+            raise too_many_results(self.where)
+
+    def _as_json(self, value: object) -> object:
+        value = without_streams(value)
+        try:
+            return super()._as_json(value)
+        except InputError:
+            with suppress(ValueError):  # bytes that are not text
+                return to_jsonable_python(value, bytes_mode="base64")
+            raise

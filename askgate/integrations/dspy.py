@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError, field_serializer
 
 from askgate.api import Gate
 from askgate.errors import InputError, StoreError
-from askgate.inputs.plain import to_data
+from askgate.inputs.returned import to_data
 from askgate.integrations.dspy_history import SUBMIT, messages_of, tool_of, with_typed_calls
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause

@@ -9,7 +9,7 @@ from typing import Any
 import dspy
 from dspy.adapters.types.tool import ToolCallResults
 
-from askgate.inputs.plain import to_data
+from askgate.inputs.returned import to_data
 from askgate.inputs.tools import Tool, read_tool
 
 SUBMIT = "submit"

@@ -13,7 +13,7 @@ from agents.lifecycle import AgentHooksBase
 from agents.tool_context import ToolContext
 
 from askgate.errors import InputError
-from askgate.inputs.plain import to_data
+from askgate.inputs.returned import to_data
 
 _KEY = "askgate"  # in a RunState, which hosts store
 

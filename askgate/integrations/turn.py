@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_jsonable_python
 
 from askgate.inputs.messages import NOTE_MARK
+from askgate.inputs.returned import to_text
 from askgate.integrations.pause import Pause
 
 
@@ -58,7 +59,7 @@ class Outcome:
     def __str__(self) -> str:
         if not self.ran:
             return self.marked_note
-        text = self.result if isinstance(self.result, str) else to_json(self.result, fallback=str).decode()
+        text = to_text(self.result)
         return f"{text}\n\n{self.marked_note}" if self.note else text
 
     @property

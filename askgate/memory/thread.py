@@ -14,7 +14,7 @@ from askgate.gate import Verdict
 from askgate.inputs.messages import Message
 from askgate.inputs.names import read_name, read_optional_name
 from askgate.memory.calls.ledger import answers_in, entries
-from askgate.memory.history.index import update_index
+from askgate.memory.history.index import catch_up, is_indexed, update_index_if_quick
 from askgate.memory.history.records import Stored, as_chat, id_of, read_rows, rows_of
 from askgate.memory.history.transcript import append, load, remove, sync
 from askgate.memory.history.trimming import calls_and_results, estimate_tokens, fitting, in_reading_order, newest
@@ -69,8 +69,10 @@ class Thread:
         with self._database.transaction() as connection:
             thread = open_thread(connection, self.name, self.user)
             synced = sync(connection, thread, conversation.messages, conversation.today)
-            update_index(connection, thread)
+            update_index_if_quick(connection, thread)
             save_thread(connection, thread)
+        if not is_indexed(thread):
+            catch_up(self._database, thread.key)
         return synced.warnings
 
     def trim(self, max_tokens: int = 4000, *, count_tokens: Callable[[str], int] | None = None) -> Chat:
@@ -131,7 +133,7 @@ class Thread:
             if thread and wanted:
                 places = {place for place, name in enumerate(names) if name in wanted}
                 remove(connection, thread, _with_dependants(stored, places), erase=True)
-                update_index(connection, thread)
+                update_index_if_quick(connection, thread)
                 save_thread(connection, thread)
         self._database.purge()
 

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Generator
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
-from threading import Thread
+from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -116,3 +116,44 @@ async def acomplete(steps: Steps[T]) -> T:
         return result
     finally:
         steps.close()  # a cancelled check leaves its contexts now, and not when it is collected
+
+
+async def acomplete_in_threads(steps: Steps[T]) -> T:
+    """`acomplete`, for steps that compute between their jobs: only the jobs are awaited on the event loop."""
+    import asyncio
+
+    # The steps set and reset context variables, which their jobs must see, so all run in one context.
+    context, turn = copy_context(), Lock()
+    loop = asyncio.get_running_loop()
+
+    def advance(resume: Callable[[Any], Job], given: Any) -> Job | StopIteration:
+        with turn:
+            try:
+                return context.run(resume, given)
+            except StopIteration as stop:
+                return stop
+
+    def close() -> None:
+        with turn:
+            context.run(steps.close)
+
+    async def awaited(job: Job) -> Any:
+        return await job.arun()
+
+    resume: Callable[[Any], Job] = steps.send
+    given: Any = None
+    try:
+        while isinstance(job := await loop.run_in_executor(None, advance, resume, given), Job):
+            try:
+                resume, given = steps.send, await loop.create_task(awaited(job), context=context.copy())
+            except Exception as error:
+                resume, given = steps.throw, error
+    except BaseException:
+        if turn.acquire(blocking=False):
+            context.run(steps.close)
+            turn.release()
+        else:  # cancelled in the middle of a step, which cannot be stopped
+            in_background(close)
+        raise
+    result: T = job.value
+    return result

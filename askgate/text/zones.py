@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
+from askgate.caching import sized_cache
 from askgate.languages import load, pattern
 from askgate.text.doc import Doc
 from askgate.text.folding import fold
@@ -37,7 +38,7 @@ def words(name: str, within: str = "%s") -> re.Pattern[str]:
     return pattern("times", name, within=within, flags=re.ASCII)
 
 
-@lru_cache(maxsize=512)
+@sized_cache
 def read_zone(name: str) -> tzinfo | None:
     """The zone in a text that is nothing else."""
     folded = fold(name).strip()

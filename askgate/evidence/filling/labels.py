@@ -1,7 +1,6 @@
 """Values that the user names outright: "the colour is teal", "order 4471", "型号为X1", "four people"."""
 
-from functools import lru_cache
-
+from askgate.caching import sized_cache
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.filling.candidates import RECENT_MESSAGES, Draft, SpanCandidate, takes_words
@@ -88,7 +87,7 @@ def _fit(name: tuple[str, ...], said: list[str], candidate: SpanCandidate) -> fl
     )
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def _names(name: str, description: str) -> tuple[tuple[str, ...], ...]:
     """The terms of what the field is called. Where words are not spaced, its description is its name."""
     described = first_phrase(fold(description))

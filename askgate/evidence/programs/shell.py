@@ -2,11 +2,12 @@
 
 import re
 import shlex
-from functools import cache, lru_cache
+from functools import cache
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from askgate.caching import sized_cache
 from askgate.evidence.programs.commands import add_command
 from askgate.evidence.programs.model import LONGEST_PROGRAM, Program, Unreadable
 from askgate.evidence.programs.tables import names
@@ -25,7 +26,7 @@ def _bash() -> Language:
     return Language(tree_sitter_bash.language())
 
 
-@lru_cache(maxsize=64)
+@sized_cache
 def parse_shell(text: str) -> Program:
     """The result is shared, and must not be changed."""
     program = Program()

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from contextvars import ContextVar
 from decimal import Decimal
-from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
 
+from askgate.caching import sized_cache
 from askgate.evidence.programs.model import (
     LONGEST_PROGRAM,
     OPPOSITE,
@@ -43,7 +43,7 @@ _parsing = ContextVar("parsing", default=False)
 logging.getLogger("sqlglot").addFilter(lambda _: not _parsing.get())  # its warnings quote the statement
 
 
-@lru_cache(maxsize=64)
+@sized_cache
 def parse_sql(text: str) -> Program:
     """The result is shared, and must not be changed."""
     program = Program()

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
+from askgate.caching import sized_cache
 from askgate.evidence.argument import Argument, Recognizer, find_candidates
 from askgate.evidence.recognizers.names import find_name
 from askgate.evidence.recognizers.spelling import find_alias, locate
@@ -104,7 +104,7 @@ def _guess(argument: Argument, said: set[str], option: _Option) -> tuple[float, 
     return None
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def _describe_options(values: tuple[Any, ...], labels: tuple[str, ...], description: str) -> list[_Option]:
     legend = read_legend(description)
     spellings = [fold(str(value)) for value in values]

@@ -4,9 +4,9 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
+from askgate.caching import sized_cache
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.programs.model import Program
 from askgate.evidence.programs.queries import parse_query
@@ -104,7 +104,7 @@ def read_program(argument: Argument) -> bool:
     return False
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def _may_hold_one(tool: ToolSpec, spec: SlotSpec) -> bool:
     heads = words("shell_fields") | words("query_fields") | group("search") | {"sql"}
     return runs_programs(tool) or (
@@ -112,7 +112,7 @@ def _may_hold_one(tool: ToolSpec, spec: SlotSpec) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def runs_programs(tool: ToolSpec) -> bool:
     """Whether all that the tool does is run what it is given, as against saving, sending or scheduling it."""
     does_more = (group("acts") | group("removes") | words("keepers")) - {"write"}

@@ -1,7 +1,6 @@
 """Cron lines and RRULEs."""
 
-from functools import lru_cache
-
+from askgate.caching import sized_cache
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.firing import is_schedule
 from askgate.text.doc import Doc, Mention
@@ -27,6 +26,6 @@ class Schedules(Recognizer):
         return [Mention(doc, *span, argument.raw) for span in find_whole(doc.folded, written)]
 
 
-@lru_cache(maxsize=4096)
+@sized_cache
 def takes_schedule(name: str, description: str) -> bool:
     return any(matches("field", unpack_name(name))) or any(matches("notation", fold(description)))

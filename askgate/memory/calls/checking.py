@@ -18,7 +18,7 @@ from askgate.memory.calls.forms import Form
 from askgate.memory.calls.ledger import STARTED, Entry, StoredCall
 from askgate.memory.calls.saving import store_verdict
 from askgate.memory.calls.snapshot import ThreadSnapshot, gather
-from askgate.memory.history.index import update_index
+from askgate.memory.history.index import catch_up, is_indexed, update_index_if_quick
 from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import answers, messages, verdicts
@@ -34,6 +34,16 @@ T = TypeVar("T")
 
 
 @dataclass(slots=True)
+class _Unindexed:
+    """A thread that has gained more than can be indexed while the store is locked."""
+
+    key: int
+
+
+_Prepared = ThreadSnapshot | Verdict | _Unindexed
+
+
+@dataclass(slots=True)
 class ThreadChecker:
     stages: Stages
     database: Database
@@ -41,10 +51,14 @@ class ThreadChecker:
     def check(self, name: str, request: Request) -> Steps[Verdict]:
         unnamed = token_hex(16)
         warnings: list[str] = []
+        behind: list[_Unindexed] = []  # only once: a check can do without the index
 
-        def prepare(connection: Connection) -> ThreadSnapshot:
+        def prepare(connection: Connection) -> ThreadSnapshot | _Unindexed:
             thread, today, synced = _take_in(connection, name, request)
-            warnings.extend(synced.warnings)
+            warnings.extend(each for each in synced.warnings if each not in warnings)
+            if not (is_indexed(thread) or behind):
+                behind.append(_Unindexed(thread.key))
+                return behind[0]
             call = unnamed if request.call_id is None else _named_call(connection, thread, request, synced.seqs)
             return self._gather(connection, thread, StoredCall.of(request), today, call, synced.seqs)
 
@@ -94,11 +108,11 @@ class ThreadChecker:
 
         return (yield from self._write(read))
 
-    def _decide(self, prepare: Callable[[Connection], ThreadSnapshot | Verdict], warnings: list[str]) -> Steps[Verdict]:
+    def _decide(self, prepare: Callable[[Connection], _Prepared], warnings: list[str]) -> Steps[Verdict]:
         """Loads, runs the pipeline and saves, until the thread has stood still in between."""
         meter, is_retry = Meter(), False
 
-        def load_snapshot(connection: Connection) -> ThreadSnapshot | Verdict:
+        def load_snapshot(connection: Connection) -> _Prepared:
             loaded = prepare(connection)
             if is_retry and isinstance(loaded, ThreadSnapshot):  # the call may have become a repeat by being corrected
                 loaded.runs = ledger.calls_with(connection, loaded.thread, loaded.proposal.tool, (), STARTED)
@@ -108,6 +122,9 @@ class ThreadChecker:
             snapshot = yield from self._write(load_snapshot)
             if isinstance(snapshot, Verdict):
                 return snapshot
+            if isinstance(snapshot, _Unindexed):
+                yield from blocking(partial(catch_up, self.database, snapshot.key))
+                continue
             if (replayed := snapshot.replay()) and replayed.verdict:
                 return replayed.verdict
             said, recalled = snapshot.thread_context()
@@ -184,7 +201,7 @@ def _take_in(connection: Connection, name: str, request: Request) -> tuple[Threa
     thread = open_thread(connection, name, request.user)
     today = request.today or _today(connection, thread, request.messages)
     synced = sync(connection, thread, request.messages, today)
-    update_index(connection, thread)
+    update_index_if_quick(connection, thread)
     save_thread(connection, thread)
     return thread, today, synced
 

@@ -13,7 +13,7 @@ from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, U
 from askgate.evidence.action import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
-from askgate.inputs.plain import to_data
+from askgate.inputs.returned import to_data
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import STARTED, Entry, RunOutcome
 from askgate.memory.calls.replies import objects
@@ -48,7 +48,7 @@ class Journal:
             thread, entry = ledger.lock_entry(connection, verdict_id)
             is_handoff = entry.progress.action == "handoff"
             position = entry.outcome.position if entry.outcome else thread.last_seq
-            outcome = RunOutcome(position=position, result=_storable(result), note=note)
+            outcome = RunOutcome(position=position, result=to_data(result), note=note)
             status = "done" if happened else "closed" if is_handoff else _reopened(connection, thread, entry)
             if (entry.status, entry.outcome) == (status, outcome):
                 return
@@ -90,7 +90,7 @@ class Journal:
             # The thread may have been forgotten meanwhile, and then there is nothing to keep.
             with suppress(UnknownVerdict), self.database.transaction() as connection:
                 thread, entry = ledger.lock_entry(connection, verdict_id)
-                outcome = RunOutcome(position=(entry.outcome or entry).position, result=_storable(result))
+                outcome = RunOutcome(position=(entry.outcome or entry).position, result=to_data(result))
                 ledger.change_entry(connection, entry, status="done", outcome=outcome)
                 save_thread(connection, thread)
         except StoreError as error:
@@ -150,11 +150,3 @@ def _expect_to_fit(function: Callable[..., Any], arguments: dict[str, Any]) -> N
         signature.bind(**arguments)
     except TypeError as error:
         raise InputError(f"The function does not take the verdict's arguments: {error}. Nothing was run.") from None
-
-
-def _storable(result: Any) -> Any:
-    """A result that is no JSON data is kept as text: the call has happened, whatever it returned."""
-    try:
-        return to_data(result)
-    except ValueError:
-        return str(result)

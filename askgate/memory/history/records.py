@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, func, select, type_coerce
 
 from askgate.errors import StoreError
 from askgate.inputs.limits import size_of
@@ -13,6 +13,7 @@ from askgate.memory.store.tables import messages
 from askgate.modules.digests import digest
 
 ROWS = select(messages.c.seq, messages.c.role, messages.c.body, messages.c.said_on)
+BODY_LENGTH = func.length(type_coerce(messages.c.body, Text))
 
 
 @dataclass(slots=True)

@@ -9,11 +9,21 @@ from itertools import starmap, zip_longest
 from sqlalchemy import Connection, Text, bindparam, func, select, type_coerce, union_all
 
 from askgate.errors import LimitExceeded
-from askgate.inputs.limits import MAX_MESSAGES, MAX_TEXT_BYTES
+from askgate.inputs.limits import MAX_MESSAGES, MAX_RESULT_BYTES, MAX_TEXT_BYTES
 from askgate.inputs.messages import Message, ToolCall
 from askgate.memory.history.alignment import Alignment, align
 from askgate.memory.history.matching import new_calls
-from askgate.memory.history.records import ROWS, Stored, as_chat, as_row, bytes_in, id_of, read_rows, rows_of
+from askgate.memory.history.records import (
+    BODY_LENGTH,
+    ROWS,
+    Stored,
+    as_chat,
+    as_row,
+    bytes_in,
+    id_of,
+    read_rows,
+    rows_of,
+)
 from askgate.memory.history.voiding import withdraw_evidence
 from askgate.memory.store.tables import messages
 from askgate.memory.store.threads import ThreadRecord
@@ -80,6 +90,7 @@ def append(
     seqs = range(thread.last_seq + 1, thread.last_seq + 1 + len(new))
     _insert(connection, thread, list(starmap(Stored, zip_longest(seqs, new, ranks))))
     thread.last_seq += len(new)
+    _hold_to_limits(connection, thread)
     return seqs
 
 
@@ -204,9 +215,28 @@ def _insert(connection: Connection, thread: ThreadRecord, new: Sequence[Stored])
 def _count(thread: ThreadRecord, count: int, size: int) -> None:
     thread.message_count += count
     thread.text_bytes += size
-    if thread.message_count > MAX_MESSAGES or thread.text_bytes > MAX_TEXT_BYTES:
-        limit = f"{MAX_MESSAGES:,} messages" if thread.message_count > MAX_MESSAGES else "5 MB of text"
+
+
+def _hold_to_limits(connection: Connection, thread: ThreadRecord) -> None:
+    """After a write, which the error rolls back."""
+    if limit := _limit_passed(connection, thread):
         raise LimitExceeded(
             f"The thread {thread.name!r} would be past the limit of {limit}. "
             "Delete messages from it, or start a new thread: trimmed and summarised messages still count."
         )
+
+
+def _limit_passed(connection: Connection, thread: ThreadRecord) -> str | None:
+    if thread.message_count > MAX_MESSAGES:
+        return f"{MAX_MESSAGES:,} messages"
+    if thread.text_bytes <= MAX_TEXT_BYTES:
+        return None
+    spoken = (messages.c.thread == thread.key, messages.c.role != "tool")
+    # A body is longer than its words, so this mostly spares reading them.
+    at_most = connection.scalar(select(func.sum(BODY_LENGTH)).where(*spoken)) or 0
+    if at_most <= MAX_TEXT_BYTES and thread.text_bytes <= MAX_RESULT_BYTES:
+        return None
+    words = sum(bytes_in(each.message) for each in read_rows(connection, ROWS.where(*spoken)))
+    if words > MAX_TEXT_BYTES:
+        return "5 MB of text"
+    return "50 MB of tool results" if thread.text_bytes - words > MAX_RESULT_BYTES else None

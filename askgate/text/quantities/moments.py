@@ -2,8 +2,8 @@
 
 import re
 from datetime import date, datetime, time
-from functools import lru_cache
 
+from askgate.caching import sized_cache
 from askgate.languages import pattern
 from askgate.text.folding import fold
 from askgate.text.quantities.grammar import shared_pattern
@@ -23,7 +23,7 @@ _MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)", re.ASCII)
 _ANY_DAY = date(2020, 1, 1)  # only settles the century of a two-digit year
 
 
-@lru_cache(maxsize=32)  # a check asks twice about each argument, for its date and for its time
+@sized_cache  # a check asks twice about each argument, for its date and for its time
 def read_moment(value: str, format_hint: str = "") -> tuple[date | None, time | None] | None:
     """The date and the time in an argument that is nothing else.
 
