@@ -24,7 +24,8 @@ def pay(to: str, amount: float) -> str:
 
 def results(count, first=0):
     return [
-        {"role": "tool", "id": f"r{n}", "name": "read_log", "content": MEGABYTE} for n in range(first, first + count)
+        {"role": "tool", "id": f"r{n}", "name": "read_log", "content": f"{n:.<1000000}"}
+        for n in range(first, first + count)
     ]
 
 
