@@ -320,7 +320,7 @@ class Gate:
         if not callable(function):
             raise InputError(f"function is a {type(function).__name__}. Pass the tool's function.")
         database = yield from blocking(partial(self._memory.holding, verdict_id))
-        return (yield from Journal(database).run(verdict_id, function))
+        return (yield from Journal(database, self.settings.verdict_lifetime).run(verdict_id, function))
 
     def _judging(self, request: Request, thread: str | None, clauses: Clauses) -> Steps[Judgement]:
         messages, recalled = request.messages, NOTHING_RECALLED

@@ -13,18 +13,18 @@ from askgate.errors import InputError
 from askgate.gate.slots import Kind
 from askgate.gate.validation import HostInput, Share
 
-_Weight = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
+_Positive = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
 _Logit = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 _WEIGHTS: dict[Kind, float] = {"intent": 0.5, "epistemic": 0.3, "aleatoric": 0.2}
 _VERSION: Final = 2
-NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible", "scorer")
+NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible", "scorer", "verdict_lifetime")
 
 
 class Settings(HostInput):
     """How readily the gate asks. No setting relaxes the slots that are always asked."""
 
     version: Literal[1, 2] = _VERSION
-    weights: dict[Kind, _Weight] = Field(default_factory=_WEIGHTS.copy)
+    weights: dict[Kind, _Positive] = Field(default_factory=_WEIGHTS.copy)
     low: Share = 0.2
     high: Share = 0.5
     reader_threshold: Share = 0.5  # for the local reader: higher holds more back
@@ -33,6 +33,7 @@ class Settings(HostInput):
     accept_irreversible: float = Field(default=0.5, ge=0.25, le=1, strict=True, allow_inf_nan=False)
     accept_reversible: Share = 0.5
     scorer: dict[str, _Logit] = Field(default={})  # weights by feature, in place of the shipped ones
+    verdict_lifetime: _Positive | None = None  # the seconds for which a cleared verdict may run
 
     @field_validator("version")
     @classmethod

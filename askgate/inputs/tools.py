@@ -15,6 +15,7 @@ from askgate.inputs.plain import Copier, Getter, getter
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parameters_json_schema", "params_json_schema")
 _UNDECLARED = "x-askgate-undeclared"  # in a definition that we wrote: irreversible only because nobody said
+NAMESPACE_KEY = "x-askgate-namespace"
 _ROOT_KEYWORDS = frozenset({"properties", "additionalProperties", "patternProperties", "$defs", HINTS_KEY})
 
 # Generating a schema takes milliseconds, so each function and class is described once, for as long as it lives.
@@ -36,6 +37,11 @@ class Tool:
     handoff: bool | None = None  # it calls in human staff; None leaves that to its description
     asks_user: bool | None = None  # its result is the user's own answer; None leaves that to its name
     hinted: frozenset[str] = frozenset()  # the hints that were given
+    namespace: str | None = None  # "" for none; None where nobody has said
+
+    def is_namesake_of(self, other: "Tool | None") -> bool:
+        """Whether two tools of one name are known to be different ones, as crm.delete and billing.delete are."""
+        return other is not None and None not in (self.namespace, other.namespace) and self.namespace != other.namespace
 
     def take(self, hints: Mapping[str, bool]) -> None:
         self.irreversible = hints.get("irreversible", self.irreversible)
@@ -121,6 +127,7 @@ def _read_definition(definition: object) -> Tool:
         name=_text(get, "name") or _text(get, "title") or "tool",
         description=_text(get, "description"),
         schema=schema,
+        namespace=namespace if isinstance(namespace := outer(NAMESPACE_KEY), str) else None,
         irreversible=not _is_read_only(annotations or definition),
         is_declared=getter(annotations or definition)("readOnlyHint") is False,
         strict=True in (get("strict"), outer("strict"), get("strict_json_schema")) or _looks_strict(schema),

@@ -9,12 +9,13 @@ from typing import Any
 
 from askgate.api import Gate
 from askgate.errors import AskgateError, InputError, NotCleared, OutcomeUnknown
+from askgate.evidence.recognizers.programs import as_called
 from askgate.gate import Verdict
 from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.tools import Tool, read_arguments, read_tool
 from askgate.integrations import notes
 from askgate.integrations.pause import Pause, deal, pause_for
-from askgate.integrations.turn import Call, Decision, Outcome, Review, as_data
+from askgate.integrations.turn import Call, Decision, Outcome, Review, ToolFailed, as_data
 from askgate.memory.calls.forms import Words
 from askgate.modules.jobs import Job, Steps, acomplete, blocking, calling, complete
 
@@ -136,7 +137,10 @@ class Guard:
         if decision.next != "run":
             return Outcome(False, note=decision.note)
         if decision.verdict_id is None:
-            return Outcome(True, (yield calling(partial(function, **read_arguments(decision.proposed)))))
+            try:
+                return Outcome(True, (yield calling(partial(function, **read_arguments(decision.proposed)))))
+            except ToolFailed as failure:
+                return Outcome(True, failure.result)
         try:
             return Outcome(True, (yield self._job("run", decision.verdict_id, function)), decision.note)
         except NotCleared as error:
@@ -144,9 +148,11 @@ class Guard:
         except OutcomeUnknown:
             return Outcome(False, note=_UNKNOWN)
         except Exception as error:
-            # A tool that changes nothing can safely be tried again by the framework.
+            # A call that changes nothing can safely be tried again by the framework.
             if not (decision.irreversible or isinstance(error, AskgateError)):
                 yield from blocking(partial(self.gate.record, decision.verdict_id, happened=False))
+            if isinstance(error, ToolFailed):
+                return Outcome(True, error.result, decision.note)
             raise
 
     def readable(self, read: Callable[[Any], Any], given: object) -> Any:
@@ -181,7 +187,8 @@ class Guard:
                 continue
             verdict = yield from self._check(said, call.id, tool, arguments, context)
             decision = yield from self._decide(said, tool, arguments, verdict)
-            decisions[call.id] = decide(verdict_id=verdict.id, irreversible=tool.irreversible, **decision)
+            irreversible = as_called(tool, verdict.arguments).irreversible
+            decisions[call.id] = decide(verdict_id=verdict.id, irreversible=irreversible, **decision)
             if decision["next"] == "wait":
                 waiting.append((call.id, tool.name, verdict))
         return Review(decisions=decisions, pause=pause_for(waiting) if waiting else None)

@@ -17,7 +17,7 @@ from askgate.integrations.elicitation import ElicitationForm
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
-from askgate.integrations.turn import Call, Decision, as_data
+from askgate.integrations.turn import Call, Decision, ToolFailed, as_data
 
 with needing("mcp"):
     from mcp import Client, ClientSession, MCPError, types
@@ -155,7 +155,10 @@ class GatedClient:
     async def _run(self, call: Call, decision: Decision | None) -> types.CallToolResult:
         async def send(**arguments: Any) -> dict[str, Any]:
             result = await self._client.call_tool(str(call.tool), arguments)
-            return result.model_dump(mode="json", by_alias=True, exclude_unset=True)
+            data = result.model_dump(mode="json", by_alias=True, exclude_unset=True)
+            if result.is_error and not self._guard.shadow:
+                raise ToolFailed(data)
+            return data
 
         if self._guard.shadow:
             return types.CallToolResult.model_validate(await send(**read_arguments(call.arguments)))

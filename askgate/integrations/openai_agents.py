@@ -1,6 +1,7 @@
 """The gate around an agent of the OpenAI Agents SDK. It pauses by the SDK's interruptions."""
 
 import asyncio
+import inspect
 import json
 import logging
 from collections.abc import Callable
@@ -11,17 +12,26 @@ from typing import Any, TypeVar
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
+from askgate.inputs.tools import NAMESPACE_KEY
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
 from askgate.integrations.pause import Pause
-from askgate.integrations.turn import Call, Decision, Outcome, Review
+from askgate.integrations.turn import Call, Decision, Outcome, Review, ToolFailed
 
 with needing("openai-agents"):
     from agents import Agent, FunctionTool, ModelBehaviorError, RunContextWrapper, RunState
     from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
     from agents.items import ModelResponse, ToolApprovalItem
     from agents.result import RunResultBase
-    from agents.tool import ToolOutputFileContent, ToolOutputImage, ToolOutputText
+    from agents.tool import (
+        ToolOutputFileContent,
+        ToolOutputImage,
+        ToolOutputText,
+        default_tool_error_function,
+        maybe_invoke_function_tool_failure_error_function,
+        resolve_function_tool_failure_error_function,
+        set_function_tool_failure_error_function,
+    )
     from agents.tool_context import ToolContext
     from agents.tool_guardrails import ToolGuardrailFunctionOutput, ToolInputGuardrail, ToolInputGuardrailData
     from agents.util._approvals import evaluate_function_tool_approval, parse_function_tool_arguments
@@ -134,8 +144,12 @@ class AgentGate:
         return gated
 
     async def _run(self, tool: FunctionTool, call: ToolContext[Any]) -> Any:
+        handled: list[Exception] = []
+
         async def invoke(**arguments: Any) -> Any:
-            result = await tool.on_invoke_tool(call, json.dumps(arguments, ensure_ascii=False))
+            result = await _noting_errors(tool, handled).on_invoke_tool(call, json.dumps(arguments, ensure_ascii=False))
+            if handled:
+                raise ToolFailed(result)
             nested = call.tool_call and peek_agent_tool_run_result(
                 call.tool_call, scope_id=get_agent_tool_state_scope(call)
             )
@@ -143,16 +157,22 @@ class AgentGate:
                 raise _Unfinished(result)
             return result
 
+        async def reopen() -> None:
+            if decision.irreversible and decision.verdict_id:  # `Guard` has reopened a reversible call
+                await asyncio.to_thread(self._guard.gate.record, decision.verdict_id, happened=False)
+
         decision = await self._decision(call)
         try:
             outcome = await self._guard.arun(decision, invoke)
-        except (_Unfinished, ModelBehaviorError) as error:
-            is_unfinished = isinstance(error, _Unfinished)
-            if (is_unfinished or _is_bad_input(error, call)) and decision.irreversible and decision.verdict_id:
-                await asyncio.to_thread(self._guard.gate.record, decision.verdict_id, happened=False)
-            if is_unfinished:
-                return error.args[0]
+        except _Unfinished as error:
+            await reopen()
+            return error.args[0]
+        except ModelBehaviorError as error:
+            if _is_bad_input(error, call):
+                await reopen()
             raise
+        if handled and _is_bad_input(handled[0], call):
+            await reopen()
         if outcome.ran and (not outcome.note or tool.output_json_schema):  # a declared output has no room for a note
             return outcome.result
         return _with_note(outcome)
@@ -178,14 +198,33 @@ async def _needs_approval(tool: FunctionTool, run: RunContextWrapper[Any], argum
     return (await evaluate_function_tool_approval(tool, run, arguments, call_id)).outcome != "invoke"
 
 
+def _noting_errors(tool: FunctionTool, errors: list[Exception]) -> FunctionTool:
+    """A copy for one call. The SDK turns a tool's exception into text, which would pass for its result."""
+    if inspect.isroutine(tool.on_invoke_tool):  # the host's own, which the SDK's handler does not wrap
+        return tool
+
+    async def note(context: RunContextWrapper[Any], error: Exception) -> Any:
+        errors.append(error)
+        if resolve_function_tool_failure_error_function(tool) is default_tool_error_function:
+            set_function_tool_failure_error_function(
+                noting
+            )  # only under the default are traces spared the error's text
+        return await maybe_invoke_function_tool_failure_error_function(function_tool=tool, context=context, error=error)
+
+    noting = set_function_tool_failure_error_function(copy(tool), note)
+    return noting
+
+
 def _is_bad_input(error: Exception, call: ToolContext[Any]) -> bool:
-    return str(error).startswith(f"Invalid JSON input for tool {call.tool_name}")
+    prefix = f"Invalid JSON input for tool {call.tool_name}"
+    return isinstance(error, ModelBehaviorError) and str(error).startswith(prefix)
 
 
 def _definition(tool: FunctionTool) -> dict[str, Any]:
     marked = (getattr(tool, "__wrapped__", None), tool)
     return {
         "name": tool.name,
+        NAMESPACE_KEY: tool.qualified_name.removesuffix(tool.name).removesuffix("."),
         "description": tool.description,
         "parameters": tool.params_json_schema,
         "strict": tool.strict_json_schema,

@@ -34,7 +34,7 @@ class Decision(BaseModel, frozen=True):
     arguments: dict[str, Any] | None = None  # as a cleared call will run, with the user's answers
     note: str = ""
     assumptions: list[str] = []
-    irreversible: bool = True
+    irreversible: bool = True  # of this call: a tool that runs programs may only read
 
     def is_for(self, arguments: Any) -> bool:
         """False if the call was edited since, and must be reviewed again."""
@@ -65,6 +65,14 @@ class Outcome:
     @property
     def marked_note(self) -> str:
         return NOTE_MARK + self.note if self.note else ""
+
+
+class ToolFailed(Exception):
+    """The tool failed, and its framework made a result of that. The agent gets it, but the journal does not."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 def as_data(arguments: Any) -> Any:

@@ -54,7 +54,7 @@ class Memory:
         if self._store is None:
             self._recent.add(Checked.of(request, verdict, state.conversation.today))
         else:
-            yield from blocking(partial(self._store_alone, request, verdict, state.conversation.today))
+            yield from blocking(partial(self._store_alone, request, verdict, state.conversation.today, time()))
         return verdict
 
     def holding(self, verdict_id: object) -> "Database":
@@ -63,7 +63,7 @@ class Memory:
             raise UnknownVerdict(f"{verdict_id!r:.60} is no verdict's id. Pass verdict.id.")
         with self._lock:
             if checked := self._recent.take(verdict_id):
-                self._store_alone(checked.request, checked.verdict, checked.today)
+                self._store_alone(checked.request, checked.verdict, checked.today, checked.made_at)
             return self.open()
 
     def forget(self, user: str) -> None:
@@ -85,8 +85,8 @@ class Memory:
         with self.open().transaction(write=False) as connection:
             return ThreadContext(preferences=read_preferences(connection, user))
 
-    def _store_alone(self, request: Request, verdict: Verdict, today: date) -> None:
+    def _store_alone(self, request: Request, verdict: Verdict, today: date, made_at: float) -> None:
         from askgate.memory.calls.saving import store_alone
 
         with self.open().transaction() as connection:
-            store_alone(connection, request, verdict, today)
+            store_alone(connection, request, verdict, today, made_at)

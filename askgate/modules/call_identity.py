@@ -25,12 +25,13 @@ class CallIdentity:
     composed: frozenset[str]  # the optional ones whose wording does not count, by name
     fingerprint: str
     values: Mapping[str, str]  # a digest of each argument, which outlives the erasure of a verdict's text
+    tool: Tool | None
 
     @classmethod
     def of(cls, tool: Tool | None, arguments: dict[str, Any], findings: Iterable[Finding]) -> Self:
         fields = _set_fields(tool, arguments)
         composed = frozenset(each.field.column_name for each in findings if each.composed and each.field.present)
-        return cls(fields, composed, _fingerprint(tool, fields, composed), value_digests(arguments) or {})
+        return cls(fields, composed, _fingerprint(tool, fields, composed), value_digests(arguments) or {}, tool)
 
     @classmethod
     def stored(
@@ -50,10 +51,12 @@ class CallIdentity:
                 each for each in islice(subsets, _MOST_TRIALS) if _fingerprint(tool, fields, each) == fingerprint
             )
             composed = next(fitting, texts)  # at worst, a call that differs only in optional text is asked about
-        return cls(fields, frozenset(composed), fingerprint, values)
+        return cls(fields, frozenset(composed), fingerprint, values, tool)
 
     def is_same(self, later: "CallIdentity") -> bool:
         """For a later call of the same tool. Text that counted as composed in either counts in neither."""
+        if self.tool and self.tool.is_namesake_of(later.tool):
+            return False
         if not set(self.values.values()).issuperset(later.shared_values.values()):
             return False
         if self.fingerprint == later.fingerprint or (self.values and self.values == later.values):

@@ -22,7 +22,7 @@ from askgate.errors import AskgateError, UnknownVerdict
 from askgate.integrations.graphs import results
 from askgate.integrations.graphs.interrupts import until_settled
 from askgate.integrations.guard import Ask, Context, Guard, keywords
-from askgate.integrations.turn import Call, Decision, Review
+from askgate.integrations.turn import Call, Decision, Review, ToolFailed
 from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking, calling
 
@@ -89,6 +89,8 @@ class GraphGuard:
 
         def keep(response: object) -> object:
             responses.append(response)
+            if getattr(response, "status", None) == "error":
+                raise ToolFailed(response)
             return results.packed(response)
 
         async def keep_awaited(response: Awaitable[object]) -> object:
@@ -98,8 +100,11 @@ class GraphGuard:
             response = handler(request.override(tool_call={**call, "args": arguments}))
             return keep_awaited(response) if inspect.isawaitable(response) else keep(response)
 
+        async def arun(**arguments: Any) -> object:  # with no thread in between, where a cancellation could strand it
+            return keep(await handler(request.override(tool_call={**call, "args": arguments})))
+
         try:
-            outcome = yield from self.guard.running(decision, run)
+            outcome = yield from self.guard.running(decision, arun if inspect.iscoroutinefunction(handler) else run)
         except UnknownVerdict:
             _log.warning(_FORGOTTEN)
             return results.held(call, _FORGOTTEN)

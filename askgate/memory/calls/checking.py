@@ -144,9 +144,8 @@ class ThreadChecker:
         given: list[int],
     ) -> ThreadSnapshot:
         # Any message may bear on a policy's facts.
-        return gather(
-            connection, thread, proposal, today, call, None if self.stages.is_under_policy(proposal.tool) else given
-        )
+        read = None if self.stages.is_under_policy(proposal.tool) else given
+        return gather(connection, thread, proposal, today, call, read, self.stages.settings.verdict_lifetime)
 
     def _new_answers(
         self, connection: Connection, thread: ThreadRecord, asked: Entry, form: object, today: date

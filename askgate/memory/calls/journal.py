@@ -15,6 +15,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
 from askgate.inputs.returned import to_data
 from askgate.memory.calls import ledger
+from askgate.memory.calls.cancelling import Claim, Finished, run_claimed
 from askgate.memory.calls.ledger import STARTED, Entry, RunOutcome
 from askgate.memory.calls.replies import objects
 from askgate.memory.history.transcript import load
@@ -22,7 +23,7 @@ from askgate.memory.store.database import Database
 from askgate.memory.store.tables import messages, verdicts
 from askgate.memory.store.threads import ThreadRecord, save_thread
 from askgate.modules.answered import taken_back
-from askgate.modules.jobs import Steps, blocking, calling
+from askgate.modules.jobs import Job, Steps, calling
 
 _NOT_CURRENT = {
     "replaced": "a later check, answer or run has replaced it. Run the call's latest verdict, or check it again.",
@@ -34,14 +35,16 @@ _NOT_CURRENT = {
 @dataclass(slots=True)
 class Journal:
     database: Database
+    lifetime: float | None = None  # of a cleared verdict, in seconds
 
     def run(self, verdict_id: str, function: Callable[..., Any]) -> Steps[Any]:
-        claimed = yield from blocking(partial(self._claim, verdict_id, function))
-        if isinstance(claimed, RunOutcome):
-            return claimed.result
-        result = yield calling(partial(function, **claimed))
-        yield from blocking(partial(self._finish, verdict_id, result))
-        return result
+        claim = partial(self._claim, verdict_id, function)
+
+        def run_blocking() -> Any:
+            claimed = claim()
+            return claimed.result if isinstance(claimed, Finished) else claimed.finish(calling(claimed.call).run())
+
+        return (yield Job(run_blocking, partial(run_claimed, claim)))
 
     def record(self, verdict_id: str, happened: bool, result: Any, note: str) -> None:
         with self.database.transaction() as connection:
@@ -60,14 +63,13 @@ class Journal:
             ledger.change_entry(connection, entry, status=status, outcome=outcome, awaited=status == "open")
             save_thread(connection, thread)
 
-    def _claim(self, verdict_id: str, function: Callable[..., Any]) -> dict[str, Any] | RunOutcome:
-        """The arguments to call with, or the outcome of the run that there was."""
+    def _claim(self, verdict_id: str, function: Callable[..., Any]) -> Claim | Finished:
         with self.database.transaction() as connection:
             thread, entry = ledger.lock_entry(connection, verdict_id)
             if entry.progress.action not in ("execute", "assume"):
                 raise NotCleared(f"The verdict's action is {entry.progress.action!r}, so its call may not run.")
             if entry.status == "done" and entry.outcome:
-                return entry.outcome
+                return Finished(entry.outcome.result)
             if entry.status == "claimed":
                 raise OutcomeUnknown(
                     f"The call of verdict {verdict_id} was started and has no result. If it is not still running, "
@@ -77,15 +79,24 @@ class Journal:
                 raise NotCleared(f"The verdict no longer holds: {reason} Check the call again.")
             if entry.status != "open" or entry.verdict is None:
                 raise NotCleared(f"The verdict no longer holds: {_NOT_CURRENT.get(entry.status, _NOT_CURRENT['void'])}")
+            if entry.has_expired(self.lifetime):
+                raise NotCleared(
+                    "The verdict no longer holds: it is past verdict_lifetime. Check the call again."
+                )
             _expect_to_fit(function, entry.verdict.arguments)
             ledger.change_entry(
                 connection, entry, status="claimed", outcome=RunOutcome(position=thread.last_seq), awaited=False
             )
             _retire_other_tries(connection, thread, entry)
             save_thread(connection, thread)
-            return entry.verdict.arguments
+        return Claim(
+            partial(function, **entry.verdict.arguments),
+            entry.is_irreversible,
+            partial(self._finish, verdict_id),
+            partial(self.record, verdict_id, False, None, "It was cancelled."),
+        )
 
-    def _finish(self, verdict_id: str, result: Any) -> None:
+    def _finish(self, verdict_id: str, result: Any) -> Any:
         try:
             # The thread may have been forgotten meanwhile, and then there is nothing to keep.
             with suppress(UnknownVerdict), self.database.transaction() as connection:
@@ -100,13 +111,14 @@ class Journal:
             )
             failure.result = result
             raise failure from None
+        return result
 
 
 def _retire_other_tries(connection: Connection, thread: ThreadRecord, run: Entry) -> None:
     """So that none of them runs as well, or is replayed as though it still could."""
     of_request = ledger.of_request(thread, run)
     connection.execute(verdicts.update().where(*of_request).values(awaited=False))
-    if (tool := run.proposal.tool) and tool.irreversible:
+    if (tool := run.proposal.tool) and run.is_irreversible:
         same = [each.id for each in ledger.same_calls(connection, thread, tool, run.identity, ["open"])]
         for tries in (of_request, (verdicts.c.id.in_(same),)):
             connection.execute(verdicts.update().where(*tries, verdicts.c.status == "open").values(status="replaced"))
@@ -117,7 +129,7 @@ def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, argum
     tool = entry.proposal.tool
     if tool is None:
         return None
-    runs = ledger.same_calls(connection, thread, tool, entry.identity, STARTED) if tool.irreversible else []
+    runs = ledger.same_calls(connection, thread, tool, entry.identity, STARTED) if entry.is_irreversible else []
     if len(runs) > entry.progress.runs:
         return "the same call has been run since, and a repeat needs fresh consent."
     since = (messages.c.thread == thread.key, messages.c.seq > entry.position)
@@ -126,7 +138,7 @@ def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, argum
         return None
     later = Conversation.open([each.message for each in load(connection, thread.key, seqs)], now=entry.proposal.today)
     fields = [field for field in list_fields(tool, arguments) if field.present]
-    if (tool.confirm or (tool.irreversible and entry.progress.runs)) and any(map(objects, later.user)):
+    if (tool.confirm or (entry.is_irreversible and entry.progress.runs)) and any(map(objects, later.user)):
         return "the user has since taken back their consent."
     if called_off(later, tool) or taken_back(later, tool, arguments, fields, 0):
         return "the user has since changed it or called it off."

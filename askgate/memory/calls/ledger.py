@@ -1,7 +1,7 @@
 """The stored verdicts and answers of a thread, as records."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
 from time import time
@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Text, select, type_coerce
 
 from askgate.errors import StoreError, UnknownVerdict
 from askgate.evidence.conversation import read_now, write_now
+from askgate.evidence.recognizers.programs import as_called
 from askgate.gate import Action, Verdict
 from askgate.inputs.tools import Tool
 from askgate.memory.store.tables import answers, verdicts
@@ -97,11 +98,25 @@ class Entry:
     progress: Progress
     verdict: Verdict | None  # None once a message that it could quote is deleted
     outcome: RunOutcome | None = None
+    made_at: float = field(default_factory=time)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.verdict.arguments if self.verdict else self.proposal.arguments or {}
+
+    @property
+    def is_irreversible(self) -> bool:
+        """Of this call, since a tool that runs programs may only read."""
+        return self.proposal.tool is not None and as_called(self.proposal.tool, self.arguments).irreversible
+
+    def has_expired(self, lifetime: float | None) -> bool:
+        """Whether it was cleared that many seconds ago, and has not run."""
+        is_unused = self.progress.action in ("execute", "assume") and self.status not in STARTED
+        return is_unused and lifetime is not None and time() - self.made_at > lifetime
 
     @property
     def identity(self) -> CallIdentity:
-        arguments = self.verdict.arguments if self.verdict else self.proposal.arguments or {}
-        progress = self.progress
+        arguments, progress = self.arguments, self.progress
         return CallIdentity.stored(self.proposal.tool, arguments, progress.composed, self.fingerprint, progress.values)
 
 
@@ -201,7 +216,12 @@ def same_calls(
 def add_entry(connection: Connection, thread: ThreadRecord, entry: Entry) -> None:
     assert entry.verdict is not None
     row = {name: getattr(entry, name) for name in ("id", "call", "request", "status", "position", "fingerprint")}
-    row |= {"thread": thread.key, "tool": tool_digest(entry.proposal.tool), "awaited": True, "created_at": time()}
+    row |= {
+        "thread": thread.key,
+        "tool": tool_digest(entry.proposal.tool),
+        "awaited": True,
+        "created_at": entry.made_at,
+    }
     row |= {"proposal": _json(entry.proposal), "progress": _json(entry.progress), "body": _json(entry.verdict)}
     connection.execute(verdicts.insert(), row | {"outcome": None})
 
@@ -242,6 +262,7 @@ def _entry(row: Row[Any]) -> Entry:
         _read(Progress, row.progress),
         None if row.body is None else _read(Verdict, row.body),
         None if row.outcome is None else _read(RunOutcome, row.outcome),
+        row.created_at,
     )
 
 

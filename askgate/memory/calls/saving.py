@@ -75,7 +75,7 @@ def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: Check
     return True
 
 
-def store_alone(connection: Connection, request: Request, verdict: Verdict, today: date) -> None:
+def store_alone(connection: Connection, request: Request, verdict: Verdict, today: date, made_at: float) -> None:
     """A check that named no thread gets one of its own, so that it can be answered and run."""
     thread = open_thread(connection, None, request.user)
     seqs = sync(connection, thread, request.messages, today).seqs
@@ -91,7 +91,9 @@ def store_alone(connection: Connection, request: Request, verdict: Verdict, toda
         spoken=spoken,
     )
     call, fingerprint = token_hex(16), digest(tool, verdict.arguments)
-    entry = Entry(verdict.id, call, call, "open", thread.last_seq, fingerprint, proposal, progress, verdict)
+    entry = Entry(
+        verdict.id, call, call, "open", thread.last_seq, fingerprint, proposal, progress, verdict, None, made_at
+    )
     ledger.add_entry(connection, thread, entry)
 
 

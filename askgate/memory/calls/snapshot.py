@@ -44,6 +44,7 @@ class ThreadSnapshot:
     preferences: dict[str, Any] = field(default_factory=dict)
     runs: list[Entry] = field(default_factory=list)  # those that the call may turn out to repeat
     budget: int = 0
+    has_expired: bool = False  # the verdict that it would carry on; its answers and consent lapse with it
 
     @property
     def spoken(self) -> int:
@@ -87,7 +88,7 @@ class ThreadSnapshot:
     def replay(self) -> Entry | None:
         """The stored verdict, if this very check was made before."""
         latest = self.latest
-        if latest is None or latest.verdict is None:
+        if latest is None or latest.verdict is None or self.has_expired:
             return None
         if latest.status in STARTED:
             # Some models number their calls afresh in each turn, so after the user has spoken an id proves nothing.
@@ -153,6 +154,7 @@ def gather(
     today: date,
     call: str,
     given: Collection[int] | None,
+    lifetime: float | None,
 ) -> ThreadSnapshot:
     """`given` are the messages that the host passed, or None if the whole thread is to be read."""
 
@@ -163,7 +165,10 @@ def gather(
 
     snapshot = ThreadSnapshot(thread, proposal, today, call, read(), ledger.latest_of_call(connection, thread, call))
     earlier = snapshot.latest or _another_try(connection, snapshot)
-    if earlier and not (_is_finished(earlier, snapshot) or ledger.has_started(connection, thread, earlier)):
+    snapshot.has_expired = earlier is not None and earlier.has_expired(lifetime)
+    if earlier and not (
+        snapshot.has_expired or _is_finished(earlier, snapshot) or ledger.has_started(connection, thread, earlier)
+    ):
         snapshot.earlier = earlier
         if earlier.position < thread.last_seq and all(each.seq != earlier.position + 1 for each in snapshot.stored):
             snapshot.stored = read([earlier.position + 1])  # the reply to its questions
@@ -232,6 +237,8 @@ def _another_try(connection: Connection, snapshot: ThreadSnapshot) -> Entry | No
 def _is_finished(earlier: Entry, snapshot: ThreadSnapshot) -> bool:
     tool = snapshot.proposal.tool
     if earlier.status == "closed" or tool_digest(earlier.proposal.tool) != tool_digest(tool):
+        return True
+    if tool and tool.is_namesake_of(earlier.proposal.tool):
         return True
     if earlier.progress.action not in ("execute", "assume"):
         return False
