@@ -75,7 +75,13 @@ def test_settings_survive_their_file(tmp_path):
 def test_version_1_settings_open_whole_and_gain_the_new_defaults(tmp_path):
     stored = json.loads(Path(__file__).with_name("settings-version-1.json").read_text())
     (tmp_path / "noted.json").write_text(json.dumps(stored | {"irreversible": "a note of the host's"}))
-    upgraded = stored | {"version": 2, "accept_irreversible": 0.5, "accept_reversible": 0.5, "scorer": {}}
+    upgraded = stored | {
+        "version": 2,
+        "accept_irreversible": 0.5,
+        "accept_reversible": 0.5,
+        "scorer": {},
+        "verdict_lifetime": None,
+    }
     assert Settings.load(tmp_path / "noted.json").model_dump() == Settings(**stored).model_dump() == upgraded
 
 
