@@ -31,6 +31,7 @@ _ACTION_DOUBTS = {
     "called_off": "the user may have called this action off",
 }
 _WAY_ON = "Change the call only if you find it wrong. The same call, sent again, goes to the user."
+_DROP = "Make the call again without the arguments that the tool does not take."
 
 as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
@@ -45,7 +46,8 @@ def write_note(
         record = {"reason": handoff.reason, "open": [line.text for line in handoff.open], "checks": handoff.checks}
         return f"{NOTE_MARK}Not run: a person must take over. Do not try it again; tell the user.\n{as_json(record)}"
     doubts = [_doubt(slot, contexts.get(slot.path, NO_CONTEXT)) for slot in blocking[:MOST_DOUBTS]]
-    return "\n".join([NOTE_MARK + IN_DOUBT, *doubts, _WAY_ON])
+    must_drop = any(contexts.get(slot.path, NO_CONTEXT).is_forbidden for slot in blocking)
+    return "\n".join([NOTE_MARK + IN_DOUBT, *doubts, _DROP if must_drop else _WAY_ON])
 
 
 def doubt_line(path: str) -> str:
@@ -54,6 +56,8 @@ def doubt_line(path: str) -> str:
 
 
 def _doubt(slot: Slot, context: SlotContext) -> str:
+    if context.is_forbidden:
+        return f"{doubt_line(slot.path)}the tool takes no such argument. Drop it."
     if slot.path == ACTION_PATH:
         usual = "nothing asks for this action" if slot.doubt == "unsupported" else "it needs the user's consent"
         doubt = _ACTION_DOUBTS.get(slot.rule or "", usual)

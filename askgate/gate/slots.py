@@ -89,6 +89,7 @@ class SlotContext:
     labels: Sequence[tuple[Any, str]] = ()  # what people call its options and rivals
     objection: str | None = None  # the words that speak against its value
     is_ruled_out: bool = False  # by the user's no or the host's `sources`, so the value is not offered for a yes
+    is_forbidden: bool = False  # the tool takes no such argument
 
 
 NO_CONTEXT = SlotContext()

@@ -12,6 +12,8 @@ from askgate.inputs.tools import Tool
 
 Keys = tuple[str | int, ...]
 
+_FORBIDDEN = "is not allowed by the schema"
+
 
 @dataclass(slots=True, eq=False)
 class Field:
@@ -34,6 +36,11 @@ class Field:
     hints: PropertyHints
     labels: tuple[str, ...] = ()  # what the schema calls each of the options, where it names them all
     free_keys: tuple[str, ...] = ()  # those of `keys` that the agent chose, in a map or a filter
+
+    @property
+    def is_forbidden(self) -> bool:
+        """The schema allows no such argument, whatever its value."""
+        return self.problem == _FORBIDDEN
 
     @property
     def column_name(self) -> str:
@@ -161,7 +168,7 @@ class _Walk:
             default = inherited_default
         problem = None
         if value is not None and (required or value != "") and (default is None or not same(value, default)):
-            problem = "is not allowed by the schema" if node is False else find_problem(value, schema)
+            problem = _FORBIDDEN if node is False else find_problem(value, schema)
 
         description, format_, declared_type = schema.get("description"), schema.get("format"), schema.get("type")
         if not description or not isinstance(description, str):

@@ -16,7 +16,7 @@ from askgate.api import Gate
 from askgate.errors import InputError, StoreError
 from askgate.inputs.returned import to_data
 from askgate.integrations.dspy_history import SUBMIT, messages_of, tool_of, with_typed_calls
-from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords
+from askgate.integrations.guard import Ask, Context, Guard, OnVerdict
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome
 from askgate.modules.jobs import Job, Steps, acomplete, complete, prediction
@@ -126,7 +126,7 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
             run = Checkpoint(
                 id=uuid4().hex, max_iters=inputs.pop("max_iters", self.max_iters), inputs=inputs, events=[]
             )
-        context = keywords(gating.context, run.inputs, thread=run.id)
+        context = gating.guard.keywords(gating.context, run.inputs, thread=run.id)
         if resumed:
             yield from gating.guard.answering(pause, resumed[1], context)
         # A named thread may have seen ReAct's own ids in an earlier run. Otherwise they stay, for the model's cache.

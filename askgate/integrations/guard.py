@@ -1,8 +1,11 @@
 """What every adapter does, in code that knows no framework."""
 
+import inspect
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,6 +14,7 @@ from askgate.api import Gate
 from askgate.errors import AskgateError, InputError, NotCleared, OutcomeUnknown
 from askgate.evidence.recognizers.programs import as_called
 from askgate.gate import Verdict
+from askgate.inputs.fields import list_fields
 from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.tools import Tool, read_arguments, read_tool
 from askgate.integrations import notes
@@ -28,14 +32,6 @@ _log = logging.getLogger("askgate")
 _UNKNOWN = "This call was started before and its outcome is unknown. Do not try it again; a person must check."
 
 
-def keywords(context: Context, runtime: object, **defaults: Any) -> dict[str, Any]:
-    """An adapter's `context`, as keywords of `Gate.check`. A function is given the framework's `runtime`."""
-    given = context(runtime) if callable(context) else context or {}
-    if not isinstance(given, Mapping) or not set(given) <= set(_KEYWORDS):
-        raise InputError(f"context must give a mapping with any of the keys {', '.join(_KEYWORDS)}.")
-    return {**defaults, **given}
-
-
 def require_thread(context: Mapping[str, Any]) -> None:
     if context.get("thread") is None:
         raise InputError("A guard needs the conversation's name. Pass thread=.")
@@ -44,13 +40,13 @@ def require_thread(context: Mapping[str, Any]) -> None:
 class Guard:
     """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
 
-    `reviewing`, `answering`, `running`, `readable` and `lets_server_ask` are for askgate's own adapters, and may
-    change in any release.
+    `reviewing`, `answering`, `running`, `readable`, `tolerating`, `keywords` and `lets_server_ask` are for askgate's
+    own adapters, and may change in any release.
 
     Args:
         gate: by default `Gate()`.
         shadow: check and record every call, but run it as the agent proposed it.
-        on_verdict: is given each new verdict.
+        on_verdict: is given each new verdict. It may be async.
     """
 
     def __init__(self, gate: Gate | None = None, *, shadow: bool = False, on_verdict: OnVerdict | None = None) -> None:
@@ -105,8 +101,11 @@ class Guard:
         self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]
     ) -> Steps[Review]:
         """The steps of `review`. For askgate's own adapters only."""
+        proposed = list(calls)
+        if self.shadow:
+            return (yield from self._observe(messages, proposed, context))
         require_thread(context)
-        said, proposed = self.readable(read_messages, messages), list(calls)
+        said = yield from blocking(partial(read_messages, messages))
         if len({call.id for call in proposed}) < len(proposed):
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
         while True:
@@ -137,8 +136,10 @@ class Guard:
         if decision.next != "run":
             return Outcome(False, note=decision.note)
         if decision.verdict_id is None:
+            if not isinstance(decision.proposed, dict):
+                return Outcome(False, note=notes.MALFORMED)
             try:
-                return Outcome(True, (yield calling(partial(function, **read_arguments(decision.proposed)))))
+                return Outcome(True, (yield calling(partial(function, **deepcopy(decision.proposed)))))
             except ToolFailed as failure:
                 return Outcome(True, failure.result)
         try:
@@ -157,12 +158,28 @@ class Guard:
 
     def readable(self, read: Callable[[Any], Any], given: object) -> Any:
         """`read(given)`. In shadow mode what cannot be read is left as given, for its check to fail on and log."""
-        try:
+        with self.tolerating("An input could not be read"):
             return read(given)
-        except AskgateError:
+        return given
+
+    @contextmanager
+    def tolerating(self, failure: str) -> Iterator[None]:
+        """In shadow mode, logs an error instead of raising it. Only its type, since its text may quote the user."""
+        try:
+            yield
+        except Exception as error:
             if not self.shadow:
                 raise
-            return given
+            _log.warning("%s in shadow mode (%s). The agent goes on.", failure, type(error).__name__)
+
+    def keywords(self, context: Context, runtime: object, /, **defaults: Any) -> dict[str, Any]:
+        """An adapter's `context`, as keywords of `Gate.check`. A function is given the framework's `runtime`."""
+        with self.tolerating("The context could not be read"):
+            given = context(runtime) if callable(context) else context or {}
+            if not isinstance(given, Mapping) or not set(given) <= set(_KEYWORDS):
+                raise InputError(f"context must give a mapping with any of the keys {', '.join(_KEYWORDS)}.")
+            return {**defaults, **given}
+        return {"thread": None}  # the defaults might name another user's
 
     def lets_server_ask(self, name: str, hint: bool | None = None) -> bool:
         """Whether the host has marked this tool of an MCP server's as one that asks the user."""
@@ -173,10 +190,6 @@ class Guard:
         said = [self._marked(each) for each in said] if self._asks_user else said
         for call in calls:
             decide = partial(Decision, call_id=call.id, proposed=as_data(call.arguments))
-            if self.shadow:
-                yield from self._observe(said, call, context)
-                decisions[call.id] = decide(next="run")
-                continue
             tool = self.gate._hinted(read_tool(call.tool))
             if tool.asks_user is not None:
                 self._asks_user[tool.name] = tool.asks_user
@@ -210,6 +223,8 @@ class Guard:
                 "note": notes.beside_result(verdict, answers, assumed, arguments),
                 "assumptions": assumed,
             }
+        if verdict.action == "ask" and any(field.is_forbidden for field in list_fields(tool, arguments)):
+            return {"next": "tell", "note": notes.told(verdict, answers)}  # no answer of the user's could mend it
         last = next((each for each in reversed(answers) if each.kind != "rejected"), None)
         if verdict.action == "ask" and last and last.kind == "reply" and not last.path:
             return {"next": "tell", "note": notes.unanswered(verdict, answers)}
@@ -218,19 +233,24 @@ class Guard:
             return {"next": "tell", "note": notes.told(verdict, answers)}
         return {"next": "wait", "note": notes.unanswered(verdict, [])}
 
-    def _observe(self, said: list[Message], call: Call, context: Mapping[str, Any]) -> Steps[None]:
-        try:
-            yield from self._check(said, call.id, call.tool, call.arguments, context)
-        except AskgateError as error:
-            _log.warning("A call could not be checked in shadow mode (%s), and runs unrecorded.", type(error).__name__)
+    def _observe(self, messages: object, calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
+        with self.tolerating("A turn could not be checked"):
+            require_thread(context)
+            said = yield from blocking(partial(read_messages, messages))
+            for call in calls:
+                with self.tolerating("A call could not be checked"):
+                    yield from self._check(said, call.id, call.tool, call.arguments, context)
+        return Review(decisions={call.id: Decision.as_proposed(call) for call in calls})
 
     def _check(
-        self, said: list[Message], id: str, tool: object, arguments: object, context: Mapping[str, Any]
+        self, said: object, id: str, tool: object, arguments: object, context: Mapping[str, Any]
     ) -> Steps[Verdict]:
         verdict: Verdict = yield self._job("check", said, tool, arguments, call_id=id, **context)
         if self._on_verdict and verdict.id not in self._reported:
             self._reported.append(verdict.id)
-            self._on_verdict(verdict)
+            with self.tolerating("on_verdict failed"):
+                if inspect.isawaitable(result := self._on_verdict(verdict)):
+                    yield calling(lambda: result)
         return verdict
 
     def _job(self, method: str, *arguments: Any, **keywords: Any) -> Job:

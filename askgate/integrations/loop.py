@@ -1,19 +1,22 @@
 """The gate in a hand-written loop over OpenAI's or Anthropic's messages, which may be dicts or their SDKs' objects."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import inspect
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial, wraps
+from io import IOBase
 from itertools import takewhile
 from typing import Any, Literal
 
 from askgate.api import Gate
 from askgate.errors import InputError
-from askgate.inputs.messages import read_messages
+from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.plain import getter
 from askgate.inputs.tools import Tool, read_tool
-from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, keywords, require_thread
+from askgate.integrations.guard import Ask, Context, Guard, OnVerdict, require_thread
 from askgate.integrations.pause import Pause
-from askgate.integrations.turn import Call, Outcome
-from askgate.modules.jobs import Steps, acomplete, complete
+from askgate.integrations.turn import Call, Decision, Outcome
+from askgate.modules.jobs import Steps, acomplete, blocking, complete
 
 __all__ = ["Step", "ToolRunner"]
 
@@ -94,7 +97,7 @@ class ToolRunner:
     def _resuming(
         self, messages: Sequence[Any], pause: Saved, reply: object, system: object, given: Mapping[str, Any]
     ) -> Steps[Step]:
-        context = keywords(given, messages, **keywords(self._context, messages))
+        context = self._guard.keywords(given, messages, **self._guard.keywords(self._context, messages))
         require_thread(context)
         yield from self._guard.answering(pause, reply, context)
         return (yield from self._running(messages, system, context))
@@ -102,19 +105,22 @@ class ToolRunner:
     def _running(self, messages: Sequence[Any], system: object, given: Mapping[str, Any]) -> Steps[Step]:
         if not isinstance(messages, list | tuple):
             raise InputError(f"messages is a {type(messages).__name__}. Pass the whole history, as a list.")
-        said = read_messages([{"role": "system", "content": system}] if system else []) + read_messages(messages)
+        said = yield from blocking(partial(self._guard.readable, partial(_read_history, system), messages))
         proposals = [each for item in _last_turn(messages) for each in _proposals_in(item)]
         calls = [
             Call(each.id, self._tools[each.name][0], each.arguments) for each in proposals if each.name in self._tools
         ]
-        context = keywords(given, messages, **keywords(self._context, messages))
+        context = self._guard.keywords(given, messages, **self._guard.keywords(self._context, messages))
         review = yield from self._guard.reviewing(said, calls, self._ask, context)
         if review.pause:
             return Step(review.pause)
         results, assumptions = [], []
         for each in proposals:
-            if decision := review.decisions.get(each.id):
-                outcome = yield from self._guard.running(decision, self._tools[each.name][1])
+            if each.name in self._tools:
+                # Shadow mode lets two calls have the same id.
+                as_proposed = Decision.as_proposed(Call(each.id, each.name, each.arguments))
+                decision = as_proposed if self._guard.shadow else review.decisions[each.id]
+                outcome = yield from self._guard.running(decision, _draining(self._tools[each.name][1]))
                 assumptions += decision.assumptions if outcome.ran else []
             else:
                 outcome = Outcome(False, note=f"Not run: no such tool. The tools are: {', '.join(self._tools)}.")
@@ -122,6 +128,35 @@ class ToolRunner:
         if proposals and proposals[0].api == "anthropic":
             results = [{"role": "user", "content": results}]
         return Step(None, results, assumptions)
+
+
+def _read_history(system: object, messages: object) -> list[Message]:
+    return read_messages([{"role": "system", "content": system}] if system else []) + read_messages(messages)
+
+
+def _draining(function: Function) -> Function:
+    """The model gets text, so a generator or a file is read as part of the run, and is stored with it."""
+
+    async def awaited(result: Any) -> Any:
+        result = await result if inspect.isawaitable(result) else result
+        return [item async for item in result] if isinstance(result, AsyncIterator) else _drained(result)
+
+    @wraps(function)
+    def run(**arguments: Any) -> Any:
+        result = function(**arguments)
+        return awaited(result) if inspect.isawaitable(result) or isinstance(result, AsyncIterator) else _drained(result)
+
+    @wraps(function)
+    async def arun(**arguments: Any) -> Any:
+        return await awaited(function(**arguments))
+
+    return arun if inspect.iscoroutinefunction(function) else run
+
+
+def _drained(result: Any) -> Any:
+    if isinstance(result, IOBase) and not result.closed and result.readable():
+        return result.read()
+    return list(result) if isinstance(result, Iterator) and not isinstance(result, IOBase) else result
 
 
 def _read_tools(tools: Iterable[Any]) -> dict[str, tuple[Tool, Function]]:

@@ -11,11 +11,11 @@ from askgate.errors import InputError
 from askgate.gate import ACTION_PATH
 from askgate.inputs.fields import list_fields
 from askgate.inputs.hints import HINTS_KEY, read_tool_hints
-from askgate.inputs.messages import NOTE_MARK, read_messages
+from askgate.inputs.messages import NOTE_MARK, Message, read_messages
 from askgate.inputs.tools import read_arguments, read_tool
 from askgate.integrations.elicitation import ElicitationForm
 from askgate.integrations.extras import needing
-from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
+from askgate.integrations.guard import Context, Guard, OnVerdict
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, ToolFailed, as_data
 
@@ -77,22 +77,18 @@ class GatedClient:
         self, messages: object, calls: Iterable[Call], **context: Any
     ) -> list[types.CallToolResult] | PausedTurn:
         """A result for each of a turn's calls, whose `tool` is a name; or, if no callback takes the form, a pause."""
-        context = keywords(context, None, **keywords(self._context, messages))
+        context = self._guard.keywords(context, None, **self._guard.keywords(self._context, messages))
         if context.get("thread") is None:
             context["thread"] = uuid4().hex  # one client may serve many users, so it is no name for a conversation
-        said, calls = read_messages(messages), list(calls)
+        calls = list(calls)
         if not all(isinstance(call, Call) and isinstance(call.tool, str) for call in calls):
             raise InputError('calls: give each as Call(id, name, arguments), such as Call("c1", "pay", {"to": "Mia"}).')
-        if len({call.id for call in calls}) < len(calls):
-            raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
-        tools = await self._list_tools()
-        said = [
-            replace(each, asks_user=self._asks_user(each.answers.name))
-            if each.answers and each.answers.name in tools
-            else each
-            for each in said
-        ]
-        listed = {call.id: Call(call.id, tools[call.tool], call.arguments) for call in calls if call.tool in tools}
+        if self._guard.shadow:
+            with self._guard.tolerating("A turn could not be checked"):
+                said, listed = await self._checkable(messages, calls)
+                await self._guard.areview(said, listed.values(), **context)
+            return [await self._run(call, Decision.as_proposed(call)) for call in calls]
+        said, listed = await self._checkable(messages, calls)
         while (review := await self._guard.areview(said, listed.values(), **context)).pause:
             if not await self._elicit(review.pause, listed):
                 waiting = [Call(call.id, call.tool, as_data(call.arguments)) for call in calls]
@@ -104,9 +100,24 @@ class GatedClient:
     ) -> list[types.CallToolResult] | PausedTurn:
         """Go on with the user's reply: answers by question id, their words, or None if they gave none."""
         pause = PausedTurn.model_validate(pause)
-        user = keywords(context, None, **keywords(self._context, messages)).get("user")
+        user = self._guard.keywords(context, None, **self._guard.keywords(self._context, messages)).get("user")
         await self._guard.aanswer(pause, reply, thread=context.get("thread") or pause.thread, user=user)
         return await self.call_tools(messages, pause.calls, **{**context, "thread": pause.thread})
+
+    async def _checkable(self, messages: object, calls: list[Call]) -> tuple[list[Message], dict[str, Call]]:
+        """The conversation, and the calls of tools that the server lists, each with its schema."""
+        said = await asyncio.to_thread(read_messages, messages)
+        if len({call.id for call in calls}) < len(calls):
+            raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
+        tools = await self._list_tools()
+        said = [
+            replace(each, asks_user=self._asks_user(each.answers.name))
+            if each.answers and each.answers.name in tools
+            else each
+            for each in said
+        ]
+        listed = {call.id: Call(call.id, tools[call.tool], call.arguments) for call in calls if call.tool in tools}
+        return said, listed
 
     @property
     def _session(self) -> ClientSession:
@@ -160,8 +171,6 @@ class GatedClient:
                 raise ToolFailed(data)
             return data
 
-        if self._guard.shadow:
-            return types.CallToolResult.model_validate(await send(**read_arguments(call.arguments)))
         if decision is None:  # a server may well run a tool that it does not list
             return types.CallToolResult(content=[_note(_UNLISTED)], is_error=True)
         try:
@@ -173,7 +182,9 @@ class GatedClient:
         if not outcome.ran:
             return types.CallToolResult(content=[_note(outcome.note)], is_error=True)
         result = types.CallToolResult.model_validate(outcome.result)
-        if result.is_error:  # marked in its text too, since OpenAI's tool messages have no flag for it
+        if (
+            result.is_error and not self._guard.shadow
+        ):  # marked in its text too, since OpenAI's tool messages have no flag for it
             result.content.insert(0, _note(_FAILED))
         if outcome.note:
             result.content.append(_note(outcome.note))

@@ -11,6 +11,7 @@ from askgate.inputs.messages import NOTE_MARK, Message
 from askgate.inputs.tools import Tool
 from askgate.modules.thread_context import Answer
 
+MALFORMED = "Not run: the arguments are not a JSON object. Make the call again with valid JSON."
 _RELEASED_NOTE = "Not run: the call does not match the conversation."  # still in hosts' histories
 _REPLY = "Reply to the user, or work out from their words what they mean and make the call again."
 

@@ -14,7 +14,7 @@ from askgate.errors import InputError
 from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
 from askgate.inputs.tools import NAMESPACE_KEY
 from askgate.integrations.extras import needing
-from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
+from askgate.integrations.guard import Context, Guard, OnVerdict
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome, Review, ToolFailed
 
@@ -93,7 +93,7 @@ class AgentGate:
             raise InputError(
                 "This state has no questions. Pass result.to_state() of a run for which pause() gives some."
             )
-        context = keywords(self._context, run, thread=record.thread)
+        context = self._guard.keywords(self._context, run, thread=record.thread)
         await self._guard.aanswer(record.pause, reply, thread=context["thread"], user=context.get("user"))
         await _release(run, state.get_interruptions(), state.approve)
         return state
@@ -109,7 +109,9 @@ class AgentGate:
     async def _review(self, run: RunContextWrapper[Any], only: str | None = None) -> Review:
         record = RunRecord.of(run)
         calls = [Call(**call) for call in record.calls if only in (None, call["id"])]
-        review = await self._guard.areview(record.messages, calls, **keywords(self._context, run, thread=record.thread))
+        review = await self._guard.areview(
+            record.messages, calls, **self._guard.keywords(self._context, run, thread=record.thread)
+        )
         if only is None:
             replace(record, pause=review.pause.model_dump(mode="json") if review.pause else None).keep(run)
         return review

@@ -10,7 +10,7 @@ from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
 from askgate.integrations.extras import needing
-from askgate.integrations.guard import Context, Guard, OnVerdict, keywords
+from askgate.integrations.guard import Context, Guard, OnVerdict
 from askgate.integrations.pause import Pause, deal
 from askgate.integrations.turn import Call, Decision, Outcome, Review
 from askgate.modules.jobs import acomplete
@@ -127,7 +127,7 @@ class GateCapability(AbstractCapability[Any]):
         return await self._run(decision, args, handler)
 
     def _keywords(self, ctx: RunContext[Any]) -> dict[str, Any]:
-        return keywords(self._context, ctx, thread=ctx.conversation_id, user=ctx.user_id)
+        return self._guard.keywords(self._context, ctx, thread=ctx.conversation_id, user=ctx.user_id)
 
     async def _review(self, ctx: RunContext[Any], calls: list[Call]) -> Review:
         context = self._keywords(ctx)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -35,6 +35,11 @@ class Decision(BaseModel, frozen=True):
     note: str = ""
     assumptions: list[str] = []
     irreversible: bool = True  # of this call: a tool that runs programs may only read
+
+    @classmethod
+    def as_proposed(cls, call: Call) -> Self:
+        """Shadow mode's decision."""
+        return cls(call_id=call.id, proposed=as_data(call.arguments), next="run")
 
     def is_for(self, arguments: Any) -> bool:
         """False if the call was edited since, and must be reviewed again."""
@@ -78,7 +83,9 @@ class ToolFailed(Exception):
 def as_data(arguments: Any) -> Any:
     try:
         return (
-            json.loads(arguments or "{}") if isinstance(arguments, str) else to_jsonable_python(arguments, fallback=str)
+            json.loads(arguments.strip() or "{}")
+            if isinstance(arguments, str)
+            else to_jsonable_python(arguments, fallback=str)
         )
     except (ValueError, RecursionError):
         return str(arguments)

@@ -56,6 +56,9 @@ def _requests(connection: Connection, thread: Row[Any], transcript: list[Stored]
         if first.proposal.tool and is_intact and len(tried) > 1 and not first.progress.answers:
             later = (each.message for each in transcript if first.position < each.seq <= tried[-1].position)
             replies = [message.text for message in later if message.role == "user"]
+            replies += [
+                each.answer.quote for each in answers[request] if each.answer.kind == "reply" and each.answer.quote
+            ]
             yield _Request(first, verdicts, first.proposal.tool, answers[request], replies)
 
 

@@ -70,7 +70,7 @@ def slot_context(finding: Finding, reply: str | None) -> SlotContext:
     """What the questions and the note about a doubted finding need, besides its slot."""
     sources = finding.field.hints.sources
     is_ruled_out = finding.rule == REJECTED or (sources is not None and "user" not in sources)
-    return SlotContext(_labels(finding), reply or finding.objection, is_ruled_out)
+    return SlotContext(_labels(finding), reply or finding.objection, is_ruled_out, finding.field.is_forbidden)
 
 
 def _clarity(doubted: Finding) -> float:

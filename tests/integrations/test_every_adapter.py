@@ -206,3 +206,20 @@ def test_another_user_cannot_answer_a_pause(agent, stage, monkeypatch):
             driver.resume({"amount": 9999})
     verdicts = stage.gate().thread(THREAD, USER).verdicts
     assert (stage.runs, {verdict.arguments["amount"] for verdict in verdicts}) == ([], {80})
+
+
+class _Failing(list):
+    def append(self, action):
+        raise RuntimeError("The host's on_verdict is broken.")
+
+
+def test_shadow_mode_survives_a_failing_on_verdict(agent, stage, caplog):
+    assert agent([pay("Mia", 50)], shadow=True, actions=_Failing()).say("Send Mia some money") is None
+    assert stage.runs == [("pay", "Mia", 50)]
+    assert "RuntimeError" in caplog.text
+
+
+def test_shadow_mode_survives_a_conversation_past_the_limit(agent, stage, caplog):
+    assert agent([pay("Mia", 50)], shadow=True).say("." * 5_000_001) is None
+    assert stage.runs == [("pay", "Mia", 50)]
+    assert "LimitExceeded" in caplog.text

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askgate import Gate, evaluate
+from askgate.integrations import Call, Guard
 from askgate.memory.listing import ThreadFilter, export
 from askgate.memory.outcomes import labelled_tasks
 
@@ -132,3 +133,41 @@ def test_evaluating_neither_reads_nor_writes_the_gates_store(gate):
     runs = [evaluate(gate, story, repeats=5) for _ in range(2)]
     assert [(run.exact_action.value, run.agreement.value) for run in runs] == [(1, 1), (1, 1)]
     assert read(gate, export) == before
+
+
+@pytest.mark.parametrize(
+    "clocks",
+    [
+        ("Current time: 2026-10-01 09:00.", "Current time: 2026-10-01 09:02."),
+        ("It is now Thursday, October 1, 2026, 11:59 AM.", "It is now Thursday, October 1, 2026, 12:01 PM."),
+        ("[2026-10-01T09:00:01.52Z]", "[2026-10-01T09:00:44.07Z]"),
+        ("当前时间：2026年10月1日 09:00。", "当前时间：2026年10月1日 09:02。"),
+    ],
+)
+def test_a_clock_in_the_system_prompt_is_no_edit(gate, clocks):
+    before, after = ({"role": "system", "content": f"You pay bills. {clock} Be brief."} for clock in clocks)
+    verdict = gate.check([before, *RENT], PAY, GUESS, thread="t1")
+    gate.check([after, *reply(verdict, "No, it is 950.")], PAY, GUESS | {"amount": 950}, thread="t1")
+    assert labels(gate) == [CORRECTED]
+
+
+def test_any_other_change_to_the_system_prompt_is_an_edit(gate):
+    before, after = ({"role": "system", "content": f"It is now 09:0{n}. The limit is {n}000."} for n in (1, 2))
+    verdict = gate.check([before, *RENT], PAY, GUESS, thread="t1")
+    gate.check([after, *reply(verdict, "No, it is 950.")], PAY, GUESS | {"amount": 950}, thread="t1")
+    assert labels(gate) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "proposed"),
+    [("Send Mia some money.", GUESS), ("Send Mia some money.", GUESS | {"speed": "express"})],
+)
+@pytest.mark.parametrize(
+    "words", ["No, make it 60 dollars, it is for her rent", "Wrong amount. She gets 60 dollars, as she did in May"]
+)
+def test_a_reply_that_the_agent_acted_on_makes_a_task(gate, said, proposed, words):
+    guard = Guard(gate)
+    guard.answer(guard.review(said, [Call("c1", PAY, proposed)], thread="t1").pause, words)
+    guard.review(said, [Call("c1", PAY, proposed)], thread="t1")
+    assert guard.review(said, [Call("c2", PAY, GUESS | {"amount": 60})], thread="t1").pause is None
+    assert [label["answers"] for label in labels(gate)] == [{"amount": 60}]

@@ -18,10 +18,10 @@ from langgraph.errors import GraphInterrupt
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.runtime import get_runtime
 
-from askgate.errors import AskgateError, UnknownVerdict
+from askgate.errors import UnknownVerdict
 from askgate.integrations.graphs import results
 from askgate.integrations.graphs.interrupts import until_settled
-from askgate.integrations.guard import Ask, Context, Guard, keywords
+from askgate.integrations.guard import Ask, Context, Guard
 from askgate.integrations.turn import Call, Decision, Review, ToolFailed
 from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking, calling
@@ -58,13 +58,9 @@ class GraphGuard:
 
     def cached(self, history: History) -> Steps[None]:
         context = self._keywords(history)
-        try:
+        with self.guard.tolerating("Messages could not be recorded"):
             thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
             yield from blocking(partial(thread.add, history.whole, now=context.get("now")))
-        except AskgateError as error:
-            if not self.guard.shadow:
-                raise
-            _log.warning("Messages could not be recorded in shadow mode (%s).", type(error).__name__)
 
     def deciding(
         self, history: History, calls: Sequence[ToolCall], tools: Mapping[str, object]
@@ -137,7 +133,9 @@ class GraphGuard:
 
     def _keywords(self, history: History) -> dict[str, Any]:
         thread = get_config()["configurable"].get("thread_id")
-        return keywords(self.context, get_runtime(), thread=history.spare_thread if thread is None else str(thread))
+        return self.guard.keywords(
+            self.context, get_runtime(), thread=history.spare_thread if thread is None else str(thread)
+        )
 
 
 @contextmanager

@@ -28,6 +28,8 @@ from askgate.memory.history.voiding import withdraw_evidence
 from askgate.memory.store.tables import messages
 from askgate.memory.store.threads import ThreadRecord
 from askgate.modules.digests import digest
+from askgate.text.folding import fold
+from askgate.text.quantities.moments import without_now
 
 __all__ = ["Stored", "Synced", "append", "as_chat", "load", "remove", "sync"]
 
@@ -155,7 +157,7 @@ def _rewrite(connection: Connection, thread: ThreadRecord, stored: list[Stored],
         own_id = old.id or (None if new.id == id_of(thread.key, stored[place]) else new.id)
         if index in found.edited:
             new = replace(new, id=own_id, said_on=today)
-            withdrawn += [] if old.role == "summary" else [seq]
+            withdrawn += [] if old.role == "summary" or _is_tick(old, new) else [seq]
         elif (gained := new_calls(old, new)) or own_id != old.id:
             new = replace(old, id=own_id, calls=old.calls + gained)
         else:
@@ -164,6 +166,13 @@ def _rewrite(connection: Connection, thread: ThreadRecord, stored: list[Stored],
         row = messages.update().where(messages.c.thread == thread.key, messages.c.seq == seq)
         connection.execute(row.values(as_row(thread.key, replace(stored[place], message=new))))
     withdraw_evidence(connection, thread, withdrawn, erase=False)
+
+
+def _is_tick(old: Message, new: Message) -> bool:
+    """Whether only the system prompt's clock has moved, which takes no evidence away."""
+    if not old.role == new.role == "system" or (before := fold(old.text)) == (after := fold(new.text)):
+        return False
+    return without_now(before) == without_now(after)
 
 
 def _abandon(connection: Connection, thread: ThreadRecord, rank: float, kept: Collection[int]) -> None:

@@ -21,6 +21,7 @@ _DAY_FIRST = pattern("language", "day_first", flags=re.ASCII)
 _MONTH_FIRST = pattern("language", "month_first", flags=re.ASCII)
 _MONTH_AND_DAY = re.compile(r"(\d\d?)[-/.](\d\d?)", re.ASCII)
 _ANY_DAY = date(2020, 1, 1)  # only settles the century of a two-digit year
+_TIMESTAMP = re.compile(r"(?:\d{4}-\d\d-\d\d[t ])?\d\d?:\d\d:\d\d(?:\.\d+)?")  # nobody writes seconds by hand
 
 
 @sized_cache  # a check asks twice about each argument, for its date and for its time
@@ -76,6 +77,24 @@ def today_in(folded_system_prompt: str) -> date | None:
                 return day
             end = quantity.end
     return None
+
+
+def without_now(folded_system_prompt: str) -> str:
+    """The prompt less what it gives as the current date and time, which a host writes afresh for each turn."""
+    text, kept, end = _TIMESTAMP.sub("", folded_system_prompt), [], 0
+    for cue in shared_pattern("today_cue").finditer(text):
+        if cue.end() < end:
+            continue
+        following = text[cue.end() : cue.end() + _LONGEST_MOMENT]
+        reach = 0
+        for quantity in find_quantities(following, _ANY_DAY):
+            gap = following[reach : quantity.start].strip()
+            if quantity.kind not in ("date", "time") or not shared_pattern("moment_filler", "%s*+").fullmatch(gap):
+                break
+            reach = quantity.end
+        kept.append(text[end : cue.end()])
+        end = cue.end() + reach
+    return "".join([*kept, text[end:]])
 
 
 def _as_written(quantity: Quantity) -> time:
