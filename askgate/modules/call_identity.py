@@ -62,7 +62,7 @@ class CallIdentity:
         if self.fingerprint == later.fingerprint or (self.values and self.values == later.values):
             return True
         composed = self.composed | later.composed
-        return digest(_essence(self.fields, composed)) == digest(_essence(later.fields, composed))
+        return digest(essence(self.fields, composed)) == digest(essence(later.fields, composed))
 
     @cached_property
     def shared_values(self) -> dict[Keys, str]:
@@ -82,10 +82,10 @@ def _may_be_padded(value: Any) -> bool:
 
 
 def _fingerprint(tool: Tool | None, fields: list[Field], composed: Collection[str]) -> str:
-    return digest(tool_digest(tool), _essence(fields, composed))
+    return digest(tool_digest(tool), essence(fields, composed))
 
 
-def _essence(fields: list[Field], composed: Collection[str]) -> list[tuple[str, Any]]:
+def essence(fields: list[Field], composed: Collection[str]) -> list[tuple[str, Any]]:
     leaves: list[tuple[Keys, Any]] = []
     for field in fields:
         if field.required or field.column_name not in composed:

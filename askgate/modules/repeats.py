@@ -16,12 +16,14 @@ def identity_of(state: CheckState) -> CallIdentity:
 def with_consent(state: CheckState) -> CheckState:
     """Marks a call that has run before in its thread, and finds the user's consent to running it now."""
     recalled = state.recalled
-    if not (recalled.runs or recalled.consents):
+    if not (recalled.runs or recalled.recent or recalled.consents):
         return state
     identity, tool = identity_of(state), state.tool
-    runs = [run for run in recalled.runs if run.call.is_same(identity)]
+    runs = [run.after for run in recalled.runs if run.call.is_same(identity)]
+    if tool and tool.irreversible:
+        runs += [after for run, after in recalled.recent if run.is_nearly(identity)]
     if runs and tool and tool.irreversible:
-        later = state.conversation.with_messages(recalled.said[max(run.after for run in runs) :])
+        later = state.conversation.with_messages(recalled.said[max(runs) :])
         consent = agreed_again(later, tool, state.findings)
         if consent is None and not tool.confirm:
             consent = asks_again(later, tool, state.findings)

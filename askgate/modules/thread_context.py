@@ -11,6 +11,7 @@ from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import Keys
 from askgate.inputs.messages import Message
 from askgate.modules.call_identity import CallIdentity
+from askgate.modules.near_repeats import RecentRun
 
 
 class Answer(BaseModel, frozen=True):
@@ -56,6 +57,7 @@ class ThreadContext:
     filled: Mapping[str, Any] | None = None  # likewise, the arguments that the gate wrote
     preferences: Mapping[str, Any] = field(default_factory=dict)
     runs: Sequence[PastRun] = ()  # of this tool, at least those that the call may repeat
+    recent: Sequence[tuple[RecentRun, int]] = ()  # those that it may nearly repeat, each with its `after`
     said: Sequence[Message] = ()  # the messages, without the gate's own questions and their answers
     consents: Sequence[Consent] = ()  # this call's, oldest first
     budget: int = BUDGET  # what is left for questions

@@ -4,10 +4,10 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
-from payments import ask_amount, clear_payment, pay, time_out
+from payments import PAY, ask_amount, clear_payment, pay, time_out, user_says
 from sqlalchemy import func, select
 
-from askgate import Gate
+from askgate import Gate, NotCleared
 from askgate.errors import InputError, OutcomeUnknown, StoreError, UnknownVerdict
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import metadata, threads
@@ -161,3 +161,27 @@ def test_the_thread_in_use_outgrows_the_bound_but_not_the_ceiling(small_gate):
     assert len(small_gate.run(verdict.id, time_out)) == 400_000
     with pytest.raises(StoreError, match="out of space"):
         fill(small_gate, "larger still", 2_000_000)
+
+
+def crowd_out(gate, name):
+    for number in range(4):
+        fill(gate, f"{name} {number}", 200_000)
+
+
+@pytest.mark.parametrize("call_id", ["1", "2", None])
+@pytest.mark.parametrize("size", [10, 400_000])
+def test_a_replay_in_an_emptied_thread_is_asked_about(small_gate, size, call_id):
+    gate, said, call = small_gate, user_says("Send Mia 60 dollars."), {"to": "Mia", "amount": 60}
+    verdict = gate.check(said, PAY, call, thread="t", call_id="1")
+    gate.run(verdict.id, lambda to, amount: "x" * size)
+    for name in ("first", "second"):
+        crowd_out(gate, name)
+        assert gate.thread("t").messages == []
+        assert gate.check(said, PAY, call, thread="t", call_id=call_id).unresolved == ["$action"]
+    if size == 10:
+        assert gate.run(verdict.id, time_out) == "x" * size
+    else:
+        with pytest.raises(NotCleared, match="already run"):
+            gate.run(verdict.id, time_out)
+    said += [{"role": "assistant", "content": "Sent."}, *user_says("Please send it again")]
+    assert gate.check(said, PAY, call, thread="t").cleared

@@ -15,9 +15,9 @@ from askgate.gate import Verdict
 from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.forms import Form
-from askgate.memory.calls.ledger import STARTED, Entry, StoredCall
+from askgate.memory.calls.ledger import Entry, StoredCall
 from askgate.memory.calls.saving import store_verdict
-from askgate.memory.calls.snapshot import ThreadSnapshot, gather
+from askgate.memory.calls.snapshot import ThreadSnapshot, gather, load_runs
 from askgate.memory.history.index import catch_up, is_indexed, update_index_if_quick
 from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.store.database import Database
@@ -115,7 +115,7 @@ class ThreadChecker:
         def load_snapshot(connection: Connection) -> _Prepared:
             loaded = prepare(connection)
             if is_retry and isinstance(loaded, ThreadSnapshot):  # the call may have become a repeat by being corrected
-                loaded.runs = ledger.calls_with(connection, loaded.thread, loaded.proposal.tool, (), STARTED)
+                load_runs(connection, loaded, with_any_values=True)
             return loaded
 
         while True:

@@ -17,6 +17,7 @@ from askgate.inputs.returned import to_data
 from askgate.memory.calls import ledger
 from askgate.memory.calls.cancelling import Claim, Finished, run_claimed
 from askgate.memory.calls.ledger import STARTED, Entry, RunOutcome
+from askgate.memory.calls.past_runs import nearly_repeated, waiting_twins
 from askgate.memory.calls.replies import objects
 from askgate.memory.history.transcript import load
 from askgate.memory.store.database import Database
@@ -50,8 +51,8 @@ class Journal:
         with self.database.transaction() as connection:
             thread, entry = ledger.lock_entry(connection, verdict_id)
             is_handoff = entry.progress.action == "handoff"
-            position = entry.outcome.position if entry.outcome else thread.last_seq
-            outcome = RunOutcome(position=position, result=to_data(result), note=note)
+            begun = entry.outcome or RunOutcome(position=thread.last_seq)
+            outcome = RunOutcome(position=begun.position, heard=begun.heard, result=to_data(result), note=note)
             status = "done" if happened else "closed" if is_handoff else _reopened(connection, thread, entry)
             if (entry.status, entry.outcome) == (status, outcome):
                 return
@@ -69,6 +70,8 @@ class Journal:
             if entry.progress.action not in ("execute", "assume"):
                 raise NotCleared(f"The verdict's action is {entry.progress.action!r}, so its call may not run.")
             if entry.status == "done" and entry.outcome:
+                if entry.outcome.is_dropped:
+                    raise NotCleared("The call has already run. The store has since dropped its result to make room.")
                 return Finished(entry.outcome.result)
             if entry.status == "claimed":
                 raise OutcomeUnknown(
@@ -80,9 +83,7 @@ class Journal:
             if entry.status != "open" or entry.verdict is None:
                 raise NotCleared(f"The verdict no longer holds: {_NOT_CURRENT.get(entry.status, _NOT_CURRENT['void'])}")
             if entry.has_expired(self.lifetime):
-                raise NotCleared(
-                    "The verdict no longer holds: it is past verdict_lifetime. Check the call again."
-                )
+                raise NotCleared("The verdict no longer holds: it is past verdict_lifetime. Check the call again.")
             _expect_to_fit(function, entry.verdict.arguments)
             ledger.change_entry(
                 connection, entry, status="claimed", outcome=RunOutcome(position=thread.last_seq), awaited=False
@@ -101,7 +102,8 @@ class Journal:
             # The thread may have been forgotten meanwhile, and then there is nothing to keep.
             with suppress(UnknownVerdict), self.database.transaction() as connection:
                 thread, entry = ledger.lock_entry(connection, verdict_id)
-                outcome = RunOutcome(position=(entry.outcome or entry).position, result=to_data(result))
+                begun = entry.outcome or RunOutcome(position=entry.position)
+                outcome = RunOutcome(position=begun.position, heard=begun.heard, result=to_data(result))
                 ledger.change_entry(connection, entry, status="done", outcome=outcome)
                 save_thread(connection, thread)
         except StoreError as error:
@@ -120,6 +122,7 @@ def _retire_other_tries(connection: Connection, thread: ThreadRecord, run: Entry
     connection.execute(verdicts.update().where(*of_request).values(awaited=False))
     if (tool := run.proposal.tool) and run.is_irreversible:
         same = [each.id for each in ledger.same_calls(connection, thread, tool, run.identity, ["open"])]
+        same += waiting_twins(connection, thread, tool, run.identity)
         for tries in (of_request, (verdicts.c.id.in_(same),)):
             connection.execute(verdicts.update().where(*tries, verdicts.c.status == "open").values(status="replaced"))
 
@@ -129,9 +132,13 @@ def _overtaken(connection: Connection, thread: ThreadRecord, entry: Entry, argum
     tool = entry.proposal.tool
     if tool is None:
         return None
-    runs = ledger.same_calls(connection, thread, tool, entry.identity, STARTED) if entry.is_irreversible else []
-    if len(runs) > entry.progress.runs:
-        return "the same call has been run since, and a repeat needs fresh consent."
+    if entry.is_irreversible:
+        call = entry.identity
+        runs = len(ledger.same_calls(connection, thread, tool, call, STARTED)) + nearly_repeated(
+            connection, thread, call
+        )
+        if runs > entry.progress.runs:
+            return "the same call has been run since, and a repeat needs fresh consent."
     since = (messages.c.thread == thread.key, messages.c.seq > entry.position)
     seqs = connection.scalars(select(messages.c.seq).where(*since)).all() if thread.last_seq > entry.position else ()
     if not seqs:

@@ -84,6 +84,8 @@ class RunOutcome(BaseModel, frozen=True):
     position: int  # the thread's last_seq when the run began
     result: Any = None
     note: str = ""
+    heard: list[str] | None = None  # once its thread is evicted: digests of the user's last messages before the run
+    is_dropped: bool = False  # the result was evicted too
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,12 +200,18 @@ def waiting_beside(connection: Connection, thread: ThreadRecord, asked: Entry, r
 
 
 def calls_with(
-    connection: Connection, thread: ThreadRecord, tool: Tool | None, values: Iterable[str], statuses: Collection[str]
+    connection: Connection,
+    thread: ThreadRecord,
+    tool: Tool | None,
+    values: Iterable[str],
+    statuses: Collection[str],
+    most: int | None = None,
 ) -> list[Entry]:
-    """The tool's calls with one of the statuses, among them all that have each of the value digests."""
+    """The tool's calls with one of the statuses, among them all that have each of the value digests; newest first."""
     having = (type_coerce(verdicts.c.progress, Text).contains(value) for value in islice(values, _MOST_FILTERS))
     of_tool = (verdicts.c.thread == thread.key, verdicts.c.tool == tool_digest(tool), verdicts.c.status.in_(statuses))
-    return [_entry(row) for row in connection.execute(select(verdicts).where(*of_tool, *having))]
+    query = select(verdicts).where(*of_tool, *having).order_by(verdicts.c.key.desc()).limit(most)
+    return [_entry(row) for row in connection.execute(query)]
 
 
 def same_calls(

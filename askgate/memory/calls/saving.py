@@ -10,6 +10,7 @@ from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import value_at
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import STARTED, Entry, Progress, Rounds, StoredCall
+from askgate.memory.calls.past_runs import figures_of, recent_runs
 from askgate.memory.calls.rounds import charged
 from askgate.memory.calls.snapshot import ThreadSnapshot, current_round
 from askgate.memory.history.transcript import sync
@@ -32,6 +33,13 @@ def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: Check
     weighed = [each for each in snapshot.runs if each.identity.is_same(identity)]
     if rounds.budget != snapshot.budget or {each.id for each in runs} != {each.id for each in weighed}:
         return False
+    near = set[str]()
+    if state.tool and state.tool.irreversible:
+        near = {id for id, (run, _) in snapshot.recent.items() if run.is_nearly(identity)}
+        unseen = recent_runs(connection, thread, state.tool, list(figures_of(identity).values()), snapshot.recent)
+        # After a second try `run` catches the rest, since it counts more runs than this verdict did.
+        if not snapshot.has_all_runs and any(run.is_nearly(identity) for run, _ in unseen.values()):
+            return False
     _remember(connection, snapshot, state)
 
     answered_paths = {
@@ -50,7 +58,7 @@ def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: Check
         edits=thread.edits,
         answers=[each.key for each in own],
         known=snapshot.known,
-        runs=len(runs),
+        runs=len(runs) + len(near),
         composed=sorted(identity.composed),
     )
     if earlier and earlier is not snapshot.latest:

@@ -9,9 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from askgate.evidence.recognizers.programs import as_called
+from askgate.inputs.fields import Keys
 from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.ledger import STARTED, Entry, Rounds, StoredAnswer, StoredCall
+from askgate.memory.calls.past_runs import figures_of, ran_at, recent_runs
 from askgate.memory.calls.replies import objects, read_reply
 from askgate.memory.calls.rounds import begin_round, carried_on
 from askgate.memory.history.recall import recall
@@ -21,6 +24,7 @@ from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord
 from askgate.modules.call_identity import CallIdentity
 from askgate.modules.digests import digest, tool_digest, value_digest, value_digests
+from askgate.modules.near_repeats import RecentRun
 from askgate.modules.thread_context import Consent, Given, PastRun, ThreadContext
 from askgate.text.doc import Doc
 
@@ -43,6 +47,9 @@ class ThreadSnapshot:
     foreign: set[int] = field(default_factory=set)  # those of them that say nothing about this call
     preferences: dict[str, Any] = field(default_factory=dict)
     runs: list[Entry] = field(default_factory=list)  # those that the call may turn out to repeat
+    places: dict[str, int] = field(default_factory=dict)  # the `ran_at` of each
+    recent: dict[str, tuple[RecentRun, int]] = field(default_factory=dict)  # those that it may nearly repeat
+    has_all_runs: bool = False  # whatever their values
     budget: int = 0
     has_expired: bool = False  # the verdict that it would carry on; its answers and consent lapse with it
 
@@ -126,7 +133,8 @@ class ThreadSnapshot:
             settled=before.slots if before and own else (),
             filled=before.arguments if before and own else None,
             preferences=self.preferences,
-            runs=[PastRun(run.identity, bisect_right(seqs, (run.outcome or run).position)) for run in self.runs],
+            runs=[PastRun(run.identity, bisect_right(seqs, self.places[run.id])) for run in self.runs],
+            recent=[(run, bisect_right(seqs, at)) for run, at in self.recent.values()],
             said=[each.message for each in self.stored],
             consents=self._consents(own),
             budget=self.budget,
@@ -178,7 +186,7 @@ def gather(
     snapshot.foreign = _figures_for_others(connection, snapshot)
     snapshot.preferences = read_preferences(connection, thread.owner) if thread.owner else {}
     snapshot.budget = current_round(connection, snapshot).budget
-    snapshot.runs = _runs_like(connection, snapshot)
+    load_runs(connection, snapshot)
     return snapshot
 
 
@@ -191,12 +199,20 @@ def current_round(connection: Connection, snapshot: ThreadSnapshot) -> Rounds:
     return begin_round(earlier.progress if earlier else None, siblings, spoken, answered)
 
 
-def _runs_like(connection: Connection, snapshot: ThreadSnapshot) -> list[Entry]:
+def load_runs(connection: Connection, snapshot: ThreadSnapshot, *, with_any_values: bool = False) -> None:
     """The tool's runs that share the proposed values, except those which an answer may replace."""
-    tool, own = snapshot.proposal.tool, snapshot.own_answers
-    shared = CallIdentity.of(tool, snapshot.proposal.arguments or {}, ()).shared_values
-    kept = (value for keys, value in shared.items() if not any(each.answer.covers(keys) for each in own))
-    return ledger.calls_with(connection, snapshot.thread, tool, kept, STARTED)
+    thread, tool, own = snapshot.thread, snapshot.proposal.tool, snapshot.own_answers
+    arguments = snapshot.proposal.arguments or {}
+    proposed = CallIdentity.of(tool, {} if with_any_values else arguments, ())
+
+    def kept(shared: dict[Keys, str]) -> list[str]:
+        return [value for keys, value in shared.items() if not any(each.answer.covers(keys) for each in own)]
+
+    snapshot.runs = ledger.calls_with(connection, thread, tool, kept(proposed.shared_values), STARTED)
+    snapshot.places = {run.id: ran_at(connection, thread, run) for run in snapshot.runs}
+    snapshot.has_all_runs = with_any_values
+    if tool and as_called(tool, arguments).irreversible:
+        snapshot.recent = recent_runs(connection, thread, tool, kept(figures_of(proposed)))
 
 
 def _load_answers(connection: Connection, snapshot: ThreadSnapshot) -> None:

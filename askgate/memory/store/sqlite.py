@@ -10,14 +10,14 @@ from pathlib import Path
 from time import monotonic, sleep
 from weakref import WeakSet, finalize
 
-from sqlalchemy import Connection, Engine, NullPool, create_engine, event, select
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from askgate.errors import StoreError
 from askgate.memory.store import migrations
-from askgate.memory.store.tables import metadata, threads
-from askgate.memory.store.threads import HAS_UNKNOWN_OUTCOME
+from askgate.memory.store.eviction import evictions, kept_bytes
+from askgate.memory.store.tables import metadata
 
 BUSY_SECONDS = 60
 IN_PROCESS_BYTES = 64 * 2**20
@@ -135,6 +135,7 @@ class SqliteFile(_Sqlite):
 class InProcess(_Sqlite):
     def __init__(self) -> None:
         super().__init__("The in-process store")
+        self._kept_bytes = 0
 
     def open(self) -> str | None:
         return migrations.FORMAT
@@ -142,23 +143,20 @@ class InProcess(_Sqlite):
     def _connect(self) -> Connection:
         engine, schema = _in_process()
         connection = engine.connect()
-        # The ceiling is for what is never evicted: preferences, and the thread in use.
+        # The ceiling is for what is never evicted: preferences, the records of runs, and the thread in use.
         ceiling = 4 * IN_PROCESS_BYTES // _PAGE_BYTES
         settings = f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA max_page_count = {ceiling}; PRAGMA temp_store = MEMORY;"
         _driver(connection).executescript(settings + schema)
         return connection
 
     def _before_commit(self, connection: Connection) -> None:
-        while _used_bytes(_driver(connection)) > IN_PROCESS_BYTES:
-            if not any(connection.execute(eviction).rowcount for eviction in _EVICTIONS):
-                break
-
-
-_in_use = select(threads.c.key).order_by(threads.c.updated_at.desc(), threads.c.key.desc()).limit(1)
-_oldest = select(threads.c.key).where(threads.c.key.not_in(_in_use)).order_by(threads.c.updated_at).limit(1)
-_EVICTIONS = [
-    threads.delete().where(threads.c.key.in_(which)) for which in (_oldest.where(~HAS_UNKNOWN_OUTCOME), _oldest)
-]
+        # The records of runs come on top of the bound, or in time they would crowd out every live thread.
+        bound, driver = min(IN_PROCESS_BYTES + self._kept_bytes, 3 * IN_PROCESS_BYTES), _driver(connection)
+        if _used_bytes(driver) > bound:
+            for _ in evictions(connection):
+                if _used_bytes(driver) <= bound - IN_PROCESS_BYTES // 16:  # so that the next write need not look again
+                    break
+            self._kept_bytes = kept_bytes(connection)
 
 
 def _used_bytes(driver: sqlite3.Connection) -> int:
