@@ -41,7 +41,7 @@ def traced(steps: Steps[Verdict], request: Request | None, with_text: bool) -> S
             span.set_status(trace.StatusCode.ERROR)
             raise
         if span.is_recording():
-            span.set_attributes(_figures(verdict) | _text(verdict) if with_text else _figures(verdict))
+            span.set_attributes(_figures(verdict) | _text(verdict.masked()) if with_text else _figures(verdict))
             if request and request.tool:
                 span.set_attribute("gen_ai.tool.name", request.tool.name)
             if request and request.call_id:

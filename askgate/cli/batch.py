@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import BAD_INPUT, plain, show, show_json, show_problem, with_progress
 from askgate.errors import InputError
+from askgate.gate import Verdict
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask, Task
 
@@ -33,7 +34,8 @@ def run_each(
 
 
 def show_record(task: Task, result: BaseModel) -> None:
-    show_json({"task": task.id, **result.model_dump(mode="json")})
+    shown = result.masked() if isinstance(result, Verdict) else result
+    show_json({"task": task.id, **shown.model_dump(mode="json")})
 
 
 def _run_one(

@@ -132,4 +132,4 @@ def _show(task: Task, verdict: Verdict, json: bool) -> None:
 def _rows(verdict: Verdict) -> Iterator[Row]:
     yield from (row for row in verdict_rows(verdict) if row[0] != "question")
     if verdict.action != "ask":
-        yield "arguments", plain(as_json(verdict.arguments))
+        yield "arguments", plain(as_json(verdict.masked().arguments))

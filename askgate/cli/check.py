@@ -43,5 +43,5 @@ def run(
 
 def _rows(verdict: Verdict) -> Iterator[Row]:
     if verdict.arguments:
-        yield "arguments", plain(as_json(verdict.arguments))
+        yield "arguments", plain(as_json(verdict.masked().arguments))
     yield from verdict_rows(verdict)

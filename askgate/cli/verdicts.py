@@ -22,7 +22,7 @@ def action_row(verdict: Verdict) -> Row:
 
 
 def doubt_rows(verdict: Verdict) -> Iterator[Row]:
-    slots = {slot.path: slot for slot in verdict.slots}
+    slots = {slot.path: slot for slot in verdict.masked().slots}
     for path in verdict.unresolved:
         yield "blocked", plain(_describe_doubt(slots[path]) if path in slots else path)
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from askgate.errors import InputError
 from askgate.evidence.scorer import Thresholds
+from askgate.inputs.masking import NO_SECRETS
 from askgate.inputs.messages import Message, read_messages, without_note
 from askgate.languages import DEFAULT_LANGUAGE, detect_language, load
 from askgate.languages.folders import added
@@ -42,6 +43,7 @@ class Conversation:
         self.dated = dated  # false when `now` is only the clock's
         self.thresholds = thresholds  # none: the shipped scorer, at the default settings
         self.facts = facts or {}
+        self.secrets = NO_SECRETS  # to mask in whatever is shown of it
         self.trusted_tools = trusted_tools
         self.docs = [Doc(each, index, each.said_on or self.today, dated) for index, each in enumerate(self.messages)]
         self.memo: dict[Hashable, Any] = {}  # what later stages have worked out, whatever the call

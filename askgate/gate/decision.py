@@ -1,7 +1,8 @@
 """From slots to a verdict."""
 
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from secrets import token_hex
 from typing import Any
 
 from askgate.caching import sized_cache
@@ -13,10 +14,16 @@ from askgate.gate.paths import assemble_arguments
 from askgate.gate.prompt import can_be_confirmed, list_questions, show_call
 from askgate.gate.questions import ask_about, ask_consent
 from askgate.gate.rules import BUDGET, gain, next_round, rule
+from askgate.gate.secret_slots import (
+    as_asked,
+    for_showing,
+    secrets_in_slots,
+)
 from askgate.gate.settings import Settings
 from askgate.gate.slots import ACTION_PATH, NO_CONTEXT, Slot, SlotContext, read_slots
 from askgate.gate.verdict import Action, Objection, Usage, Verdict
 from askgate.gate.wording import Wording, humanise, wording_for
+from askgate.inputs.masking import NO_SECRETS, Secrets
 from askgate.languages import detect_language
 
 _DEFAULT_SETTINGS = Settings()
@@ -52,7 +59,7 @@ def decide(
         arguments=assemble_arguments(checked),
         plan=plan,
         budget=budget,
-        id=secrets.token_hex(16),
+        id=token_hex(16),
     )
 
 
@@ -71,11 +78,21 @@ def build_verdict(
     budget: int = BUDGET,
     id: str,
     contexts: Mapping[str, SlotContext] | None = None,
+    secrets: Secrets = NO_SECRETS,
 ) -> Verdict:
     """The verdict on a call. `plan` is the tool's description or name; `refusal` is the user's words to stop."""
     wording = wording_for(language)
     ruling = rule(slots, irreversible, settings, budget)
     action = overruled(ruling.action, objection) if refusal is None else "refuse"
+    kept, call, contexts = list(slots), arguments, contexts or {}
+    if secrets := secrets | secrets_in_slots(slots):
+        kept, slots, call, contexts = for_showing(slots, arguments, contexts, secrets)
+        shown = {slot.path: slot for slot in slots}
+        ruling = replace(ruling, blocking=[shown[slot.path] for slot in ruling.blocking])
+        refusal, warnings = secrets.mask(refusal), secrets.mask(list(warnings))
+        if objection:
+            facts = for_showing(objection.known, {}, {}, secrets).slots
+            objection = replace(objection, reason=secrets.mask(objection.reason), known=facts)
     labels = label_slots(slots, wording)
     goal = _goal(plan or next((slot.description for slot in slots if slot.path == ACTION_PATH), ""))
     plan = _plan(action, goal, refusal, wording)
@@ -83,13 +100,15 @@ def build_verdict(
         plan = wording.plans["with_reason"].format(plan=plan, reason=objection.reason)
     card = write_card(slots, ruling.blocking, labels, plan, wording)
     handoff = write_handoff(slots, ruling.blocking, labels, goal, wording, objection) if action == "handoff" else None
-    contexts, questions, round_cost, prompt = contexts or {}, [], 0, ""
+    questions, round_cost, prompt = [], 0, ""
     if action == "ask":
         asked, round_cost = next_round(ruling.blocking)
         questions = [
-            ask_consent(slot, goal, arguments, slots, gain(slot, settings), wording)
+            ask_consent(slot, goal, call, slots, gain(slot, settings), wording)
             if slot.path == ACTION_PATH
-            else ask_about(slot, labels[slot.path], contexts.get(slot.path, NO_CONTEXT), gain(slot, settings), wording)
+            else ask_about(
+                as_asked(slot), labels[slot.path], contexts.get(slot.path, NO_CONTEXT), gain(slot, settings), wording
+            )
             for slot in asked
         ]
         if objection is None and can_be_confirmed(ruling.blocking, contexts):
@@ -101,7 +120,7 @@ def build_verdict(
         action=action,
         unresolved=[slot.path for slot in ruling.blocking],
         questions=questions,
-        slots=list(slots),
+        slots=kept,
         arguments=dict(arguments),
         uncertainty=ruling.uncertainty,
         red_line=ruling.red_line,

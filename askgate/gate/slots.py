@@ -46,6 +46,7 @@ class Slot(HostInput):
     confidence: Share | None = None
     rule: str | None = None
     label: str | None = None
+    secret: StrictBool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from askgate.gate.secret_slots import masked_call, masked_slot, secrets_in_slots
 from askgate.gate.slots import Slot
 from askgate.gate.validation import empty_list
 from askgate.languages import DEFAULT_LANGUAGE, load
@@ -154,3 +155,9 @@ class Verdict(_Record):
     def cleared(self) -> bool:
         """Whether the call may run."""
         return self.action in ("execute", "assume")
+
+    def masked(self) -> Self:
+        """A copy to print or log, in which `arguments` and the slots' values hold no secret. Never run that call."""
+        secrets = secrets_in_slots(self.slots)
+        slots = [masked_slot(slot, secrets) for slot in self.slots]
+        return self.model_copy(update={"slots": slots, "arguments": masked_call(self.arguments, self.slots, secrets)})

@@ -43,6 +43,10 @@ class Field:
         return self.problem == _FORBIDDEN
 
     @property
+    def is_secret(self) -> bool:
+        return self.format == "password" if self.hints.secret is None else self.hints.secret
+
+    @property
     def column_name(self) -> str:
         """The path without its list positions, which every item shares. Preferences and fingerprints store it."""
         return ".".join(key for key in self.keys if isinstance(key, str))

@@ -27,6 +27,7 @@ _PROPERTY_RULES: dict[str, _Rule] = {
     ),
     "composed": _FLAG,
     "remember": _FLAG,
+    "secret": _FLAG,
 }
 
 
@@ -40,6 +41,7 @@ class PropertyHints:
     sources: tuple[Source, ...] | None = None
     composed: bool | None = None
     remember: bool | None = None
+    secret: bool | None = None
 
 
 NO_HINTS = PropertyHints()
@@ -84,6 +86,7 @@ def hints(
     sources: list[Source] | tuple[Source, ...] | None = None,
     composed: bool | None = None,
     remember: bool | None = None,
+    secret: bool | None = None,
 ) -> Hints:
     """Declare what a schema cannot say.
 
@@ -101,6 +104,7 @@ def hints(
         "sources": sources,
         "composed": composed,
         "remember": remember,
+        "secret": secret,
     }
     return Hints(tuple(_checked(given, _TOOL_RULES | _PROPERTY_RULES, "hints(...)").items()))
 

@@ -21,6 +21,7 @@ from askgate.inputs.limits import (
     too_many_results,
     too_much_text,
 )
+from askgate.inputs.masking import unwrap
 from askgate.inputs.returned import without_streams
 
 Getter = Callable[[str], Any]
@@ -76,6 +77,8 @@ class Copier:
             return float(value)  # pydantic would give a string, which a schema's "number" rejects
         if isinstance(value, str):
             return str.__str__(value)
+        if (unwrapped := unwrap(value)[0]) is not value:  # pydantic would give stars
+            return unwrapped
         try:
             return to_jsonable_python(value)
         except ValueError as error:

@@ -6,7 +6,9 @@ from typing import Any
 
 from askgate.gate import Verdict
 from askgate.gate.notes import IN_DOUBT, MOST_DOUBTS, as_json, doubt_line, write_note
+from askgate.gate.secret_slots import secrets_in_slots
 from askgate.inputs.fields import list_fields
+from askgate.inputs.masking import MASK, Secrets
 from askgate.inputs.messages import NOTE_MARK, Message
 from askgate.inputs.tools import Tool
 from askgate.modules.thread_context import Answer
@@ -46,13 +48,13 @@ def told(verdict: Verdict, answers: Sequence[Answer]) -> str:
     note = verdict.note or write_note(
         verdict.action, [slots[path] for path in verdict.unresolved], {}, verdict.card.plan, verdict.handoff
     )
-    return _lines(note.removeprefix(NOTE_MARK), said(answers))
+    return _lines(note.removeprefix(NOTE_MARK), said(verdict, answers))
 
 
 def unanswered(verdict: Verdict, answers: Sequence[Answer]) -> str:
     """For questions that the user's reply left open."""
     if answers and answers[-1].quote:
-        return _lines("Not run yet.", said(answers), _REPLY)
+        return _lines("Not run yet.", said(verdict, answers), _REPLY)
     questions = [question.text for question in verdict.questions]
     return _lines(
         "Not run: the user has not answered, and silence is not consent.", f"Still open: {as_json(questions)}"
@@ -61,17 +63,21 @@ def unanswered(verdict: Verdict, answers: Sequence[Answer]) -> str:
 
 def beside_result(verdict: Verdict, answers: Sequence[Answer], assumptions: Sequence[str], proposed: Any) -> str:
     return _lines(
-        said(answers),
-        f"The call ran with {as_json(verdict.arguments)}." if verdict.arguments != proposed else "",
+        said(verdict, answers),
+        f"The call ran with {as_json(verdict.masked().arguments)}." if verdict.arguments != proposed else "",
         f"Tell the user, with the result, what was assumed: {as_json(assumptions)}" if assumptions else "",
     )
 
 
-def said(answers: Sequence[Answer]) -> str:
+def said(verdict: Verdict, answers: Sequence[Answer]) -> str:
     replies = {
         answer.path or answer.question: answer.value if answer.kind in ("value", "reply") else answer.quote
         for answer in answers
         if answer.quote
+    }
+    secrets = Secrets([answer.value for answer in answers if answer.secret]) | secrets_in_slots(verdict.slots)
+    replies = secrets.mask(replies) | {
+        answer.path: MASK for answer in answers if answer.secret and answer.path in replies
     }
     return f"The user was asked, and answered: {as_json(replies)}" if replies else ""
 

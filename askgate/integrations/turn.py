@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from askgate.inputs.masking import unwrap
 from askgate.inputs.messages import NOTE_MARK
 from askgate.inputs.returned import to_text
 from askgate.integrations.pause import Pause
@@ -85,7 +86,7 @@ def as_data(arguments: Any) -> Any:
         return (
             json.loads(arguments.strip() or "{}")
             if isinstance(arguments, str)
-            else to_jsonable_python(arguments, fallback=str)
+            else to_jsonable_python(unwrap(arguments)[0], fallback=str)
         )
     except (ValueError, RecursionError):
         return str(arguments)

@@ -9,6 +9,7 @@ from sqlalchemy import Column, ColumnElement, Connection, Row, select
 from askgate.memory.calls.ledger import entries
 from askgate.memory.history.transcript import as_chat, load
 from askgate.memory.store.tables import answers, messages, preferences, threads, verdicts
+from askgate.memory.stored_secrets import secrets_of_thread
 
 EXPORT_VERSION = 1
 
@@ -50,7 +51,7 @@ def _contents(connection: Connection, thread: Row[Any]) -> dict[str, Any]:
     in_view = set(connection.scalars(select(messages.c.seq).where(messages.c.thread == thread.key, messages.c.in_view)))
     checked = connection.execute(select(verdicts).where(verdicts.c.thread == thread.key).order_by(verdicts.c.key))
     given = connection.execute(select(answers).where(answers.c.thread == thread.key).order_by(answers.c.key))
-    return {
+    contents = {
         "state": thread.state,
         "verdicts": [_verdict(row) for row in checked],
         "answers": [{"verdict": row.verdict, "message": row.message, "answer": row.body} for row in given],
@@ -64,6 +65,7 @@ def _contents(connection: Connection, thread: Row[Any]) -> dict[str, Any]:
             for stored in load(connection, thread.key)
         ],
     }
+    return secrets_of_thread(connection, thread.key).mask(contents)
 
 
 def _verdict(row: Row[Any]) -> dict[str, Any]:
@@ -100,7 +102,7 @@ def _waiting(connection: Connection, selection: ThreadFilter) -> list[dict[str, 
             "user": thread.owner,
             "reason": "outcome unknown" if entry.status == "claimed" else "handed off",
             "tool": entry.proposal.tool.name if entry.proposal.tool else None,
-            "arguments": entry.verdict.arguments if entry.verdict else None,
+            "arguments": entry.verdict.masked().arguments if entry.verdict else None,
         }
         for thread in selection.threads(connection)
         if thread.key in candidates

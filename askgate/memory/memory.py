@@ -1,5 +1,6 @@
 """A gate's memory. The store is opened only once something needs it, so a plain check never waits for SQLAlchemy."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from os import PathLike
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING
 
 from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
+from askgate.inputs.masking import Secrets
 from askgate.memory.recent import Checked, Recent
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Stages
 from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
+from askgate.modules.used_facts import used_facts
 
 if TYPE_CHECKING:
     from askgate.memory.store.database import Database
@@ -51,6 +54,10 @@ class Memory:
         if request.user is not None and self._database:
             recalled = yield from blocking(partial(self._preferences_of, request.user))
         verdict, state = yield from stages.checking(request, recalled, meter)
+        if request.facts:
+            facts = {name: request.facts[name] for name in used_facts(stages, state, verdict)}
+            secrets = Secrets(request.secrets).within([facts, request.arguments])
+            request = replace(request, facts=facts, secrets=secrets)
         if self._store is None:
             self._recent.add(Checked.of(request, verdict, state.conversation.today))
         else:

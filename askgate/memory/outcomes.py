@@ -14,6 +14,7 @@ from askgate.inputs.tools import Tool
 from askgate.memory.calls.ledger import Entry, StoredAnswer, answers_in, entries
 from askgate.memory.history.transcript import Stored, as_chat, load
 from askgate.memory.listing import ThreadFilter
+from askgate.memory.stored_secrets import secrets_of_thread
 from askgate.modules.digests import digest
 
 _FALLBACKS = ("default", "preference")
@@ -33,12 +34,14 @@ class _Request:
 def labelled_tasks(connection: Connection, selection: ThreadFilter) -> Iterator[dict[str, Any]]:
     for thread in selection.threads(connection):
         transcript = load(connection, thread.key)
+        secrets = secrets_of_thread(connection, thread.key)
         group = thread.name or f"unnamed-{thread.key}"
         for request in _requests(connection, thread, transcript):
-            if label := _label(request):
+            # Masked, a right secret and a wrong one look alike, so a label about one would teach nothing.
+            if (label := _label(request)) and secrets.mask(label) == label:
                 # Not the verdict's own id, which would let a reader of the file run the call.
                 name = f"{group}-{digest(request.first.id)[:8]}"
-                yield {"id": name, "group": group, **_inputs(request, transcript), "label": label}
+                yield {"id": name, "group": group, **secrets.mask(_inputs(request, transcript)), "label": label}
 
 
 def _requests(connection: Connection, thread: Row[Any], transcript: list[Stored]) -> Iterator[_Request]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from statistics import fmean
 
+from askgate.inputs.masking import MASK
 from askgate.inputs.messages import Message
 from askgate.languages import detect_language, load
 from askgate.memory.calls.ledger import Entry, StoredAnswer
@@ -74,7 +75,10 @@ def _has_value(statement: Doc) -> bool:
 
 def _answered(answers: Sequence[StoredAnswer]) -> list[str]:
     given = (each.answer for each in answers if each.answer.kind in ("value", "delegated"))
-    lines = (f"{each.path} = {_quoted(each.quote if each.value is None else each.value)}" for each in given)
+    lines = (
+        f"{each.path} = {_quoted(MASK if each.secret else each.quote if each.value is None else each.value)}"
+        for each in given
+    )
     return list(dict.fromkeys(lines))
 
 

@@ -23,6 +23,7 @@ from askgate.memory.store.database import Database
 from askgate.memory.store.erasure import forget_thread
 from askgate.memory.store.tables import messages
 from askgate.memory.store.threads import ThreadRecord, find_thread, open_thread, save_thread
+from askgate.memory.stored_secrets import secrets_of_thread
 from askgate.memory.summaries import summary_of
 
 Chat = list[dict[str, Any]]
@@ -97,8 +98,13 @@ class Thread:
                 return []
             view, stored = _view(connection, thread), load(connection, thread.key)
             answers, verdicts = answers_in(connection, thread.key), entries(connection, thread.key)
+            secrets = secrets_of_thread(connection, thread.key)
+
+        def masked(each: Stored) -> Message:
+            return replace(each.message, text=secrets.mask(each.message.text))
+
         kept = newest(view, keep)
-        older = [each.message for each in stored if each.seq not in kept and each.message.role != "summary"]
+        older = [masked(each) for each in stored if each.seq not in kept and each.message.role != "summary"]
         leaving = [each for each in in_reading_order(view) if each.seq not in kept]
         if not older or (model is None and [each.message.role for each in leaving] == ["summary"]):
             return self.messages
@@ -106,7 +112,7 @@ class Thread:
         if model is not None:
             from askgate.modules.summarising import summarise_with  # DSPy's predictors are slow to load
 
-            prose = summarise_with(model, [each.message for each in leaving] or older)
+            prose = summarise_with(model, [masked(each) for each in leaving] or older)
         summary = Message("summary", summary_of(older, answers, verdicts, prose), said_on=stored[-1].message.said_on)
         with self._locked() as (connection, current):
             # Otherwise the summary would bring back words that were just deleted.

@@ -187,7 +187,7 @@ def _failure(trial: Trial) -> Failure | None:
     missed = [name for name, (hits, chances) in counts.items() if hits < chances]
     if not missed:
         return None
-    result: dict[str, Any] = {"verdict": outcome}
+    result: dict[str, Any] = {"verdict": outcome.masked() if isinstance(outcome, Verdict) else outcome}
     if isinstance(outcome, Judged):
         result = {"judgement": outcome.judgement, "false_claims": outcome.false_claims}
     task = trial.task

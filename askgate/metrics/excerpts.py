@@ -2,10 +2,12 @@
 
 from pydantic import BaseModel
 
+from askgate.inputs.masking import Secrets
 from askgate.inputs.messages import Message, Role, read_messages
 from askgate.inputs.tools import read_call
 from askgate.metrics.tasks import Task
 from askgate.metrics.text import as_json, shortened
+from askgate.modules.secrecy import secrets_in_call
 
 _MESSAGES = 4
 
@@ -32,15 +34,16 @@ def excerpt_of(task: Task) -> Excerpt:
         return Excerpt(irreversible=inputs.get("irreversible", True))
     messages = read_messages(inputs["messages"])
     tool, arguments = read_call(inputs["tool"], inputs.get("arguments")) if task.has_call else (None, None)
+    secrets = secrets_in_call(tool, arguments, inputs.get("facts"), messages)
     return Excerpt(
-        messages=[_turn(message) for message in messages[-_MESSAGES:]],
+        messages=[_turn(message, secrets) for message in messages[-_MESSAGES:]],
         earlier_messages=len(messages[:-_MESSAGES]),
         tool=None if tool is None else shortened(tool.name),
-        arguments=None if arguments is None else shortened(as_json(arguments)),
+        arguments=None if arguments is None else shortened(as_json(secrets.mask(arguments))),
         irreversible=tool is not None and tool.irreversible,
     )
 
 
-def _turn(message: Message) -> ExcerptLine:
+def _turn(message: Message, secrets: Secrets) -> ExcerptLine:
     calls = (f"{call.name}({as_json(call.arguments)})" for call in message.calls)
-    return ExcerptLine(role=message.role, text=shortened("\n".join(filter(None, (message.text, *calls)))))
+    return ExcerptLine(role=message.role, text=shortened(secrets.mask("\n".join(filter(None, (message.text, *calls))))))

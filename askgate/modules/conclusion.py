@@ -4,7 +4,9 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
+from askgate.gate.verdict import Judgement
 from askgate.inputs.fields import with_value
+from askgate.inputs.masking import Secrets
 from askgate.modules.decision_input import DecisionInput
 from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.rechecks import rechecks_of
@@ -34,12 +36,21 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
         objection=decision_input.objection,
         budget=budget,
         contexts={each.field.path: slot_context(each, reply) for each in state.findings if each.doubt},
+        secrets=state.secrets,
     )
     if verdict.red_line and not (tool and tool.irreversible):
         verdict = verdict.model_copy(update={"red_line": False})
     if state.judgement is None:
         return verdict
-    return verdict.model_copy(update={"judgement": state.judgement.model_copy(update={"handoff": verdict.handoff})})
+    judgement = masked_judgement(state.judgement, state).model_copy(update={"handoff": verdict.handoff})
+    return verdict.model_copy(update={"judgement": judgement})
+
+
+def masked_judgement(judgement: Judgement, state: CheckState) -> Judgement:
+    if not (secrets := state.secrets):
+        return judgement
+    shown = ("reason", "next_step", "facts", "warnings", "handoff")
+    return judgement.model_copy(update={name: secrets.mask(getattr(judgement, name)) for name in shown})
 
 
 def decision_input_of(state: CheckState, pack: "Pack | None", budget: int) -> DecisionInput:
@@ -47,6 +58,9 @@ def decision_input_of(state: CheckState, pack: "Pack | None", budget: int) -> De
     if state.judgement is not None and pack is not None:
         slots = with_open_facts(slots, state.judgement, pack, state.conversation.language)
         objection = object_to(state.judgement, pack, state.conversation.language)
+    if secrets := state.conversation.secrets:
+        secrets -= Secrets([slot.value for slot in slots if slot.secret])
+        slots = [slot.model_copy(update={"secret": True}) if _holds_secret(slot, secrets) else slot for slot in slots]
     if state.estimates:
         estimated = with_replies([slot.model_copy(update=state.estimates.get(slot.path)) for slot in slots], state)
     # A failed proof is ruled on as at the red line, which no setting and no spent budget relaxes.
@@ -55,6 +69,11 @@ def decision_input_of(state: CheckState, pack: "Pack | None", budget: int) -> De
     return DecisionInput(
         with_replies(slots, state), irreversible, estimated, is_refused, objection, budget, rechecks_of(state)
     )
+
+
+def _holds_secret(slot: Slot, secrets: Secrets) -> bool:
+    """Whether its value is a secret by where it came from, as from a `SecretStr`, though its schema does not say so."""
+    return isinstance(slot.value, str) and slot.value in secrets.values
 
 
 def _has_failed_proof(state: CheckState) -> bool:

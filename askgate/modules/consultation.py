@@ -31,11 +31,13 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
             with reader.metered(meter):
                 answer = yield question(reader, reader.extract, heard, wanted)
                 heard = accept_facts(heard, reader, wanted, answer.facts)
-        paths, review = reader.to_annotate(heard), irreversible and settings.review_irreversible
+        secret = {each.field.path for each in heard.findings if each.field.is_secret}  # it would see only a mask
+        paths, review = reader.to_annotate(heard) - secret, irreversible and settings.review_irreversible
         review = review or heard.action.rule == OTHER_LANGUAGE  # code may have passed a value that was taken back
         if not (paths or review):
             return heard
         asked = [each for each in heard.findings if each.field.path in paths or (review and each.doubt is None)]
+        asked = [each for each in asked if each.field.path not in secret]
         action = irreversible or ACTION_PATH in paths
         with reader.metered(meter):
             answer = yield question(reader, reader.annotate, heard, asked, action=action)
@@ -46,4 +48,5 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
 
 def question(reader: Reader, module: Any, state: CheckState, findings: list[Finding], *, action: bool = False) -> Job:
     """What one of the reader's modules predicts about these slots."""
-    return prediction(module, signature_inputs(state, findings, action=action) | reader.beside_inputs(state))
+    inputs = state.secrets.mask(signature_inputs(state, findings, action=action))
+    return prediction(module, inputs | reader.beside_inputs(state))

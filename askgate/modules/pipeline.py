@@ -14,10 +14,11 @@ from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
 from askgate.gate.verdict import Judgement
 from askgate.inputs.host_hints import HostHints
+from askgate.inputs.masking import Secrets
 from askgate.inputs.tools import Tool
 from askgate.modules.answered import with_answers_weighed, with_answers_written
 from askgate.modules.asked_by_tool import with_answers_from_tools
-from askgate.modules.conclusion import conclude
+from askgate.modules.conclusion import conclude, masked_judgement
 from askgate.modules.jobs import Steps
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.lookups.runner import LookupRunner
@@ -26,6 +27,7 @@ from askgate.modules.objection import handoff_for
 from askgate.modules.preferred import with_preferences
 from askgate.modules.repeats import with_consent
 from askgate.modules.request import Request, read_request
+from askgate.modules.secrecy import find_secrets
 from askgate.modules.slots import REQUEST_PATH
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
@@ -66,7 +68,7 @@ class Stages:
 
     def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
         """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
-        state = self._examine(request, recalled)
+        state = _with_secrets(self._examine(request, recalled), request)
         if state.refusal is None and state.details is None:
             runner = LookupRunner(self.lookups, request.user, meter)
             if self.lookups:
@@ -91,12 +93,12 @@ class Stages:
         if clauses not in get_args(Clauses):
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
         request, recalled = with_answers_from_tools(request, recalled, self.hints)
-        state = CheckState(self._conversation(request), recalled=recalled)
+        state = _with_secrets(CheckState(self._conversation(request), recalled=recalled), request)
         runner = LookupRunner(self.lookups, request.user, Meter())
         judgement = yield from self.policy.judging(state, request, self.reader, runner, clauses)
         handoff = handoff_for(judgement, self.policy.pack, state)
         warnings = [*(self.reader.warnings if self.reader else ()), *judgement.warnings]
-        return judgement.model_copy(update={"handoff": handoff, "warnings": warnings})
+        return masked_judgement(judgement.model_copy(update={"handoff": handoff, "warnings": warnings}), state)
 
     def conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
         usage = state.judgement.usage if state.judgement else meter.usage()
@@ -149,6 +151,15 @@ class Stages:
         return with_answers_weighed(
             CheckState(conversation, described, call, findings, filling, refusal, action=action, recalled=recalled)
         ).warned([*warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])
+
+
+def _with_secrets(state: CheckState, request: Request) -> CheckState:
+    conversation, recalled = state.conversation, state.recalled
+    answers = (given.answer for given in (*recalled.answers, *recalled.elsewhere))
+    fields = (finding.field for finding in state.findings)
+    found = find_secrets(state.tool, fields, conversation.facts, conversation.messages, answers)
+    conversation.secrets = found | Secrets(request.secrets)
+    return state
 
 
 def _stop(conversation: Conversation, tool: Tool | None, recalled: ThreadContext) -> str | None:

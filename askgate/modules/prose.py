@@ -88,7 +88,7 @@ def _inputs(
     facts = [{"name": fact.name, "value": fact.value, "source": fact.source} for fact in known]
     facts += [{"name": k, "value": v, "source": "fact"} for k, v in conversation.facts.items() if k not in declared]
     return {
-        "conversation": shared["conversation"],
-        "known": shared["known"] | {"facts": facts},
+        "conversation": state.secrets.mask(shared["conversation"]),
+        "known": shared["known"] | {"facts": state.secrets.mask(facts)},
         "clauses": [ClauseBrief(id=clause.id, title=clause.title or None, text=clause.text) for clause in clauses],
     } | reader.beside_inputs(state)

@@ -1,11 +1,13 @@
 """What a host passed to one check."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
 from askgate.evidence.conversation import read_day, read_facts, read_now
 from askgate.inputs.audience import Access, Scope
+from askgate.inputs.masking import unwrap
 from askgate.inputs.messages import Message, read_messages
 from askgate.inputs.names import read_optional_name
 from askgate.inputs.tools import Tool, read_call
@@ -25,6 +27,7 @@ class Request:
     user: str | None
     call_id: str | None
     now: datetime | None = None  # where the host gave more than the day
+    secrets: Sequence[str] = ()  # the facts and arguments that came as a `SecretStr`
 
 
 def read_request(
@@ -38,7 +41,7 @@ def read_request(
     user: object = None,
     call_id: object = None,
 ) -> Request:
-    known = read_facts(facts)
+    (known, arguments), secrets = unwrap((read_facts(facts), arguments))
     return Request(
         read_messages(messages),
         *read_call(tool, arguments),
@@ -49,4 +52,5 @@ def read_request(
         read_optional_name("user", user),
         read_optional_name("call_id", call_id),
         read_now(now),
+        secrets,
     )

@@ -63,6 +63,7 @@ def argument_slot(finding: Finding, tool: Tool, language: str = DEFAULT_LANGUAGE
         confidence=finding.confidence,
         rule=finding.rule,
         label=None if value is None else _label(finding, value, language),
+        secret=field.is_secret,
     )
 
 

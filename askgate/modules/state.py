@@ -9,6 +9,7 @@ from askgate.evidence.conversation import Conversation
 from askgate.evidence.finding import ActionFinding, Finding
 from askgate.gate import Slot, Usage
 from askgate.gate.verdict import Judgement
+from askgate.inputs.masking import Secrets
 from askgate.inputs.tools import Tool
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
 from askgate.modules.threshold_shift import ThresholdShift
@@ -36,6 +37,16 @@ class CheckState:
     is_repeat: bool = False  # the same irreversible call has run in this thread
     consent: str | None = None  # the user's words, where a thread knows that they agreed to this very call
     threshold_shift: ThresholdShift = field(default_factory=ThresholdShift, compare=False, repr=False)
+
+    @property
+    def secrets(self) -> Secrets:
+        """The conversation's, and whatever the stages so far have found for a secret argument."""
+        found = [
+            (each.value, each.suggested, each.options, [rival.value for rival in each.candidates])
+            for each in self.findings
+            if each.field.is_secret
+        ]
+        return self.conversation.secrets | Secrets(found) if found else self.conversation.secrets
 
     def warned(self, warnings: Sequence[str]) -> Self:
         return replace(self, warnings=(*self.warnings, *warnings)) if warnings else self

@@ -23,6 +23,7 @@ class Answer(BaseModel, frozen=True):
     quote: str = ""
     question: str = ""
     keys: Keys = ()  # where the value goes in the call; none for a policy's fact or an open request's detail
+    secret: bool = False
 
     def covers(self, keys: Keys) -> bool:
         return bool(self.keys) and keys[: len(self.keys)] == self.keys

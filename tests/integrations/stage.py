@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from pydantic import SecretStr
+
 from askgate import Gate, hints
 from askgate.integrations import Pause
 
@@ -84,7 +86,11 @@ def tools_logging_to(log):
         """Cancel an order."""
         return ran("cancel_order", order_id)
 
-    return [pay, close_account, find_hotels, list_orders, cancel_order]
+    def log_in(account: str, password: SecretStr) -> dict:
+        """Log in to an account."""
+        return ran("log_in", account, password if isinstance(password, str) else password.get_secret_value())
+
+    return [pay, close_account, find_hotels, list_orders, cancel_order, log_in]
 
 
 class Driver(Protocol):

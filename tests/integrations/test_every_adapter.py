@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from pydantic import SecretStr
 from stage import THREAD, USER, Stage
 
 from askgate import InputError
@@ -193,6 +194,14 @@ def test_shadow_mode_blocks_nothing_and_records_what_would_have_happened(agent, 
     assert agent([pay("Mia", 50)], shadow=True).say("Send Mia some money") is None
     assert (stage.runs, "[askgate]" in stage.seen[0]) == ([("pay", "Mia", 50)], False)
     assert [verdict.action for verdict in stage.gate().thread(THREAD, USER).verdicts] == ["ask"]
+
+
+@pytest.mark.parametrize("wrap", [str, SecretStr])
+def test_a_secret_reaches_the_tool_whole_and_never_the_model(agent, stage, wrap):
+    driver = agent([("log_in", {"account": "acme", "password": "guess-4471"})])
+    assert "guess-4471" not in driver.say("Please log in to the account acme").model_dump_json()
+    driver.resume({"password": wrap("Hunter2!?")})
+    assert (stage.runs, "Hunter2" in str(stage.seen)) == ([("log_in", "acme", "Hunter2!?")], False)
 
 
 def test_another_user_cannot_answer_a_pause(agent, stage, monkeypatch):

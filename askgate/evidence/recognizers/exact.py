@@ -29,6 +29,8 @@ def is_link(argument: Argument) -> bool:
 def is_secret(argument: Argument) -> bool:
     """By its field, or by its look: a long run of digits and letters of both cases."""
     spec, raw = argument.spec, str(argument.raw)
+    if argument.field.is_secret:
+        return True
     if spec.head in group("secret") or (spec.head in group("key") and not spec.name_terms.isdisjoint(group("keyed"))):
         return True
     is_mixed = len(raw) >= _SHORTEST_TOKEN and argument.has_digits and not (raw.islower() or raw.isupper())

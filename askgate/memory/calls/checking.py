@@ -29,6 +29,7 @@ from askgate.modules.pipeline import Stages
 from askgate.modules.request import Request
 from askgate.modules.state import Meter
 from askgate.modules.thread_context import Answer, Given, ThreadContext
+from askgate.modules.used_facts import used_facts
 
 T = TypeVar("T")
 
@@ -128,9 +129,14 @@ class ThreadChecker:
             if (replayed := snapshot.replay()) and replayed.verdict:
                 return replayed.verdict
             said, recalled = snapshot.thread_context()
-            request = Request(said, user=snapshot.thread.owner, **dict(snapshot.proposal))
+            request = Request(said, user=snapshot.thread.owner, **snapshot.proposal.inputs)
             verdict, state = yield from self.stages.checking(request, replace(recalled, warnings=warnings), meter)
-            if (yield from self._write(partial(store_verdict, snapshot=snapshot, state=state, verdict=verdict))):
+            facts = used_facts(self.stages, state, verdict)
+            if (
+                yield from self._write(
+                    partial(store_verdict, snapshot=snapshot, state=state, verdict=verdict, facts=facts)
+                )
+            ):
                 return verdict
             is_retry = True
 

@@ -15,6 +15,7 @@ from askgate.gate.prompt import shows_call
 from askgate.gate.wording import shorten, wording_for
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, Keys, list_fields
+from askgate.inputs.masking import Secrets, unwrap
 from askgate.inputs.messages import Message
 from askgate.inputs.plain import Copier
 from askgate.inputs.tools import Tool
@@ -76,6 +77,7 @@ class Form:
         evidence: Callable[[], Iterable[Message]] = tuple,
     ) -> None:
         self.evidence = evidence
+        self.wrapped = Secrets()  # the answers that came as a `SecretStr`, which are never read as words
         self.tool = tool
         self.asked = asked
         self.facts = pack.facts if pack and asked.judgement else {}
@@ -86,6 +88,17 @@ class Form:
         self.questions = {question.slot: question.text for question in asked.questions}
 
     def read(self, given: object) -> list[Answer]:
+        given, wrapped = unwrap(given)
+        self.wrapped = Secrets(wrapped)
+        return [
+            each.model_copy(update={"secret": True}) if self._is_secret(each) else each for each in self._read(given)
+        ]
+
+    def _is_secret(self, answer: Answer) -> bool:
+        is_declared = answer.path in self.slots and self.slots[answer.path].secret
+        return answer.kind in ("value", "rejected") and (is_declared or self.wrapped.mask(answer.value) != answer.value)
+
+    def _read(self, given: object) -> list[Answer]:
         if isinstance(given, Words):
             return self._hear(given)
         if not isinstance(given, Mapping):
@@ -137,7 +150,7 @@ class Form:
             if agrees is False or only_says("stops", reply):
                 return [Answer(path=path, kind="stop", quote=quote)]
             return _some(confirmation(self.tool, self.asked, slot, quote) if agrees is True else None)
-        if not isinstance(value, str) or value in slot.options:
+        if not isinstance(value, str) or value in slot.options or value in self.wrapped.values:
             return [self._value(path, value, quote)]
         if chosen := self._chosen(path, reply):
             return [self._value(path, chosen[0], quote)]
@@ -148,6 +161,8 @@ class Form:
         field = self.fields.get(path)
         is_composed = self._type(field) == "composed"  # a message body may well be "OK", or end in a question mark
         question = self.questions.get(path, slot.description or path)
+        if slot.secret and field and field.type == "string" and shown and " " not in shown and yes_or_no(reply) is None:
+            return [self._value(path, shown, quote)]  # with any marks at its ends
         if not shown or (says_nothing(reply) and not is_composed):
             return [_for_the_agent(shown, question)] if field and reply.folded.endswith("?") else []
         is_code = shown.isupper() and len(shown) <= 2 and field and field.type == "string"  # "NO" is Norway

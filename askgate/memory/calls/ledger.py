@@ -14,11 +14,12 @@ from askgate.errors import StoreError, UnknownVerdict
 from askgate.evidence.conversation import read_now, write_now
 from askgate.evidence.recognizers.programs import as_called
 from askgate.gate import Action, Verdict
+from askgate.inputs.masking import Secrets
 from askgate.inputs.tools import Tool
 from askgate.memory.store.tables import answers, verdicts
 from askgate.memory.store.threads import ThreadRecord, lock_thread
 from askgate.modules.call_identity import CallIdentity
-from askgate.modules.digests import tool_digest
+from askgate.modules.digests import digest, tool_digest
 from askgate.modules.request import Request
 from askgate.modules.thread_context import Answer
 
@@ -43,12 +44,28 @@ class StoredCall(BaseModel, frozen=True):
     access: Any
     call_id: str | None
     now: Annotated[datetime, BeforeValidator(read_now), PlainSerializer(write_now)] | None = None
+    secrets: list[str] = []  # the facts and arguments that came as a `SecretStr`
+    all_facts: str | None = None  # where unused facts are left out, a digest of all that were given
 
     @classmethod
     def of(cls, request: Request) -> Self:
         """As it will read back from the store."""
-        given = {name: getattr(request, name) for name in cls.model_fields}
+        given = {name: getattr(request, name) for name in cls.model_fields if name != "all_facts"}
         return cls.model_validate(_json(cls.model_validate(given)))
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """The fields of a `Request`."""
+        return {name: value for name, value in self if name != "all_facts"}
+
+    def with_only(self, facts: Collection[str]) -> Self:
+        kept = {name: value for name, value in (self.facts or {}).items() if name in facts}
+        if len(kept) == len(self.facts or {}):
+            return self
+        secrets = Secrets(self.secrets).within([kept, self.arguments])
+        return self.model_copy(
+            update={"facts": kept, "secrets": secrets, "all_facts": self.all_facts or digest(self.facts)}
+        )
 
 
 class Rounds(BaseModel, frozen=True):

@@ -65,7 +65,7 @@ def confirmation(tool: Tool | None, asked: Verdict, slot: Slot, quote: str) -> A
     if slot.path == ACTION_PATH:
         return Answer(path=slot.path, kind="consent", value=asked.arguments, quote=quote)
     is_yes_or_no = (slot.value is None) != (slot.suggested is None)
-    if not is_yes_or_no or (slot.value is not None and slot.doubt not in ("unsupported", "unverified")):
+    if slot.secret or not is_yes_or_no or (slot.value is not None and slot.doubt not in ("unsupported", "unverified")):
         return None
     keys = places(tool, asked).get(slot.path, ())
     return Answer(path=slot.path, value=_offered(slot), quote=quote, keys=keys)

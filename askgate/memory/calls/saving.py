@@ -1,5 +1,6 @@
 """Stores a verdict under its thread's lock, unless the thread has moved since the check loaded it."""
 
+from collections.abc import Collection
 from datetime import date
 from secrets import token_hex
 
@@ -23,7 +24,9 @@ from askgate.modules.request import Request
 from askgate.modules.state import CheckState
 
 
-def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: CheckState, verdict: Verdict) -> bool:
+def store_verdict(
+    connection: Connection, snapshot: ThreadSnapshot, state: CheckState, verdict: Verdict, facts: Collection[str]
+) -> bool:
     """False if another worker has changed what the verdict rests on, so that the check must be made again."""
     if not _still_holds(connection, snapshot):
         return False
@@ -45,10 +48,11 @@ def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: Check
     answered_paths = {
         each.field.path for given in own for each in state.findings if given.answer.covers(each.field.keys)
     }
+    proposal = snapshot.proposal.with_only(facts)
     progress = Progress(
         action=verdict.action,
         rounds=charged(rounds, verdict),
-        evidence=snapshot.evidence(),
+        evidence=snapshot.evidence(proposal),
         proposed=snapshot.proposed,
         values=dict(identity.values),
         settled=[
@@ -75,7 +79,7 @@ def store_verdict(connection: Connection, snapshot: ThreadSnapshot, state: Check
         "open",
         thread.last_seq,
         identity.fingerprint,
-        snapshot.proposal,
+        proposal,
         progress,
         verdict,
     )
@@ -126,7 +130,7 @@ def _remember(connection: Connection, snapshot: ThreadSnapshot, state: CheckStat
     asked = {*earlier.verdict.unresolved, *new}
     for finding in state.findings:
         field = finding.field
-        if field.hints.remember and finding.source == "user" and finding.doubt is None:
+        if field.hints.remember and not field.is_secret and finding.source == "user" and finding.doubt is None:
             # A list is remembered whole.
             is_item = isinstance(field.keys[-1], int)
             if field.path in asked or (is_item and field.path.rpartition("[")[0] in asked):

@@ -85,11 +85,13 @@ class ThreadSnapshot:
         # A place in a list may now be another item's.
         return [each for each in own if not any(isinstance(key, int) for key in each.answer.keys)]
 
-    def evidence(self) -> str:
+    def evidence(self, stored: StoredCall) -> str:
+        """A digest of all that a verdict rests on, with the call as it is stored."""
         keys = [each.key for each in self.own_answers]
         last = max((each.seq for each in self.stored if each.message.role != "summary"), default=0)
         # A retry comes a moment later, and is the same check.
-        proposal = self.proposal.model_dump(mode="json", fallback=str, exclude={"now"})
+        proposal = stored.model_dump(mode="json", fallback=str, exclude={"now", "secrets", "all_facts"})
+        proposal |= {"all_facts": stored.all_facts} if stored.all_facts else {}
         return digest(last, self.thread.edits, proposal, str(self.today), keys, self.preferences)
 
     def replay(self) -> Entry | None:
@@ -101,7 +103,10 @@ class ThreadSnapshot:
             # Some models number their calls afresh in each turn, so after the user has spoken an id proves nothing.
             is_same = self.proposed == latest.progress.proposed or self.proposal.arguments == latest.verdict.arguments
             return latest if is_same and self.spoken <= latest.position else None
-        return latest if latest.status == "open" and latest.progress.evidence == self.evidence() else None
+        evidence = self.evidence(
+            self.proposal.with_only(latest.proposal.facts or ()) if latest.proposal.all_facts else self.proposal
+        )
+        return latest if latest.status == "open" and latest.progress.evidence == evidence else None
 
     def thread_context(self) -> tuple[list[Message], ThreadContext]:
         """The messages to read, among them the gate's own questions where an answer needs them, and the rest."""

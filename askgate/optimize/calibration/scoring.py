@@ -55,7 +55,9 @@ def failures(readings: Sequence[Reading], settings: Settings) -> Iterator[Failur
                 place=task.place,
                 missed=missed,
                 label=label,
-                verdict=verdict.model_copy(update={**ruled, "slots": first.slots, "id": ""}),  # no store holds it
+                verdict=verdict.model_copy(
+                    update={**ruled, "slots": first.slots, "id": ""}
+                ).masked(),  # no store holds it
                 answers=[outcome.action],
                 excerpt=excerpt_of(task),
             )
