@@ -1,5 +1,6 @@
 """A cache for functions of hosts' and users' data, which may be of any size."""
 
+import re
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache, wraps
@@ -11,6 +12,12 @@ T = TypeVar("T")
 _MOST_SIZE = 1_000_000  # of one cache's arguments, in characters; results are taken to grow with them
 _OVERHEAD = 32  # for each value, however short
 _FEWEST_KEPT = 8  # so that one check's large arguments do not push each other out
+CLEARERS: list[Callable[[], object]] = [re.purge]  # of all that may hold users' words; patterns are made from values
+
+
+def clear_caches() -> None:
+    for clear in tuple(CLEARERS):
+        clear()
 
 
 def sized_cache(function: Callable[P, T]) -> Callable[P, T]:
@@ -27,6 +34,7 @@ def sized_cache(function: Callable[P, T]) -> Callable[P, T]:
         held += _size((*arguments, *named.values())) + 4 * _OVERHEAD
         return function(*arguments, **named)
 
+    CLEARERS.append(cached.cache_clear)
     return cast("Callable[P, T]", cached)
 
 

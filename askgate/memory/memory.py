@@ -8,6 +8,7 @@ from threading import RLock
 from time import time
 from typing import TYPE_CHECKING
 
+from askgate.caching import clear_caches
 from askgate.errors import UnknownVerdict
 from askgate.gate import Verdict
 from askgate.inputs.masking import Secrets
@@ -79,6 +80,7 @@ class Memory:
         with self._lock:
             self._recent.drop(lambda checked: checked.request.user == user)
             forget_user(self.open(), user)
+        clear_caches()
 
     def expire(self, older_than: timedelta) -> int:
         from askgate.memory.store.erasure import expire

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from askgate.caching import clear_caches
 from askgate.errors import AskgateError, InputError
 from askgate.evidence.conversation import Conversation
 from askgate.gate import Verdict
@@ -146,6 +147,7 @@ class Thread:
     def forget(self) -> None:
         """Erases the whole thread: messages, state, answers, verdicts and the record of what ran."""
         forget_thread(self._database, self.name, self.user)
+        clear_caches()
 
     @contextmanager
     def _locked(self) -> Iterator[tuple[Connection, ThreadRecord | None]]:

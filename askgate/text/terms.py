@@ -8,6 +8,7 @@ from operator import add
 
 import Stemmer
 
+from askgate.caching import CLEARERS
 from askgate.languages import load
 from askgate.text.folding import fold
 
@@ -41,10 +42,10 @@ _STOP_CHARACTERS = re.compile("|".join(word for word in STOP_WORDS if _UNSPACED_
 
 
 class _Stemmers(threading.local):
-    """A stemmer keeps state, so each thread has its own."""
+    """A stemmer keeps state, so each thread has its own. Its cache is off, as no other thread could clear it."""
 
     def __init__(self) -> None:
-        self.all = [Stemmer.Stemmer(entry["stemmer"]) for entry in load("language").values() if "stemmer" in entry]
+        self.all = [Stemmer.Stemmer(entry["stemmer"], 0) for entry in load("language").values() if "stemmer" in entry]
 
 
 _STEMMERS = _Stemmers()
@@ -95,7 +96,9 @@ class _TermsByWord(dict[str, tuple[str, ...]]):
         return found
 
 
-_terms_of_word = _TermsByWord().__getitem__
+_KEPT_WORDS = _TermsByWord()
+_terms_of_word = _KEPT_WORDS.__getitem__
+CLEARERS.append(_KEPT_WORDS.clear)
 
 
 def term_list(folded: str) -> list[str]:

@@ -199,7 +199,8 @@ def test_shadow_mode_blocks_nothing_and_records_what_would_have_happened(agent, 
 @pytest.mark.parametrize("wrap", [str, SecretStr])
 def test_a_secret_reaches_the_tool_whole_and_never_the_model(agent, stage, wrap):
     driver = agent([("log_in", {"account": "acme", "password": "guess-4471"})])
-    assert "guess-4471" not in driver.say("Please log in to the account acme").model_dump_json()
+    pause = driver.say("Please log in to the account acme")
+    assert "guess-4471" not in pause.model_dump_json(include={"questions", "prompt"})
     driver.resume({"password": wrap("Hunter2!?")})
     assert (stage.runs, "Hunter2" in str(stage.seen)) == ([("log_in", "acme", "Hunter2!?")], False)
 

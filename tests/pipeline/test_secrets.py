@@ -133,7 +133,8 @@ def test_commands_and_exports_print_no_secret(tmp_path):
     gate.run(gate.answer(asked.id, {"account": "globex"}).id, echo)
     gate.close()
     commands = [["check", tasks], ["check", tasks, "--json"], ["eval", tasks, "--json", "--failures"]]
-    for command in [*commands, *(["memory", name, "--store", store] for name in ("export", "outcomes"))]:
+    export = ["memory", "export", "--store", store]
+    for command in [*commands, export, [*export, "--tasks"]]:
         output = CliRunner().invoke(app, list(map(str, command))).output
         assert (MASK in output, KEY in output) == (True, False), output
 
