@@ -41,11 +41,13 @@ def reply(verdict, words):
 
 
 def test_a_guess_corrected_by_form_is_exported_as_it_was_first_checked(gate):
-    verdict = gate.check(RENT, PAY, GUESS, thread="t1", user="ana", now="2026-10-01", facts={"plan": "basic"})
+    verdict = gate.check(
+        RENT, PAY, GUESS, thread="t1", user="ana", now="2026-10-01", facts={"plan": "basic", "to": "Mia"}
+    )
     gate.answer(verdict.id, {"amount": "950"})
     [task] = tasks(gate)
     assert (task["label"], task["messages"], task["arguments"]) == (CORRECTED, RENT, GUESS)
-    assert (task["group"], task["now"], task["facts"]) == ("t1", "2026-10-01", {"plan": "basic"})
+    assert (task["group"], task["now"], task["facts"]) == ("t1", "2026-10-01", {"to": "Mia"})
     assert task["tool"]["x-askgate"] == {"irreversible": True, "confirm": False}
     assert not {"thread", "user"} & task.keys()
     assert verdict.id not in str(task)
