@@ -1,51 +1,47 @@
-"""Why a value breaks its own schema. References and unions are resolved before, and children are checked apart."""
+"""Why a value breaks its own schema, by `jsonschema`. Unions are resolved before, and children are checked apart."""
 
-import ipaddress
 import json
 import math
-import operator
-import re
-from collections.abc import Callable
-from datetime import date, datetime, time
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from time import thread_time
 from typing import Any
-from uuid import UUID
+
+from askgate.inputs.patterns import compile_pattern
 
 Schema = dict[str, Any]
 
+# Keywords that hold schemas, each with those that qualify it.
+COMPOUND_RULES = {
+    "not": (),
+    "contains": ("minContains", "maxContains"),
+    "propertyNames": (),
+    "if": ("then", "else"),
+}
 _PATTERN_SECONDS = 0.25
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
-_BOUNDS = (
-    ("minimum", operator.ge, "at least"),
-    ("maximum", operator.le, "at most"),
-    ("exclusiveMinimum", operator.gt, "more than"),
-    ("exclusiveMaximum", operator.lt, "less than"),
-)
-_SIZES: dict[type, tuple[str, str, str]] = {
-    str: ("minLength", "maxLength", "characters"),
-    list: ("minItems", "maxItems", "items"),
-    dict: ("minProperties", "maxProperties", "properties"),
+_NUMBER_RULES = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be more than {}",
+    "exclusiveMaximum": "must be less than {}",
+    "multipleOf": "must be a multiple of {}",
+    "minLength": "must have at least {} characters",
+    "maxLength": "must have at most {} characters",
+    "minItems": "must have at least {} items",
+    "maxItems": "must have at most {} items",
+    "minProperties": "must have at least {} properties",
+    "maxProperties": "must have at most {} properties",
 }
-_CONSTRAINTS = frozenset(
-    {"pattern", "format", "multipleOf", "uniqueItems"}
-    | {keyword for keyword, _, _ in _BOUNDS}
-    | {keyword for least, most, _ in _SIZES.values() for keyword in (least, most)}
-)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-# Looser than RFC 3339, as tools are: a time needs neither seconds nor an offset.
-_FORMATS: dict[str, tuple[Callable[[str], object], str]] = {
-    "date": (lambda text: _ISO_DATE.fullmatch(text) and date.fromisoformat(text), "a date, as YYYY-MM-DD"),
-    "date-time": (
-        lambda text: _ISO_DATE.match(text) and datetime.fromisoformat(text.upper()),
-        "a date and time, as YYYY-MM-DDTHH:MM:SS",
-    ),
-    "time": (lambda text: ":" in text and time.fromisoformat(text.upper().zfill(5)), "a time, as HH:MM:SS"),
-    "email": (re.compile(r"[^@\s]+@[^@\s]+").fullmatch, "an email address"),
-    "uri": (re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:\S+").fullmatch, "a URI"),
-    "uuid": (UUID, "a UUID"),
-    "ipv4": (ipaddress.IPv4Address, "an IPv4 address"),
-    "ipv6": (ipaddress.IPv6Address, "an IPv6 address"),
+_WORDS = {
+    **_NUMBER_RULES,
+    "pattern": "must match the pattern {}",
+    "uniqueItems": "must not repeat an item",
+    "not": "must not be what the schema rules out",
+    "contains": "must have the items that the schema calls for",
+    "propertyNames": "must have only names that the schema allows",
+    "if": "must meet the schema's condition",
 }
+_RULES = frozenset({*_WORDS, "format", "allOf"})
 
 
 def type_of(value: object) -> str:
@@ -68,76 +64,93 @@ def has_type(value: object, expected: str | None) -> bool:
 
 def find_problem(value: Any, schema: Schema) -> str | None:
     """What `value` must be and is not, in words that follow the argument's name."""
-    if type(value) is float and not math.isfinite(value):
-        return "must be a finite number"
-    if "enum" in schema:
-        # A listed value is right even where the schema gives it the wrong type.
-        if value in schema["enum"] and (type(value) is str or any(same(value, each) for each in schema["enum"])):
+    return Validation().find_problem(value, schema)
+
+
+class Validation:
+    """Validates the values of one call, whose patterns share one allowance of time."""
+
+    __slots__ = ("_seconds", "_target", "unread_patterns")
+
+    def __init__(self, target: Callable[[str], object] | None = None) -> None:
+        self._target = target
+        self._seconds = _PATTERN_SECONDS
+        self.unread_patterns: tuple[str, ...] = ()
+
+    def find_problem(self, value: Any, schema: Schema) -> str | None:
+        if type(value) is float and not math.isfinite(value):
+            return "must be a finite number"
+        # Most values are plainly right, and they need not wait for `jsonschema` to load.
+        if _RULES.isdisjoint(schema) and _is_plainly_right(value, schema):
             return None
-        listed = ", ".join(json.dumps(option, ensure_ascii=False, default=str) for option in schema["enum"][:10])
-        return f"must be one of {listed}{', ...' if len(schema['enum']) > 10 else ''}"
-    expected = schema.get("type")
-    if not has_type(value, expected):
-        return f"must be of type {expected}, not {type_of(value)}"
-    if _CONSTRAINTS.isdisjoint(schema):
-        return None
-    if type(value) in _SIZES:
-        return _size_problem(value, schema) or (_text_problem(value, schema) if isinstance(value, str) else None)
-    return _number_problem(value, schema) if _is_number(value) else None
+        try:
+            parts = (schema, *schema.get("allOf", ()))
+            return next((problem for part in parts for problem in self._problems(value, part)), None)
+        except TimeoutError:
+            return "must match the schema's patterns, which take too long to run"
+
+    def search(self, pattern: str, text: str) -> bool | None:
+        """Whether `text` fits; None if the pattern cannot be read. Raises TimeoutError once the time is spent."""
+        if self._seconds <= 0:
+            raise TimeoutError
+        if (compiled := compile_pattern(pattern)) is None:
+            self.unread_patterns += () if pattern in self.unread_patterns else (pattern,)
+            return None
+        started = thread_time()
+        try:
+            return compiled.search(text, timeout=self._seconds) is not None
+        except TimeoutError:
+            self._seconds = 0
+            raise
+        finally:
+            self._seconds -= thread_time() - started
+
+    def follow(self, reference: str) -> object:
+        if self._target is None:
+            raise ValueError("a part of a schema cannot follow references")
+        return self._target(reference)
+
+    def _problems(self, value: Any, schema: Schema) -> Iterator[str]:
+        from askgate.inputs.keywords import FORMATS, first_error
+
+        if error := first_error(value, _simple_rules(schema), self):
+            keyword = str(error.validator)
+            if keyword == "enum":
+                listed = ", ".join(json.dumps(each, ensure_ascii=False, default=str) for each in schema["enum"][:10])
+                yield f"must be one of {listed}{', ...' if len(schema['enum']) > 10 else ''}"
+            elif keyword == "type":
+                yield f"must be of type {schema['type']}, not {type_of(value)}"
+            elif keyword == "format":
+                yield f"must be {FORMATS[schema['format']][1]}"
+            else:
+                yield _WORDS[keyword].format(schema[keyword])
+        for keyword, qualifiers in COMPOUND_RULES.items():
+            # An object's condition is resolved before, so that it can name the property at fault.
+            if keyword in schema and not (keyword == "if" and isinstance(value, dict)):
+                rules = {each: schema[each] for each in (keyword, *qualifiers) if each in schema}
+                given = {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
+                if first_error(given, rules, self):
+                    yield _WORDS[keyword]
 
 
-def matches(pattern: str, text: str) -> bool | None:
-    """Whether `text` fits a schema's pattern; None if the pattern cannot be read."""
-    import regex  # unlike `re`, it knows \p{L} and (?<name>...), and can give up on a pattern that backtracks
-
-    try:
-        return regex.search(pattern, text, timeout=_PATTERN_SECONDS) is not None
-    except TimeoutError:
-        return False
-    except regex.error:
-        return None
+def _is_plainly_right(value: Any, schema: Schema) -> bool:
+    if "enum" in schema:
+        return type(value) is str and value in schema["enum"]
+    return has_type(value, schema.get("type"))
 
 
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float)
-
-
-def _number_problem(value: float, schema: Schema) -> str | None:
-    for keyword, holds, words in _BOUNDS:
-        bound: Any = schema.get(keyword)
-        if bound is True and keyword.startswith("exclusive"):  # draft 4 has a flag beside the bound
-            bound = schema.get(keyword.removeprefix("exclusive").lower())
-        if _is_number(bound) and not holds(value, bound):
-            return f"must be {words} {bound}"
-    step: Any = schema.get("multipleOf")
-    # By their decimal spelling, since in binary 19.99 is no multiple of 0.01.
-    if _is_number(step) and 0 < step < math.inf and Fraction(str(value)) % Fraction(str(step)):
-        return f"must be a multiple of {step}"
-    return None
-
-
-def _size_problem(value: Any, schema: Schema) -> str | None:
-    least, most, things = _SIZES[type(value)]
-    if _is_number(schema.get(least)) and len(value) < schema[least]:
-        return f"must have at least {schema[least]} {things}"
-    if _is_number(schema.get(most)) and len(value) > schema[most]:
-        return f"must have at most {schema[most]} {things}"
-    must_differ = isinstance(value, list) and schema.get("uniqueItems") is True
-    if must_differ and len({json.dumps(item, sort_keys=True) for item in value}) < len(value):
-        return "must not repeat an item"
-    return None
-
-
-def _text_problem(text: str, schema: Schema) -> str | None:
-    pattern = schema.get("pattern")
-    if isinstance(pattern, str) and (fits := matches(pattern, text)) is not None:
-        # The pattern alone decides: beside a format, it is the tool's own spelling of that format.
-        return None if fits else f"must match the pattern {pattern}"
-    name = schema.get("format")
-    if not isinstance(name, str) or name not in _FORMATS:
-        return None
-    parse, words = _FORMATS[name]
-    try:
-        return None if parse(text) else f"must be {words}"
-    except ValueError:
-        return f"must be {words}"
+def _simple_rules(schema: Schema) -> Schema:
+    """The keywords that are about the value alone, without any that is malformed."""
+    # A listed value is right even where the schema gives it the wrong type.
+    rules = {"enum": schema["enum"]} if "enum" in schema else {"type": schema["type"]} if schema.get("type") else {}
+    rules |= {key: each for key, each in schema.items() if key in _NUMBER_RULES and type(each) in (int, float)}
+    if not 0 < rules.get("multipleOf", 1) < math.inf:
+        del rules["multipleOf"]
+    if schema.get("uniqueItems") is True:
+        rules["uniqueItems"] = True
+    if isinstance(pattern := schema.get("pattern"), str):
+        rules["pattern"] = pattern
+    # Beside a format, a pattern is the tool's own spelling of that format.
+    if isinstance(schema.get("format"), str) and not ("pattern" in rules and compile_pattern(rules["pattern"])):
+        rules["format"] = schema["format"]
+    return rules

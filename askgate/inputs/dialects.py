@@ -21,11 +21,14 @@ _SHAPES: dict[str, tuple[type | tuple[type, ...], str]] = {
     "properties": (dict, "an object that maps each name to its schema"),
     "patternProperties": (dict, "an object that maps each pattern to a schema"),
     "dependentRequired": (dict, "an object that maps a name to a list of names"),
+    "dependentSchemas": (dict, "an object that maps a name to a schema"),
+    "dependencies": (dict, "an object that maps a name to a list of names, or to a schema"),
     "required": ((list, tuple, bool), "a list of names"),
     "$ref": (str, 'a string such as "#/$defs/Name"'),
     **dict.fromkeys(("enum", "anyOf", "oneOf", "allOf", "prefixItems"), ((list, tuple), "a list")),
 }
-_NEED_WORK = frozenset(_SHAPES.keys() - {"enum"} | {"const", "nullable", "if"})
+_EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+_NEED_WORK = frozenset(_SHAPES.keys() - {"enum"} | {"const", "nullable", "if", *_EXCLUSIVE})
 _PLAIN_TYPES = ("integer", "number", "boolean", "array")
 
 
@@ -42,7 +45,7 @@ def is_plain(node: object) -> TypeGuard[Schema]:
 def standardise(node: object) -> Schema:
     """A shallow copy of one schema, with standard type names and `const` as an `enum`."""
     if node is None or isinstance(node, bool):
-        return {}
+        return {"not": {}} if node is False else {}
     if isinstance(node, str):  # {"city": "string"}, or {"city": "the city to visit"}
         return {"type": _TYPES[node]} if node in _TYPES else {"description": node}
     if not isinstance(node, dict):
@@ -54,6 +57,12 @@ def standardise(node: object) -> Schema:
             del schema[keyword]
         elif not isinstance(schema[keyword], shape):
             raise InputError(f'"{keyword}" is of type {type(schema[keyword]).__name__}. Make it {words}')
+    for exclusive, bound in _EXCLUSIVE.items():
+        if schema.get(exclusive) is True:  # draft 4 has a flag beside the bound
+            schema[exclusive] = schema.get(bound)
+    for name, needed in schema.pop("dependencies", {}).items():  # before draft 2019, one keyword for both
+        keyword = "dependentRequired" if isinstance(needed, list | tuple) else "dependentSchemas"
+        schema[keyword] = {**schema.get(keyword, {}), name: needed}
     if "const" in schema:
         schema["enum"] = [schema.pop("const")]
     if "properties" in schema or "required" in schema:

@@ -1,10 +1,11 @@
 """A call laid over its schema: one Field for each value that it has, and for each that it could have."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from askgate.errors import InputError
-from askgate.inputs.constraints import Schema, find_problem, matches, same, type_of
+from askgate.inputs.constraints import Schema, Validation, same, type_of
 from askgate.inputs.hints import HINTS_KEY, NO_HINTS, PropertyHints, read_property_hints
 from askgate.inputs.limits import MAX_DEPTH, MAX_SLOTS, too_deep, too_many_slots
 from askgate.inputs.schemas import Resolver, item_schema
@@ -36,6 +37,8 @@ class Field:
     hints: PropertyHints
     labels: tuple[str, ...] = ()  # what the schema calls each of the options, where it names them all
     free_keys: tuple[str, ...] = ()  # those of `keys` that the agent chose, in a map or a filter
+    is_stray_null: bool = False  # null where the schema takes none, though the property may be left out
+    unread_patterns: tuple[str, ...] = ()  # met on the way to this leaf, and not applied
 
     @property
     def is_forbidden(self) -> bool:
@@ -60,6 +63,7 @@ def list_fields(tool: Tool, arguments: dict[str, Any]) -> list[Field]:
         raise InputError(f'tool {tool.name}: its schema is of type "{schema["type"]}". Make it an "object".')
     root = Field("", (), "", "", schema, "object", None, (), True, False, True, arguments, None, None, NO_HINTS)
     walk.visit_properties(root, ())
+    walk.check_together(schema, arguments)
     return walk.fields
 
 
@@ -67,6 +71,14 @@ def with_value(arguments: dict[str, Any], keys: Keys, value: Any) -> dict[str, A
     """A copy of `arguments` with the leaf at `keys` set, and any parents that it lacks."""
     changed: dict[str, Any] = _set(arguments, keys, value)
     return changed
+
+
+def without(data: Any, keys: Keys) -> Any:
+    """A copy of `data` that lacks the property at `keys`."""
+    parent = value_at(data, keys[:-1])
+    if not isinstance(parent, dict):
+        return data
+    return _set(data, keys[:-1], {name: value for name, value in parent.items() if name != keys[-1]})
 
 
 def value_at(data: Any, keys: Keys) -> Any:
@@ -93,11 +105,12 @@ def _set(parent: Any, keys: Keys, value: Any) -> Any:
 
 
 class _Walk:
-    __slots__ = ("fields", "resolver", "tool")
+    __slots__ = ("fields", "resolver", "tool", "validation")
 
     def __init__(self, tool: Tool) -> None:
         self.tool = tool
         self.resolver = Resolver(tool.schema)
+        self.validation = self.resolver.validation
         self.fields: list[Field] = []
 
     def resolve(self, node: object, value: Any, path: str) -> tuple[Schema, bool]:
@@ -109,12 +122,22 @@ class _Walk:
     def place(self, path: str) -> str:
         return f"tool {self.tool.name}, property {path!r:.100}" if path else f"tool {self.tool.name}"
 
+    def check_together(self, schema: Schema, arguments: dict[str, Any]) -> None:
+        """The call as a whole has no field, so its fault goes to the last argument without which there is none."""
+        if not (problem := self.validation.find_problem(arguments, schema)):
+            return
+        given = [name for name in reversed(arguments) if arguments[name] is not None]
+        culprits = (name for name in given if not self.validation.find_problem(without(arguments, (name,)), schema))
+        blamed = list(islice(culprits, 1)) or given
+        for field in [each for each in self.fields if each.keys[0] in blamed and each.present] or self.fields[:1]:
+            field.problem = field.problem or f"is in a call that {problem}"
+
     def visit_properties(self, parent: Field, absent_above: tuple[int, ...]) -> None:
         given, declared = parent.value or {}, parent.schema.get("properties", {})
         required = dict.fromkeys(parent.schema.get("required", ()))
         defaults = parent.default if isinstance(parent.default, dict) else {}
         for name in {**declared, **given, **required}:
-            node = declared[name] if name in declared else _undeclared(parent.schema, name, name in required)
+            node = _property_schema(parent.schema, name, name in required, self.validation)
             self.visit(parent, str(name), node, given.get(name), name in required, defaults.get(name), absent_above)
 
     def visit_items(self, parent: Field) -> None:
@@ -138,6 +161,8 @@ class _Walk:
         if parent.keys:
             is_free = isinstance(key, str) and not required and key not in parent.schema.get("properties", ())
             field.free_keys = (*parent.free_keys, str(key)) if is_free else parent.free_keys
+        if value is None and not field.required and isinstance(key, str) and key in (parent.value or ()):
+            field.is_stray_null = node is False or self.resolver.refuses_null(node)
         if field.problem is not None:
             self.add(field)
         elif type(value) is list and value:
@@ -172,7 +197,7 @@ class _Walk:
             default = inherited_default
         problem = None
         if value is not None and (required or value != "") and (default is None or not same(value, default)):
-            problem = _FORBIDDEN if node is False else find_problem(value, schema)
+            problem = _FORBIDDEN if node is False else self.validation.find_problem(value, schema)
 
         description, format_, declared_type = schema.get("description"), schema.get("format"), schema.get("type")
         if not description or not isinstance(description, str):
@@ -216,14 +241,21 @@ class _Walk:
     def add(self, field: Field) -> None:
         if len(self.fields) == MAX_SLOTS:
             raise too_many_slots(self.place(""))
+        field.unread_patterns, self.validation.unread_patterns = self.validation.unread_patterns, ()
         self.fields.append(field)
 
 
-def _undeclared(schema: Schema, name: str, required: bool) -> object:
-    """The schema of a property that "properties" does not list: False if it is forbidden."""
-    for pattern, node in schema.get("patternProperties", {}).items():
-        if matches(pattern, name):
-            return node
+def _property_schema(schema: Schema, name: str, required: bool, validation: Validation) -> object:
+    """The unresolved schema of a property: False if it is forbidden."""
+    declared = schema.get("properties", ())
+    nodes = [declared[name]] if name in declared else []
+    if "patternProperties" in schema:
+        try:
+            nodes += [node for each, node in schema["patternProperties"].items() if validation.search(each, name)]
+        except TimeoutError:
+            return False
+    if nodes:
+        return nodes[0] if len(nodes) == 1 else {"allOf": nodes[::-1]}
     node = schema.get("additionalProperties", schema.get("unevaluatedProperties"))
     return None if required and node is False else node
 

@@ -1,10 +1,13 @@
 """Follows a schema's references and unions to the one plain schema that applies to a value."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import unquote
 
 from askgate.errors import InputError, LimitExceeded
-from askgate.inputs.constraints import Schema, find_problem, has_type, same
+from askgate.inputs.constraints import COMPOUND_RULES, Schema, Validation, has_type, same
 from askgate.inputs.dialects import is_plain, repair, standardise
 from askgate.inputs.hints import HINTS_KEY
 from askgate.inputs.limits import MAX_DEPTH, too_deep
@@ -16,13 +19,19 @@ _TIGHTER = {
     **dict.fromkeys(("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"), max),
     **dict.fromkeys(("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"), min),
 }
+_CONDITIONS = frozenset({"if", "dependentRequired", "dependentSchemas"})
+# Two of these cannot be written as one, so a merged schema keeps the covered one under "allOf".
+_STACKED = {
+    **dict.fromkeys(("pattern", "format", "multipleOf", "uniqueItems", "dependentRequired", "dependentSchemas"), ()),
+    **COMPOUND_RULES,
+}
 _LOOKAHEAD = 3  # how many levels of a value decide between the branches of a union
 
 
 class Resolver:
     """Resolves the parts of one tool's schema. It reads nothing outside that schema."""
 
-    __slots__ = ("_expanded", "_faults", "_open", "_root", "_root_as_part")
+    __slots__ = ("_expanded", "_faults", "_open", "_root", "_root_as_part", "validation")
 
     def __init__(self, root: Schema) -> None:
         self._root = root
@@ -32,6 +41,7 @@ class Resolver:
         self._expanded: dict[int, tuple[object, list[Schema]]] = {}
         self._faults: dict[tuple[int, int, int], int] = {}
         self._open: set[int] = set()
+        self.validation = Validation(partial(_target, root))
 
     def resolve(self, node: object, value: Any) -> tuple[Schema, bool]:
         """The schema that `value` is held to, and whether null is allowed. A `value` of None is absent."""
@@ -40,9 +50,13 @@ class Resolver:
         every = self._alternatives(node)
         branches = every if len(every) == 1 else [each for each in every if each.get("type") != "null"] or every
         schema = branches[0] if len(branches) == 1 else self._choose(branches, value)
-        if isinstance(value, dict) and ("if" in schema or "dependentRequired" in schema):
+        if isinstance(value, dict) and not _CONDITIONS.isdisjoint(schema):
             schema = self._apply_conditions(schema, value)
         return schema, any(map(_allows_null, every))
+
+    def refuses_null(self, node: object) -> bool:
+        """A schema that names no type takes null, as it takes anything."""
+        return all(("type" in each or "enum" in each) and not _allows_null(each) for each in self._alternatives(node))
 
     def _alternatives(self, node: object) -> list[Schema]:
         """The plain schemas of which a value must fit one."""
@@ -64,7 +78,8 @@ class Resolver:
             return [repair(schema)]
         parts = [self._alternatives(part) for part in schema.pop("allOf", ())]
         if "$ref" in schema:
-            parts.append(self._alternatives(self._target(schema.pop("$ref"))))
+            target = _target(self._root, schema.pop("$ref"))
+            parts.append(self._alternatives(self._root_as_part if target is self._root else target))
         for keyword in ("anyOf", "oneOf"):
             if keyword in schema:
                 parts.append([branch for part in schema.pop(keyword) for branch in self._alternatives(part)])
@@ -77,28 +92,6 @@ class Resolver:
             pairs = [(one, other) for one in branches for other in part]
             branches = [_merge(*pair) for pair in [pair for pair in pairs if _compatible(*pair)] or pairs]
         return [repair(_merge(_labelled(branch), schema)) for branch in branches]
-
-    def _target(self, reference: str) -> object:
-        node: Any = self._root
-        document, _, fragment = reference.partition("#")
-        if (document and document != node.get("$id")) or fragment[:1] not in ("", "/"):
-            return self._named(reference)
-        try:
-            for step in unquote(fragment).split("/")[1:]:
-                node = node[int(step) if isinstance(node, list) else step.replace("~1", "/").replace("~0", "~")]
-        except (LookupError, TypeError, ValueError):
-            raise InputError(f'"$ref" {reference!r:.100} points to nothing. Define it under "$defs"') from None
-        return self._root_as_part if node is self._root else node
-
-    def _named(self, reference: str) -> object:
-        for keyword in ("$defs", "definitions"):
-            definitions = self._root.get(keyword)
-            for node in definitions.values() if isinstance(definitions, dict) else ():
-                if isinstance(node, dict) and reference in (node.get("$id"), f"#{node.get('$anchor')}"):
-                    return node
-        raise InputError(
-            f'"$ref" {reference!r:.100} is not in the schema, and is never fetched. Copy its target into "$defs"'
-        )
 
     def _choose(self, branches: list[Schema], value: Any) -> Schema:
         if all("enum" in branch for branch in branches):
@@ -121,7 +114,7 @@ class Resolver:
         """How badly `value` fits. A wrong type or tag weighs most, since it means that another branch was meant."""
         if value is None:
             return 0
-        if find_problem(value, schema):
+        if self.validation.find_problem(value, schema):
             return 1000 if not has_type(value, schema.get("type")) else 100 if len(schema.get("enum", ())) == 1 else 2
         if depth and isinstance(value, list):
             return sum(self._least_faults(item_schema(schema, n), item, depth) for n, item in enumerate(value))
@@ -141,20 +134,58 @@ class Resolver:
         return self._faults[key]
 
     def _apply_conditions(self, schema: Schema, value: dict[str, Any]) -> Schema:
-        for name, needed in schema.get("dependentRequired", {}).items():
-            if value.get(name) is not None:
-                schema = _merge(schema, standardise({"required": needed}))
-        if "if" in schema:
-            holds = any(self._meets(condition, value) for condition in self._alternatives(schema["if"]))
-            outcomes = self._alternatives(schema.get("then" if holds else "else"))
-            schema = _merge(schema, min(outcomes, key=lambda each: self._count_faults(each, value, _LOOKAHEAD)))
+        """With what the conditions add for this value, and what theirs add in turn."""
+        pending, applied = [schema], set()
+        while pending:
+            for node in self._consequences(pending.pop(), value):
+                outcome = min(self._alternatives(node), key=lambda each: self._count_faults(each, value, _LOOKAHEAD))
+                if id(outcome) not in applied:
+                    applied.add(id(outcome))
+                    pending.append(outcome)
+                    schema = _merge(schema, outcome)
         return schema
 
+    def _consequences(self, schema: Schema, value: dict[str, Any]) -> Iterator[object]:
+        for part in (schema, *schema.get("allOf", ())):
+            for name, needed in part.get("dependentRequired", {}).items():
+                if value.get(name) is not None:
+                    yield {"required": needed}
+            yield from (node for name, node in part.get("dependentSchemas", {}).items() if value.get(name) is not None)
+            if "if" in part:
+                holds = any(self._meets(condition, value) for condition in self._alternatives(part["if"]))
+                yield part.get("then" if holds else "else")
+
     def _meets(self, condition: Schema, value: dict[str, Any]) -> bool:
+        if self.validation.find_problem(value, condition):
+            return False
         tested = condition.get("properties", {})
         return all(value.get(name) is not None for name in condition.get("required", ())) and not any(
             self._least_faults(node, value.get(name), _LOOKAHEAD) for name, node in tested.items()
         )
+
+
+def _target(root: Schema, reference: str) -> object:
+    node: Any = root
+    document, _, fragment = reference.partition("#")
+    if (document and document != node.get("$id")) or fragment[:1] not in ("", "/"):
+        return _named(root, reference)
+    try:
+        for step in unquote(fragment).split("/")[1:]:
+            node = node[int(step) if isinstance(node, list) else step.replace("~1", "/").replace("~0", "~")]
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f'"$ref" {reference!r:.100} points to nothing. Define it under "$defs"') from None
+    return node
+
+
+def _named(root: Schema, reference: str) -> object:
+    for keyword in ("$defs", "definitions"):
+        definitions = root.get(keyword)
+        for node in definitions.values() if isinstance(definitions, dict) else ():
+            if isinstance(node, dict) and reference in (node.get("$id"), f"#{node.get('$anchor')}"):
+                return node
+    raise InputError(
+        f'"$ref" {reference!r:.100} is not in the schema, and is never fetched. Copy its target into "$defs"'
+    )
 
 
 def item_schema(schema: Schema, index: int) -> object:
@@ -177,24 +208,44 @@ def _compatible(one: Schema, other: Schema) -> bool:
 def _merge(base: Schema, over: Schema) -> Schema:
     """The constraints of both. Of two descriptions or defaults, `over`'s wins."""
     merged = {**base, **over}
+    covered = [*base.get("allOf", ()), *over.get("allOf", ())]
+    for keyword in sorted(_STACKED.keys() & merged.keys()):
+        qualifiers = _STACKED[keyword]
+        if keyword in base and keyword in over:
+            covered.append({each: base[each] for each in (keyword, *qualifiers) if each in base})
+        if qualifiers:  # a "then" belongs to its own "if"
+            owner = over if keyword in over else base
+            merged = {key: each for key, each in merged.items() if key not in qualifiers}
+            merged |= {each: owner[each] for each in qualifiers if each in owner}
     for keyword in base.keys() & over.keys():
         one, other = base[keyword], over[keyword]
-        if keyword == "properties":
-            both = {name: {"allOf": [one[name], other[name]]} for name in one if name in other}
+        if keyword in ("properties", "patternProperties"):
+            both = {name: _both(one[name], other[name]) for name in one if name in other}
             merged[keyword] = {**one, **other, **both}
-        elif keyword == "items" and isinstance(one, dict) and isinstance(other, dict):
-            merged[keyword] = {"allOf": [one, other]}
+        elif keyword in ("items", "additionalProperties") and list not in (type(one), type(other)):
+            merged[keyword] = _both(one, other)
+        elif keyword == "prefixItems":
+            merged[keyword] = [_both(*pair) for pair in zip_longest(one, other)]
         elif keyword == "required":
             merged[keyword] = list(dict.fromkeys([*one, *other]))
         elif keyword == "enum":
             merged[keyword] = [option for option in other if option in one] or other
+            covered += [] if merged[keyword][0] in one else [{keyword: one}]
         elif keyword == "type" and (one == "null" or (one, other) == ("integer", "number")):
             merged[keyword] = one
+        elif keyword == "type" and not _compatible(base, over):
+            covered.append({keyword: one})
         elif keyword == HINTS_KEY and isinstance(one, dict) and isinstance(other, dict):
             merged[keyword] = {**one, **other}
         elif keyword in _TIGHTER and {type(one), type(other)} <= {int, float}:
             merged[keyword] = _TIGHTER[keyword](one, other)
+    if covered:
+        merged["allOf"] = [part for index, part in enumerate(covered) if part not in covered[:index]]
     return merged
+
+
+def _both(one: object, other: object) -> object:
+    return False if one is False or other is False else {"allOf": [one, other]}
 
 
 def _shared(branches: list[Schema]) -> Schema:

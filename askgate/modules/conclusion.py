@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from askgate.gate import Settings, Slot, Usage, Verdict, build_verdict
 from askgate.gate.verdict import Judgement
-from askgate.inputs.fields import with_value
+from askgate.inputs.fields import value_at, with_value, without
 from askgate.inputs.masking import Secrets
 from askgate.modules.decision_input import DecisionInput
 from askgate.modules.objection import object_to, with_open_facts
@@ -31,7 +31,7 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
         arguments=as_it_would_run(state),
         plan=tool.description or tool.name if tool else "",
         refusal=state.refusal,
-        warnings=state.warnings,
+        warnings=(*state.warnings, *_pattern_warnings(state)),
         usage=usage,
         objection=decision_input.objection,
         budget=budget,
@@ -76,6 +76,14 @@ def _holds_secret(slot: Slot, secrets: Secrets) -> bool:
     return isinstance(slot.value, str) and slot.value in secrets.values
 
 
+def _pattern_warnings(state: CheckState) -> list[str]:
+    unread = {pattern: each.field.path for each in state.findings for pattern in each.field.unread_patterns}
+    return [
+        f"The schema's pattern {pattern!r:.100} cannot be compiled, so {path!r:.100} was not checked against it."
+        for pattern, path in unread.items()
+    ]
+
+
 def _has_failed_proof(state: CheckState) -> bool:
     """The user may lift one with "up to you", though not what `sources` rules out."""
     failed = [each.field for each in state.findings if fails_proof(each)]
@@ -96,10 +104,12 @@ def _slots(state: CheckState) -> list[Slot]:
 
 
 def as_it_would_run(state: CheckState) -> dict[str, Any]:
-    """A tool applies its optional defaults itself, but a required argument must be in the call."""
+    """Without stray nulls, and with the defaults of required arguments: a tool applies only its optional ones."""
     arguments = state.arguments
     for finding in state.findings:
         field = finding.field
         if field.required and not field.present and field.default is not None and finding.suggested is None:
             arguments = with_value(arguments, field.keys, field.default)
+        elif field.is_stray_null and value_at(arguments, field.keys) is None:
+            arguments = without(arguments, field.keys)
     return arguments
