@@ -24,6 +24,7 @@ _DOUBTS = {
     None: "may not be what the user meant",
 }
 _ACTION_DOUBTS = {
+    "unreviewed": "the call could not be reviewed, so the user must confirm it",
     "other_language": "the gate cannot read the user's language, so the user must confirm the call",
     "only_asked": "the user may only have asked about this action",
     "deferred": "the user may have put this action off",

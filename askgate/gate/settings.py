@@ -17,7 +17,7 @@ _Positive = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
 _Logit = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 _WEIGHTS: dict[Kind, float] = {"intent": 0.5, "epistemic": 0.3, "aleatoric": 0.2}
 _VERSION: Final = 2
-NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible", "scorer", "verdict_lifetime")
+NEW_IN_VERSION_2 = ("accept_irreversible", "accept_reversible", "scorer", "verdict_lifetime", "hold_unreviewed")
 
 
 class Settings(HostInput):
@@ -34,6 +34,7 @@ class Settings(HostInput):
     accept_reversible: Share = 0.5
     scorer: dict[str, _Logit] = Field(default={})  # weights by feature, in place of the shipped ones
     verdict_lifetime: _Positive | None = None  # the seconds for which a cleared verdict may run
+    hold_unreviewed: StrictBool = False  # whether a reader's failure holds an irreversible call
 
     @field_validator("version")
     @classmethod

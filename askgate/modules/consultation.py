@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.finding import Finding
+from askgate.evidence.consent import agreed_to
+from askgate.evidence.finding import ActionFinding, Finding
 from askgate.evidence.other_languages import OTHER_LANGUAGE
 from askgate.gate import ACTION_PATH, Settings
 from askgate.modules.annotation import accept_annotations
@@ -43,7 +44,17 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
             answer = yield question(reader, reader.annotate, heard, asked, action=action)
             return accept_annotations(heard, reader, asked, action, answer.annotations)
     except Exception as error:
+        state = _held_for_consent(state) if settings.hold_unreviewed else state
         return state.warned([f"The reader {describe_failure(error)}, so this verdict is from code alone."])
+
+
+def _held_for_consent(state: CheckState) -> CheckState:
+    """An irreversible call that no reader has seen needs the user's yes instead."""
+    if state.tool is None or not state.tool.irreversible or state.action.doubt:
+        return state
+    if consent := agreed_to(state.conversation, state.tool, state.findings):
+        return replace(state, action=ActionFinding(rule="accepted", quote=consent))
+    return replace(state, action=ActionFinding("unsupported", 0.0, "unreviewed"))
 
 
 def question(reader: Reader, module: Any, state: CheckState, findings: list[Finding], *, action: bool = False) -> Job:

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import dspy
 import pytest
+from dspy.utils.callback import BaseCallback
 from pipeline_stories import BOOK, LEAK, PLUMBER, VOUCHED, chat, note, notes, outcome, slot
 
 from askgate import Gate
@@ -24,19 +25,25 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.server.respond(self)
 
-    def complete(self, reply, finish_reason="stop"):
+    def do_GET(self):
+        loaded = {"models": [{"name": "small:latest", "context_length": self.server.context}]}
+        self.send(200 if self.path == "/api/ps" and self.server.context else 404, json.dumps(loaded))
+
+    def complete(self, reply, finish_reason="stop", tokens=700):
         message = {"role": "assistant", "content": json.dumps(reply)}
         completion = {
             "id": "1",
             "object": "chat.completion",
             "model": self.body["model"],
             "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
-            "usage": {"prompt_tokens": 700, "completion_tokens": 40, "total_tokens": 740},
+            "usage": {"prompt_tokens": tokens, "completion_tokens": 40, "total_tokens": tokens + 40},
         }
         self.send(200, json.dumps(completion))
 
-    def send(self, status, content):
+    def send(self, status, content, retry_after=None):
         self.send_response(status)
+        if retry_after is not None:
+            self.send_header("Retry-After", str(retry_after))
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
@@ -62,6 +69,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
+        self.context = None
         self.closing = threading.Event()
         self.respond = lambda handler: handler.complete(VOUCHED)
 
@@ -119,12 +127,11 @@ def test_nothing_is_cached_and_the_hosts_model_keeps_its_settings(server):
     [
         (lambda handler: handler.complete(VOUCHED, "length"), "cut short"),
         (lambda handler: handler.send(500, '{"error": {"message": "A pipe has burst"}}'), "HTTP 500"),
-        (lambda handler: handler.send(429, "{}"), "HTTP 429"),
         (lambda handler: handler.send(401, '{"error": {"message": "bad key test-key"}}'), "API key"),
         (lambda handler: handler.send(200, "<html>"), "from code alone"),
         (lambda handler: None, "could not be reached"),
     ],
-    ids=["cut short", "server error", "rate limit", "bad key", "not JSON", "hangs up"],
+    ids=["cut short", "server error", "bad key", "not JSON", "hangs up"],
 )
 def test_a_failing_server_is_tried_once_and_leaves_codes_verdict(server, check, respond, warning):
     server.respond = respond
@@ -142,6 +149,83 @@ def test_the_time_out_holds_even_while_bytes_trickle_in(server, check, respond):
     verdict = check(Gate(server.model(timeout=0.3)))
     assert verdict.unresolved == ["trade"]
     assert "timed out (the limit is 0.3 s)" in verdict.warnings[0]
+
+
+@pytest.mark.parametrize("retry_after", [0, None])
+def test_a_rate_limit_is_retried(server, check, retry_after):
+    server.respond = lambda handler: (
+        handler.complete(VOUCHED) if len(server.requests) > 1 else handler.send(429, "{}", retry_after)
+    )
+    verdict = check(Gate(server.model()))
+    assert (verdict.action, verdict.warnings, verdict.usage.model_calls) == ("execute", [], 1)
+    assert server.requests[0] == server.requests[1]
+
+
+@pytest.mark.parametrize(("retries", "retry_after", "tries"), [(2, 0, 3), (0, 0, 1), (2, 3600, 1)])
+def test_retries_end_at_their_number_and_before_the_deadline(server, check, retries, retry_after, tries):
+    server.respond = lambda handler: handler.send(429, "{}", retry_after)
+    verdict = check(Gate(server.model(num_retries=retries)))
+    assert (len(server.requests), verdict.unresolved) == (tries, ["trade"])
+    assert "HTTP 429" in verdict.warnings[0]
+
+
+@pytest.mark.parametrize("engine", ["auto", "litellm"])
+@pytest.mark.parametrize(("options", "store"), [({}, False), ({"store": True}, True)])
+def test_the_responses_api_is_told_to_keep_nothing(server, engine, options, store):
+    server.respond = lambda handler: handler.send(400, "{}")
+    Gate(server.model(model_type="responses", engine=engine, **options)).check(LEAK, BOOK, PLUMBER)
+    ((path, body),) = server.requests
+    assert (path, body["store"]) == ("/v1/responses", store)
+
+
+def test_a_model_that_openai_serves_is_told_so_too():
+    assert Gate("openai/gpt-4o-mini").pipeline.reader.model.kwargs["store"] is False
+
+
+def test_the_hosts_callbacks_see_the_prompt(server):
+    seen = []
+
+    class Tracer(BaseCallback):
+        def on_lm_start(self, call_id, instance, inputs):
+            seen.append(inputs)
+
+    with dspy.context(callbacks=[Tracer()]):
+        Gate(server.model()).check(LEAK, BOOK, PLUMBER)
+    assert "pipe" in str(seen)
+
+
+@pytest.mark.parametrize(
+    ("context", "tokens", "is_cut"),
+    [(2048, 2048, True), (2048, 2030, True), (8192, 4096, False), (None, 4096, True), (None, 5000, False)],
+)
+def test_an_answer_to_a_prompt_that_ollama_cut_counts_for_nothing(server, check, context, tokens, is_cut):
+    server.context, server.respond = context, lambda handler: handler.complete(VOUCHED, tokens=tokens)
+    verdict = check(Gate(server.model("ollama_chat/small")))
+    assert (verdict.cleared, "num_ctx" in str(verdict.warnings)) == (not is_cut, is_cut)
+
+
+def test_ollamas_own_options_go_to_its_own_path(server):
+    reply = {"message": {"role": "assistant", "content": json.dumps(VOUCHED)}, "done": True, "done_reason": "stop"}
+    server.respond = lambda handler: handler.send(200, json.dumps(reply | {"prompt_eval_count": 9, "eval_count": 9}))
+    assert Gate(server.model("ollama_chat/small", num_ctx=8192)).check(LEAK, BOOK, PLUMBER).cleared
+    ((path, body),) = server.requests
+    assert (path, body["options"]["num_ctx"], body["format"]["type"]) == ("/api/chat", 8192, "object")
+
+
+def pay(to: str, amount: float):
+    """Send money."""
+
+
+@pytest.mark.parametrize("hold", [False, True])
+def test_a_review_that_times_out_holds_the_call_if_the_host_says_so(server, hold):
+    server.respond = Handler.stay_silent
+    gate = Gate(server.model(timeout=0.1), settings={"review_irreversible": True, "hold_unreviewed": hold})
+    asked = ("Send Mia 60 dollars", pay, {"to": "Mia", "amount": 60})
+    verdict = gate.check(*asked, thread="t")
+    assert (verdict.cleared, verdict.unresolved) == (not hold, ["$action"] * hold)
+    if hold:
+        assert slot(verdict, "$action").rule == "unreviewed"
+        assert gate.answer(verdict.id, "yes").cleared
 
 
 ROOMS = ["attic", "cellar", "garage", "kitchen", "pantry", "porch"]

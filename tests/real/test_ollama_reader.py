@@ -75,3 +75,17 @@ def test_a_real_failure_leaves_codes_verdict_with_a_warning(address, options, ti
     verdict = Gate(model(address, **options), timeout=timeout).check(SAID, CANCEL, GUESS)
     assert verdict.slots == Gate().check(SAID, CANCEL, GUESS).slots
     assert warning in verdict.warnings[0]
+
+
+def test_a_prompt_past_the_default_context_is_not_passed_off_as_read(address):
+    said = f"{'The parcel was late again and nobody called me back. ' * 500}{SAID}"
+    verdict = Gate(model(address, max_tokens=5), timeout=PATIENCE).check(said, CANCEL, GUESS)
+    assert verdict.usage.input_tokens == 4096
+    assert "num_ctx" in verdict.warnings[0]
+
+
+@pytest.mark.parametrize(("context", "is_cut"), [(256, True), (6000, False)])
+def test_num_ctx_sets_the_room(address, context, is_cut):
+    verdict = Gate(model(address, num_ctx=context, max_tokens=5), timeout=PATIENCE).check(SAID, CANCEL, GUESS)
+    assert verdict.usage.input_tokens == 256 if is_cut else verdict.usage.input_tokens > 256
+    assert ("num_ctx" if is_cut else "cut short") in verdict.warnings[0]

@@ -2,10 +2,13 @@
 
 import asyncio
 import json
+import random
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import count
 from typing import Any
 
 import dspy
@@ -16,10 +19,13 @@ from pydantic_core import to_jsonable_python
 
 from askgate.modules.jobs import in_background
 from askgate.modules.reader import ReaderFailed
+from askgate.modules.readers.ollama import OllamaServer
 from askgate.modules.state import Meter
 
 Fields = dict[str, Any]
 
+_FIRST_PAUSE = 0.5
+_OVERFLOWED = "has no room for a conversation this long (raise Ollama's num_ctx)"
 # "[[ ## x ## ]]" opens a field, "<<...>>" makes DSPy attach an image or file, and "<|...|>" ends a chat turn.
 # In JSON they can stand only inside a string, where an escape means the same. Line breaks and lone surrogates too.
 _UNSAFE = re.compile("<|(?<=#)#|[\x85\u2028\u2029\ud800-\udfff]")
@@ -28,24 +34,50 @@ _UNSAFE = re.compile("<|(?<=#)#|[\x85\u2028\u2029\ud800-\udfff]")
 class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
     """Serves one check. It is a JSON adapter because the others call the model again when they cannot parse."""
 
-    def __init__(self, meter: Meter, timeout: float, takes_schema: bool) -> None:
+    def __init__(
+        self, meter: Meter, timeout: float, takes_schema: bool, retries: int, ollama: OllamaServer | None
+    ) -> None:
         super().__init__()
         self.meter = meter
         self.timeout = timeout
         self.takes_schema = takes_schema
+        self.retries = retries
+        self.ollama = ollama
         self.priced_as: tuple[str | None, str] = (None, "")
+        self.last_tokens: tuple[int, int] | None = None
 
     def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
-        call = super().__call__
+        call, deadline = super().__call__, time.monotonic() + self.timeout
+
+        def answer() -> Any:
+            for attempt in count():
+                try:
+                    return call(lm, dict(lm_kwargs), signature, demos, inputs)
+                except dspy.LMRateLimitError as error:
+                    time.sleep(self._pause(error, attempt, deadline))
+                finally:
+                    self._refuse_overflow()
+            return None
+
         with self._one_call(lm, lm_kwargs, signature):
             # The client's own time-out restarts with each byte, so a deadline needs a thread that can be left behind.
-            return in_background(lambda: call(lm, lm_kwargs, signature, demos, inputs)).result(self.timeout)
+            return in_background(answer).result(self.timeout)
 
     async def acall(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         if not isinstance(lm.engine, str) and lm.async_engine is None:
             return await asyncio.to_thread(self, lm, lm_kwargs, signature, demos, inputs)
+        deadline = time.monotonic() + self.timeout
         with self._one_call(lm, lm_kwargs, signature):
-            return await asyncio.wait_for(super().acall(lm, lm_kwargs, signature, demos, inputs), self.timeout)
+            async with asyncio.timeout(self.timeout):
+                for attempt in count():
+                    try:
+                        return await super().acall(lm, dict(lm_kwargs), signature, demos, inputs)
+                    except dspy.LMRateLimitError as error:
+                        await asyncio.sleep(self._pause(error, attempt, deadline))
+                    finally:
+                        if self.ollama and self.last_tokens:
+                            await asyncio.wrap_future(in_background(self._refuse_overflow))
+        return None
 
     def format_user_message_content(self, signature: Any, inputs: Fields, *args: Any, **kwargs: Any) -> Any:
         encoded = {name: _as_data(inputs[name]) for name in signature.input_fields if name in inputs}
@@ -67,12 +99,27 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
     def _call_postprocess(self, processed_signature: Any, original_signature: Any, responses: list[Any]) -> Any:
         provider, model = self.priced_as
         for response in responses:
-            self.meter.input_tokens += response.usage.input_tokens or 0
-            self.meter.output_tokens += response.usage.output_tokens or 0
+            self.last_tokens = (response.usage.input_tokens or 0, response.usage.output_tokens or 0)
+            self.meter.input_tokens += self.last_tokens[0]
+            self.meter.output_tokens += self.last_tokens[1]
             self.meter.costs.append(estimate_cost(response, provider=provider, requested_model=model)[0])
             if response.finish_reason in ("length", "content_filter", "error"):
                 raise ReaderFailed(f"was cut short (finish reason: {response.finish_reason})")
         return super()._call_postprocess(processed_signature, original_signature, responses)
+
+    def _pause(self, error: Any, attempt: int, deadline: float) -> float:
+        """The seconds to wait after a rate limit. DSPy's own retries would go on past the deadline."""
+        asked = error.retry_after
+        seconds: float = _FIRST_PAUSE * 2**attempt * random.uniform(0.5, 1) if asked is None else max(asked, 0)
+        if attempt < self.retries and time.monotonic() + seconds < deadline:
+            return seconds
+        raise error
+
+    def _refuse_overflow(self) -> None:
+        """An answer to part of the prompt counts for nothing, and explains one that is out of form."""
+        tokens, self.last_tokens = self.last_tokens, None
+        if self.ollama and tokens and self.ollama.has_overflowed(*tokens, self.timeout):
+            raise ReaderFailed(_OVERFLOWED)
 
     @contextmanager
     def _one_call(self, lm: Any, lm_kwargs: Fields, signature: Any) -> Iterator[None]:

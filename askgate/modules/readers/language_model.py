@@ -7,16 +7,17 @@ from urllib.parse import urlsplit
 
 import dspy
 from dspy.clients.backend_selection import select_backend
+from dspy.clients.requests import build_request
 
 from askgate.errors import InputError
 from askgate.modules.reader import Reader
 from askgate.modules.readers.adapter import ReaderAdapter
+from askgate.modules.readers.ollama import LOOPBACK, USUAL_ADDRESS, USUAL_CONTEXT, OllamaServer
 from askgate.modules.state import Meter
 from askgate.signatures import AnnotateSlots, ExtractFacts, JudgeRule
 
 DEFAULT_TIMEOUT = 60.0
 _CHOICES = 'Use "none", a model name with its provider such as "openai/gpt-4o-mini", or a dspy.LM.'
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class LanguageModelReader(Reader):
@@ -33,13 +34,15 @@ class LanguageModelReader(Reader):
         self.timeout = timeout or (own_timeout if isinstance(own_timeout, int | float) else DEFAULT_TIMEOUT)
         # A copy, so that the host's model keeps its own settings. The cache would keep users' text on disk.
         self.model = lm.copy(cache=False, num_retries=0, **_connection(lm, self.timeout))
+        self.retries = lm.num_retries
+        self.ollama = _ollama_server(self.model)
         self.takes_schema = _takes_schema(self.model)
         self.extract = dspy.Predict(ExtractFacts)
         self.annotate = dspy.Predict(AnnotateSlots)
         self.judge = dspy.Predict(JudgeRule)
 
     def metered(self, meter: Meter) -> AbstractContextManager[object]:
-        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema)
+        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema, self.retries, self.ollama)
         # send_stream: a host that streams its own DSPy program must not show the reader's tokens to its user.
         context: AbstractContextManager[object] = dspy.context(
             lm=self.model, adapter=adapter, disable_history=True, send_stream=None
@@ -64,11 +67,38 @@ def _connection(lm: dspy.BaseLM, timeout: float) -> dict[str, Any]:
         return {}  # a custom engine owns its connection
     changes: dict[str, Any] = {"timeout": timeout}
     provider, address = _server(lm)
-    if provider == "ollama" and select_backend(lm).native and (base := address or os.getenv("OLLAMA_API_BASE")):
-        changes |= {"api_base": base.rstrip("/").removesuffix("/v1") + "/v1", "base_url": None}
+    if provider == "ollama" and (base := _ollama_address(address)):
+        # DSPy's own client posts below /v1. With an option such as num_ctx it hands over to LiteLLM, which does not.
+        changes |= {"api_base": f"{base}/v1" if _is_native(lm) else base, "base_url": None}
     if provider == "openai" and address and lm.model_type == "auto" and urlsplit(address).hostname != "api.openai.com":
         changes["model_type"] = "chat"  # few other servers have /v1/responses
+    if changes.get("model_type", select_backend(lm).model_type) == "responses" and lm.kwargs.get("store") is None:
+        changes["store"] = False  # that API keeps each conversation unless told not to
     return changes
+
+
+def _is_native(lm: dspy.BaseLM) -> bool:
+    try:
+        return bool(select_backend(lm, request=build_request(lm, ".")).native)
+    except (TypeError, ValueError, dspy.LMError):  # bad options, which the first call reports
+        return False
+
+
+def _ollama_address(given: str) -> str:
+    return (given or os.getenv("OLLAMA_API_BASE", "")).rstrip("/").removesuffix("/v1")
+
+
+def _ollama_server(lm: dspy.BaseLM) -> OllamaServer | None:
+    provider, address = _server(lm) if isinstance(lm.engine, str) else ("", "")
+    if provider != "ollama":
+        return None
+    key, context = lm.kwargs.get("api_key"), lm.kwargs.get("num_ctx")
+    return OllamaServer(
+        _ollama_address(address) or USUAL_ADDRESS,
+        select_backend(lm).resolution.model,
+        key if isinstance(key, str) else None,
+        context if isinstance(context, int) else USUAL_CONTEXT,
+    )
 
 
 def _takes_schema(lm: dspy.BaseLM) -> bool:
@@ -76,7 +106,7 @@ def _takes_schema(lm: dspy.BaseLM) -> bool:
     if not isinstance(lm.engine, str):
         return False
     provider, address = _server(lm)
-    return provider in ("ollama", "vllm") or (provider == "openai-chat" and urlsplit(address).hostname in _LOOPBACK)
+    return provider in ("ollama", "vllm") or (provider == "openai-chat" and urlsplit(address).hostname in LOOPBACK)
 
 
 def _server(lm: dspy.BaseLM) -> tuple[str, str]:
