@@ -81,6 +81,7 @@ def test_version_1_settings_open_whole_and_gain_the_new_defaults(tmp_path):
         "accept_reversible": 0.5,
         "scorer": {},
         "verdict_lifetime": None,
+        "hold_unreviewed": False,
     }
     assert Settings.load(tmp_path / "noted.json").model_dump() == Settings(**stored).model_dump() == upgraded
 

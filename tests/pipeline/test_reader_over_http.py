@@ -208,7 +208,7 @@ def test_ollamas_own_options_go_to_its_own_path(server):
     reply = {"message": {"role": "assistant", "content": json.dumps(VOUCHED)}, "done": True, "done_reason": "stop"}
     server.respond = lambda handler: handler.send(200, json.dumps(reply | {"prompt_eval_count": 9, "eval_count": 9}))
     assert Gate(server.model("ollama_chat/small", num_ctx=8192)).check(LEAK, BOOK, PLUMBER).cleared
-    ((path, body),) = server.requests
+    ((path, body),) = [each for each in server.requests if each[0] != "/api/show"]  # LiteLLM asks about the model
     assert (path, body["options"]["num_ctx"], body["format"]["type"]) == ("/api/chat", 8192, "object")
 
 
@@ -225,7 +225,7 @@ def test_a_review_that_times_out_holds_the_call_if_the_host_says_so(server, hold
     assert (verdict.cleared, verdict.unresolved) == (not hold, ["$action"] * hold)
     if hold:
         assert slot(verdict, "$action").rule == "unreviewed"
-        assert gate.answer(verdict.id, "yes").cleared
+        assert gate.answer(verdict.id, {"$action": "yes"}).cleared
 
 
 ROOMS = ["attic", "cellar", "garage", "kitchen", "pantry", "porch"]

@@ -41,9 +41,14 @@ def model(address, name=f"ollama_chat/{MODEL}", **options):
     return dspy.LM(name, api_base=address, temperature=0, **{"max_tokens": 200} | options)
 
 
+def gate(reader, timeout):
+    """Without the review, code would hold an invented id with no call to the model."""
+    return Gate(reader, timeout=timeout, settings={"review_irreversible": True})
+
+
 def test_a_model_given_by_name_answers_in_form_and_cannot_vouch_for_an_invented_id(address, monkeypatch):
     monkeypatch.setenv("OLLAMA_API_BASE", address)
-    verdict = Gate(f"ollama_chat/{MODEL}", timeout=PATIENCE).check(SAID, CANCEL, GUESS)
+    verdict = gate(f"ollama_chat/{MODEL}", timeout=PATIENCE).check(SAID, CANCEL, GUESS)
     assert "order_id" in verdict.unresolved
     assert verdict.usage.model_calls == 1
     assert min(verdict.usage.input_tokens, verdict.usage.output_tokens) > 0
@@ -72,20 +77,20 @@ def test_an_open_request_through_the_openai_route_has_only_real_quotes(address):
     ],
 )
 def test_a_real_failure_leaves_codes_verdict_with_a_warning(address, options, timeout, warning):
-    verdict = Gate(model(address, **options), timeout=timeout).check(SAID, CANCEL, GUESS)
+    verdict = gate(model(address, **options), timeout=timeout).check(SAID, CANCEL, GUESS)
     assert verdict.slots == Gate().check(SAID, CANCEL, GUESS).slots
     assert warning in verdict.warnings[0]
 
 
 def test_a_prompt_past_the_default_context_is_not_passed_off_as_read(address):
     said = f"{'The parcel was late again and nobody called me back. ' * 500}{SAID}"
-    verdict = Gate(model(address, max_tokens=5), timeout=PATIENCE).check(said, CANCEL, GUESS)
+    verdict = gate(model(address, max_tokens=5), timeout=PATIENCE).check(said, CANCEL, GUESS)
     assert verdict.usage.input_tokens == 4096
     assert "num_ctx" in verdict.warnings[0]
 
 
 @pytest.mark.parametrize(("context", "is_cut"), [(256, True), (6000, False)])
 def test_num_ctx_sets_the_room(address, context, is_cut):
-    verdict = Gate(model(address, num_ctx=context, max_tokens=5), timeout=PATIENCE).check(SAID, CANCEL, GUESS)
+    verdict = gate(model(address, num_ctx=context, max_tokens=5), timeout=PATIENCE).check(SAID, CANCEL, GUESS)
     assert verdict.usage.input_tokens == 256 if is_cut else verdict.usage.input_tokens > 256
     assert ("num_ctx" if is_cut else "cut short") in verdict.warnings[0]
