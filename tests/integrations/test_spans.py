@@ -60,3 +60,10 @@ trace.set_tracer_provider(provider)
 gate.check(*{CALL})
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).count('"askgate.check"') == 1
+
+
+def test_a_secret_is_masked_in_a_span_with_text(spans):
+    tool = {"name": "log_in", "inputSchema": {"properties": {"pin": {"type": "string", "format": "password"}}}}
+    Gate(trace_text=True).check("Log in with the PIN hunter22", tool, {"pin": "hunter22"})
+    assert spans()[0].attributes["gen_ai.tool.call.arguments"] == '{"pin": "********"}'
+    assert "hunter22" not in spans()[0].to_json()

@@ -171,3 +171,13 @@ def test_no_secret_survives_masking_in_any_case_escape_or_cut():
 
 def test_a_short_secret_is_masked_only_as_a_word():
     assert Secrets(4711).mask(["PIN 4711, order 947110", 4711, True]) == [f"PIN {MASK}, order 947110", MASK, True]
+
+
+def test_a_summary_and_its_model_get_no_secret():
+    gate, model = Gate(), ScriptedModel({"summary": "An account was connected."})
+    asked = gate.check(said(f"Connect acme with the key {WRONG}"), by_type, {"api_key": WRONG}, thread="t")
+    gate.answer(asked.id, {"account": "acme", "api_key": KEY})
+    gate.thread("t").add([*said(f"Connect acme with the key {WRONG}"), *said("Thanks")])
+    summary = str(gate.thread("t").summarise(keep=1, model=model))
+    assert MASK in summary
+    assert not any(key in text for key in (KEY, WRONG) for text in (summary, *model.prompts))
