@@ -23,7 +23,7 @@ def agreed_to(conversation: Conversation, tool: Tool, findings: Sequence[Finding
     conversation = conversation.own_words
     reply = conversation.user[-1] if conversation.user else None
     prompt = conversation.prompt_for(reply) if reply else None
-    if reply is None or prompt is None or not agrees_fully(reply):
+    if reply is None or prompt is None or not agrees_fully(reply) or conversation.is_unread_after(reply.index):
         return None
     spec = spec_of(tool)
     later = conversation.messages[reply.index :]

@@ -24,6 +24,7 @@ from askgate.text.quantities import today_in
 _SPEAKERS = ("user", "assistant", "tool", "system")
 _LANGUAGE_SAMPLE = 300  # characters from each of the user's last three messages
 _RECENT_MESSAGES = 6
+_MOST_TYPES = 5
 
 
 class Conversation:
@@ -127,6 +128,20 @@ class Conversation:
     def _recent(self) -> list[Doc]:
         """The user's last messages that are in some language. A run of "ok" hides none of them."""
         return [*islice((doc for doc in reversed(self.user) if doc.language), _RECENT_MESSAGES)][::-1]
+
+    @lazy
+    def unread_types(self) -> list[str]:
+        return sorted({each.unread for each in self.messages if each.unread})[:_MOST_TYPES]
+
+    @lazy
+    def misses_words(self) -> bool:
+        """Whether something that the user lately sent could not be read. It may have been a correction."""
+        sent = [each for each in self.messages if each.role == "user" and (each.text or each.unread)]
+        return any(each.unread for each in sent[-_RECENT_MESSAGES:])
+
+    def is_unread_after(self, index: int) -> bool:
+        """Whether the user has sent something unreadable since the message at `index`."""
+        return self.misses_words and any(each.unread and each.role == "user" for each in self.messages[index + 1 :])
 
     @lazy
     def user_terms(self) -> set[str]:

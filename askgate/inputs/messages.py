@@ -1,4 +1,4 @@
-"""Conversations in the formats of OpenAI, Anthropic and LangChain, read into one list of messages."""
+"""Conversations in the vendors' and frameworks' formats, read into one list of messages."""
 
 import json
 from collections import deque
@@ -9,9 +9,10 @@ from itertools import islice
 from typing import Any, Literal
 
 from askgate.errors import InputError
-from askgate.inputs.content import part_type, read_result, without_thinking, words_in
+from askgate.inputs.content import is_known_part, part_type, read_result, without_thinking, words_in
 from askgate.inputs.limits import MAX_DEPTH, MAX_MESSAGES, size_of, too_deep, too_many_messages
 from askgate.inputs.plain import Copier, Getter, ResultCopier, getter
+from askgate.inputs.vendor_parts import holds_results, standard_parts
 
 Role = Literal["system", "user", "assistant", "tool", "summary"]
 # Chat APIs have no role for a summary, so ours say what they are. Hosts keep them: these words must never change.
@@ -22,14 +23,19 @@ NOTE_MARK = "[askgate] "
 _NAMES_OF_ROLES: dict[Role, tuple[str, ...]] = {
     "system": ("system", "developer", "SystemMessageChunk"),
     "user": ("user", "human", "HumanMessageChunk"),
-    "assistant": ("assistant", "ai", "AIMessageChunk"),
+    "assistant": ("assistant", "ai", "model", "AIMessageChunk"),
     "tool": ("tool", "function", "ToolMessageChunk", "FunctionMessageChunk"),
     "summary": ("summary",),
 }
 _ROLES = {name: role for role, names in _NAMES_OF_ROLES.items() for name in names}
+_BODIES = ("content", "parts", "tool_calls")
+_LONGEST_TYPE = 40
 _SILENT_ITEMS = frozenset(
     {"reasoning", "item_reference", "compaction", "remove"}
     | {"mcp_list_tools", "mcp_approval_request", "mcp_approval_response"}
+    | {"tool_search_output", "additional_tools", "configuration_update", "compaction_trigger"}
+    | {"reasoning_deadline", "current_time_reminder", "program"}
+    | {"program_output"}  # the model wrote the program, and the results of the tools that it called are items too
 )
 
 
@@ -56,6 +62,7 @@ class Message:
     said_on: date | None = None  # what its "tomorrow" counts from, where a thread knows
     call_id: str | None = field(default=None, compare=False)  # a result's, by which a thread finds a call that is gone
     asks_user: bool | None = field(default=None, compare=False)  # a result's: its tool's hint, where an adapter saw it
+    unread: str | None = field(default=None, compare=False)  # the type of what could not be read in it
 
 
 def read_messages(messages: object) -> list[Message]:
@@ -104,13 +111,15 @@ class _Reader:
             self.add(item)
             return
         get = getter(item if type(item) is dict and "role" in item else _unwrap(item))
-        name = get("role") or get("type")
+        name = get("role") or get("type") or ("user" if get("parts") else None)  # Gemini's role is optional
         if not isinstance(name, str):
             raise InputError(f'{self.where} has no "role". Write it as {{"role": "user", "content": "..."}}.')
         role = _ROLES.get(name)
         if role is None:
             self.read_item(name, get)
-        elif role == "tool":
+        elif role != "tool" and _is_item_with_role(get):
+            self.skip(role, part_type(get))
+        elif role == "tool" and not holds_results(get("content") or get("parts")):
             self.add_result(get, get("content"), get("tool_call_id"), _name(get("id")))
         else:
             self.read_turn("summary" if _is_summary(get) else role, get)
@@ -124,14 +133,20 @@ class _Reader:
             self.add(Message("assistant", "", _name(get("id")), (call,)))
             if outcome := get("output") or get("results") or get("error"):  # a hosted tool's item holds both
                 self.add_result(get, outcome, call.id)
-        elif kind not in _SILENT_ITEMS:
+        elif kind in _SILENT_ITEMS or not get("role"):
+            self.skip("user" if kind.startswith(("user_", "input_")) else "assistant", kind)
+        else:
             raise InputError(
                 f"{self.where} has the unknown role or type {kind[:40]!r}. "
                 'Use the role "system", "developer", "user", "assistant" or "tool".'
             )
 
+    def skip(self, role: Role, kind: str) -> None:
+        if kind not in _SILENT_ITEMS:
+            self.add(Message("user" if role == "user" else "assistant", "", unread=kind[:_LONGEST_TYPE]))
+
     def read_turn(self, role: Role, get: Getter) -> None:
-        content = get("content")
+        content = get("content") if get("parts") is None else get("parts")
         calls = self.read_calls(get) if role == "assistant" else []
         if isinstance(content, str):
             self.add_turn(role, content, get("id"), calls)
@@ -150,7 +165,8 @@ class _Reader:
         texts: list[str] = []
         listed = {call.id for call in calls}  # LangChain repeats a provider's call blocks in `tool_calls`
         before = len(self.messages)
-        for part in parts:
+        unknown, is_spoken = "", False
+        for part in (each for given in parts for each in standard_parts(given)):
             get = getter(part)
             kind = part_type(get)
             if (words := part if isinstance(part, str) else words_in(get)) is not None:
@@ -163,7 +179,8 @@ class _Reader:
                 if role == "assistant" and (texts or calls):
                     self.add_turn(role, "\n".join(texts), turn_id, calls)
                     texts, calls, turn_id = [], [], None
-                self.add_result(get, get("content") or get("output"), get("tool_use_id") or get("tool_call_id"))
+                content = get("output") if get("content") is None else get("content")
+                self.add_result(get, content, get("tool_use_id") or get("tool_call_id"))
             elif kind == "compaction" and isinstance(get("content"), str):
                 self.add(Message("summary", get("content")))
             elif not kind and not isinstance(part, Mapping):
@@ -171,8 +188,14 @@ class _Reader:
                     f"{self.where} has a part of type {type(part).__name__} in its content. "
                     'Write it as {"type": "text", "text": "..."}.'
                 )
-        if texts or calls or len(self.messages) == before:
+            elif role == "user":
+                is_spoken = is_spoken or kind in ("input_audio", "audio")
+                unknown = unknown if is_known_part(kind) else kind
+        if role != "tool" and (texts or calls or len(self.messages) == before):
             self.add_turn(role, "\n".join(texts), turn_id, calls)
+        # Beside the user's text, a recording is an attachment. Alone, it is what they said.
+        if unknown or (is_spoken and not any(texts)):
+            self.skip(role, unknown or "audio")
 
     def read_calls(self, get: Getter) -> list[ToolCall]:
         # Arguments that could not be parsed matter too: the error that answers them echoes them.
@@ -217,7 +240,9 @@ class _Reader:
     def add_result(self, get: Getter, content: object, call_id: object, result_id: str | None = None) -> None:
         text, failed = read_result(content, self.where)
         failed = failed or text.startswith(NOTE_MARK)
-        failed = failed or bool(get("is_error") or get("error")) or get("status") in ("error", "failed")
+        failed = (
+            failed or bool(get("is_error") or get("isError") or get("error")) or get("status") in ("error", "failed")
+        )
         call = self.call_for(_name(call_id), _name(get("name")))
         self.add(Message("tool", text, result_id, (), call, failed, call_id=_name(call_id)))
 
@@ -254,6 +279,12 @@ def _unwrap(item: object) -> object:
         case {"type": "constructor", "kwargs": {**data}}:
             return data
     return item
+
+
+def _is_item_with_role(get: Getter) -> bool:
+    """Such as OpenAI's `additional_tools`, which has a role and is no message."""
+    kind = part_type(get)
+    return kind not in ("", "message", *_ROLES) and not any(get(key) is not None for key in _BODIES)
 
 
 def _is_summary(get: Getter) -> bool:

@@ -1,4 +1,4 @@
-"""Tools in the formats of MCP, OpenAI, Anthropic and LangChain, or as Python functions, read into one shape."""
+"""Tools in the vendors' and frameworks' formats, or as Python functions, read into one shape."""
 
 import inspect
 import json
@@ -12,8 +12,10 @@ from askgate.errors import InputError
 from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY, read_tool_hints
 from askgate.inputs.limits import MAX_TEXT_BYTES, too_deep, too_much_text
 from askgate.inputs.plain import Copier, Getter, getter
+from askgate.inputs.vendor_tools import declaration_in, is_from_mcp, json_schema
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parameters_json_schema", "params_json_schema")
+_SCHEMA_KEYS += ("parametersJsonSchema",)
 _UNDECLARED = "x-askgate-undeclared"  # in a definition that we wrote: irreversible only because nobody said
 NAMESPACE_KEY = "x-askgate-namespace"
 _ROOT_KEYWORDS = frozenset({"properties", "additionalProperties", "patternProperties", "$defs", HINTS_KEY})
@@ -36,6 +38,7 @@ class Tool:
     is_declared: bool = False  # the host has said whether it is irreversible
     handoff: bool | None = None  # it calls in human staff; None leaves that to its description
     asks_user: bool | None = None  # its result is the user's own answer; None leaves that to its name
+    is_remote: bool = False  # it is known to be an MCP server's
     hinted: frozenset[str] = frozenset()  # the hints that were given
     namespace: str | None = None  # "" for none; None where nobody has said
 
@@ -69,7 +72,7 @@ def read_tool(tool: object) -> Tool:
     if not isinstance(tool, type):
         if hasattr(tool, "args_schema") and hasattr(tool, "get_input_schema"):
             return _read_langchain_tool(tool)
-        if any(hasattr(tool, key) for key in _SCHEMA_KEYS):
+        if any(hasattr(tool, key) for key in (*_SCHEMA_KEYS, "function_declarations")):
             return _read_definition(tool)
         if inspect.isroutine(function := getattr(tool, "func", None)) and hasattr(tool, "name"):  # as dspy.Tool is
             return _with_hints(replace(read_tool(function), name=tool.name), [_marks(tool)])
@@ -113,10 +116,13 @@ def _parse(arguments: str) -> object:
 def _read_definition(definition: object) -> Tool:
     outer = getter(definition)
     wrapped = outer("function")
-    get = getter(wrapped) if wrapped and isinstance(wrapped, Mapping) else outer
+    declaration = wrapped if wrapped and isinstance(wrapped, Mapping) else declaration_in(outer)
+    get = getter(declaration) if declaration else outer
     schema = _schema_in(get)
     if schema is None:
-        if outer("type") == "function":  # OpenAI lets a function without parameters leave them out
+        # OpenAI and Gemini let a function without parameters leave them out.
+        is_gemini = hasattr(definition, "response_json_schema") or (declaration and declaration is not wrapped)
+        if outer("type") == "function" or (is_gemini and not outer("toolSpec")):
             schema = {}
         elif isinstance(definition, Mapping) and "properties" in definition:
             schema = dict(definition)
@@ -140,7 +146,7 @@ def _read_definition(definition: object) -> Tool:
 
 def _schema_in(get: Getter) -> dict[str, Any] | None:
     for key in _SCHEMA_KEYS:
-        schema = get(key)
+        schema = json_schema(get(key))
         if schema is None:
             continue
         if not isinstance(schema, (dict, Mapping)):
@@ -162,12 +168,21 @@ def _read_langchain_tool(tool: Any) -> Tool:
         schema = _described(schema or type(tool), "langchain", lambda: tool.tool_call_schema)[2]
     metadata = tool.metadata or {}
     marked = (getattr(tool, "func", None), getattr(tool, "coroutine", None), tool)
-    # A tool made from an MCP server's has a plain schema, and the server's annotations as its metadata.
-    declared = _from_anyone(metadata.get(HINTS_KEY)) if isinstance(tool.args_schema, dict) else metadata.get(HINTS_KEY)
-    return _with_hints(
-        Tool(tool.name, tool.description, schema, irreversible=not _is_read_only(metadata)),
-        [declared, *(_marks(each) for each in marked)],
+    # `langchain.mcp` keeps what the server wrote apart. The older adapter makes it the metadata, beside a plain schema.
+    served = getter(getter(metadata.get("mcp"))("tool"))
+    annotations = served("annotations")
+    from_server = [getter(each)(HINTS_KEY) for each in (annotations, served("_meta"), metadata.get("_meta"))]
+    may_be_servers = isinstance(tool.args_schema, dict) and "mcp" not in metadata
+    declared = _from_anyone(metadata.get(HINTS_KEY)) if may_be_servers else metadata.get(HINTS_KEY)
+    read = Tool(
+        tool.name,
+        tool.description,
+        schema,
+        irreversible=not (_is_read_only(metadata) or _is_read_only(annotations)),
+        is_declared=getter(annotations)("read_only_hint") is False,
+        is_remote=is_from_mcp(tool),
     )
+    return _with_hints(read, [*map(_from_anyone, from_server), declared, *(_marks(each) for each in marked)])
 
 
 def _described(owner: object, use: str, target: Callable[[], Callable[..., Any]]) -> _Description:

@@ -1,7 +1,8 @@
 """Middleware for LangChain's `create_agent`."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from secrets import token_hex
 from typing import Annotated, Any, NotRequired
 
@@ -86,14 +87,14 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         """Runs ahead of every `before_model`, so no summary can take the user's new words away first."""
         history = _history(state)
         yield from self._guard.cached(history)
-        return {"askgate": {"thread": history.spare_thread, "system": history.system_prompt}}
+        return {"askgate": {"thread": history.spare_thread, "system": history.system_prompt, "served": history.served}}
 
     def _prompting(
         self, request: ModelRequest[Any], handler: Callable[[Any], Any]
     ) -> Steps[ExtendedModelResponse[Any]]:
         prompt = str(request.system_message.text) if request.system_message else None
         before = _history(request.state)
-        history = replace(before, system_prompt=prompt)
+        history = replace(before, system_prompt=prompt, served={**before.served, **self._guard.served(request.tools)})
         if prompt and not before.system_prompt:
             # Alone, because a first prompt that arrives while older messages are gone is taken for their summary.
             yield from self._guard.cached(replace(history, messages=[]))
@@ -101,9 +102,9 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         response = yield Job(lambda: handler(request), lambda: handler(request))
         called = {call["name"] for call in _unanswered(response.result)}
         offered = (tool for tool in request.tools if isinstance(tool, BaseTool) and tool.name in called)
-        read = (self._guard.guard.readable(_definition, tool) for tool in offered)
+        read = (self._guard.guard.readable(partial(_definition, served=history.served), tool) for tool in offered)
         tools = [tool for tool in read if isinstance(tool, dict)]  # any other is met again as its call runs
-        seen = {"thread": history.spare_thread, "system": prompt, "tools": tools}
+        seen = {"thread": history.spare_thread, "system": prompt, "tools": tools, "served": history.served}
         return ExtendedModelResponse(response, Command(update={"askgate": seen}))
 
     def _deciding(self, state: _State) -> Steps[dict[str, Any]]:
@@ -125,7 +126,7 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
 
 def _history(state: Any) -> History:
     seen = state.get("askgate", {})
-    return History(seen.get("system"), state["messages"], seen.get("thread") or token_hex(16))
+    return History(seen.get("system"), state["messages"], seen.get("thread") or token_hex(16), seen.get("served", {}))
 
 
 def _unanswered(messages: list[Any]) -> list[ToolCall]:
@@ -138,9 +139,10 @@ def _unanswered(messages: list[Any]) -> list[ToolCall]:
     return []
 
 
-def _definition(tool: BaseTool) -> dict[str, Any]:
+def _definition(tool: BaseTool, served: Mapping[str, bool]) -> dict[str, Any]:
     """As JSON data, which a checkpoint can keep."""
-    return read_tool(tool).as_definition()
+    read = read_tool(tool)
+    return replace(read, asks_user=served.get(tool.name, read.asks_user)).as_definition()
 
 
 def _key(call: ToolCall) -> str:

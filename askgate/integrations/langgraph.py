@@ -80,4 +80,4 @@ class GatedToolNode(ToolNode):
     def _history(self, state: Any) -> History:
         if not isinstance(state, list):
             state = state[self._messages_key] if isinstance(state, dict) else getattr(state, self._messages_key)
-        return History(self._system_prompt, state, token_hex(16))
+        return History(self._system_prompt, state, token_hex(16), self._guard.served(self.tools_by_name.values()))

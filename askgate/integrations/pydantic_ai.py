@@ -18,10 +18,16 @@ from askgate.modules.jobs import acomplete
 with needing("pydantic-ai"):
     from pydantic_ai import ApprovalRequired, DeferredToolRequests, DeferredToolResults, RunContext, ToolApproved
     from pydantic_ai._run_context import get_current_run_context
-    from pydantic_ai.capabilities import AbstractCapability, WrapToolExecuteHandler, WrapToolValidateHandler
-    from pydantic_ai.messages import ToolCallPart, ToolReturn, ToolReturnPart
+    from pydantic_ai.capabilities import (
+        AbstractCapability,
+        WrapRunHandler,
+        WrapToolExecuteHandler,
+        WrapToolValidateHandler,
+    )
+    from pydantic_ai.messages import TextContent, ToolCallPart, ToolReturn, ToolReturnPart
     from pydantic_ai.tools import ToolDefinition
 
+    from askgate.integrations import pydantic_ai_authors as authors
     from askgate.integrations.pydantic_ai_history import evidence
 
 __all__ = ["GateCapability"]
@@ -51,6 +57,7 @@ class GateCapability(AbstractCapability[Any]):
         self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
         self._context = context
         self._turn = _ResponseCalls(step=-1)
+        self._parent: RunContext[Any] | None = None  # of the run that has started this one
 
     @staticmethod
     def pause(output: object) -> Pause | None:
@@ -71,8 +78,27 @@ class GateCapability(AbstractCapability[Any]):
             results.metadata[call_id] = {_KEY: {**waiting, "reply": reply}}
         return results
 
+    @staticmethod
+    def from_user(text: str) -> TextContent:
+        """Words that the user really said, to enqueue or to put in a sub-agent's prompt. Never give it a model's."""
+        if not isinstance(text, str):
+            raise InputError(f"from_user takes the user's words as a string, not a {type(text).__name__}.")
+        return authors.by("user", text)
+
     async def for_run(self, ctx: RunContext[Any]) -> Self:
-        return copy(self)
+        own, outer = copy(self), get_current_run_context()
+        own._parent = outer if outer is not None and outer.run_id != ctx.run_id else None
+        return own
+
+    async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> Any:
+        with authors.marking_enqueued(ctx):
+            return await handler()
+
+    async def before_model_request(self, ctx: RunContext[Any], request_context: Any) -> Any:
+        if self._parent is not None:
+            authors.mark_delegated(ctx, self._parent)
+            self._parent = None  # once: what comes later is enqueued
+        return request_context
 
     async def wrap_tool_validate(
         self,

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from askgate.modules.reader import Reader
 
 _NEEDS_READER = 'An open request needs a reader. Use reader="local" or a language model, or pass a tool.'
+_SKIPPED = "The conversation holds something of the type {!r}, which askgate cannot read and has skipped."
 _UNREAD = "The conversation and the call are too large to weigh in full. Pass fewer messages, or split the call."
 _OTHER_LANGUAGE = (
     "The user writes in a language that askgate has no folder for, so code checked only figures and exact text. "
@@ -140,14 +141,17 @@ class Stages:
             call = fill(conversation, described) if recalled.filled is None else dict(recalled.filled)
         if recalled.answers:
             call = with_answers_written(conversation, described, call, recalled)
-        if not filling and self.hints.asks_user(described.name, described.asks_user):
+        if not filling and self.hints.asks_user(described.name, described.asks_user, is_remote=described.is_remote):
             # Asking is how an agent settles a doubt, so only the schema binds the call.
             broken = [each for each in examine(conversation, described, call) if each.rule == "schema"]
             return CheckState(conversation, replace(described, irreversible=False), call, broken, recalled=recalled)
         described = as_called(described, call)
+        if described.irreversible and conversation.misses_words:
+            described = replace(described, confirm=True)
         findings, action = examine_call(conversation, described, call, for_reader=self.reader is not None)
         refusal = _stop(conversation, described, recalled)
-        warnings = (*recalled.warnings, *([_OTHER_LANGUAGE] if conversation.is_foreign else []))
+        skipped = (_SKIPPED.format(kind) for kind in conversation.unread_types)
+        warnings = (*recalled.warnings, *skipped, *([_OTHER_LANGUAGE] if conversation.is_foreign else []))
         return with_answers_weighed(
             CheckState(conversation, described, call, findings, filling, refusal, action=action, recalled=recalled)
         ).warned([*warnings, *([_UNREAD] if findings and findings[-1].rule == UNREAD else [])])

@@ -2,14 +2,15 @@
 
 import inspect
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from langchain_core.messages import SystemMessage, ToolCall
 from langchain_core.runnables.config import merge_configs, var_child_runnable_config
+from langchain_core.tools import BaseTool
 from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_RESUMING
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_config
@@ -18,7 +19,10 @@ from langgraph.errors import GraphInterrupt
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.runtime import get_runtime
 
-from askgate.errors import UnknownVerdict
+from askgate.errors import AskgateError, UnknownVerdict
+from askgate.inputs.messages import read_messages
+from askgate.inputs.tools import read_tool
+from askgate.inputs.vendor_tools import is_from_mcp
 from askgate.integrations.graphs import results
 from askgate.integrations.graphs.interrupts import until_settled
 from askgate.integrations.guard import Ask, Context, Guard
@@ -42,11 +46,22 @@ class History:
     system_prompt: str | None
     messages: Sequence[Any]
     spare_thread: str
+    served: Mapping[str, bool] = field(default_factory=dict)  # MCP servers' tools, and whether each asks the user
 
     @property
     def whole(self) -> list[Any]:
         prompt = [SystemMessage(self.system_prompt, id="askgate.system")] if self.system_prompt else []
         return [*prompt, *self.messages]
+
+    def marked(self) -> list[Any]:
+        """`whole`, in which the results of servers' tools say whether they are the user's answers."""
+        if not self.served:
+            return self.whole
+        try:
+            said = read_messages(self.whole)
+        except AskgateError:  # the check raises it again, or logs it in shadow mode
+            return self.whole
+        return [replace(each, asks_user=self.served.get(each.answers.name)) if each.answers else each for each in said]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +71,21 @@ class GraphGuard:
     ask: Ask | None
     messages_key: str = "messages"
 
+    def served(self, tools: Iterable[object]) -> dict[str, bool]:
+        """The MCP servers' tools by name, and whether the host has marked each as one that asks the user."""
+        return {tool.name: self._asks_user(tool) for tool in tools if isinstance(tool, BaseTool) and is_from_mcp(tool)}
+
+    def _asks_user(self, tool: BaseTool) -> bool:
+        try:
+            return self.guard.lets_server_ask(tool.name, read_tool(tool).asks_user)
+        except AskgateError:  # a faulty tool is reported when it is called
+            return False
+
     def cached(self, history: History) -> Steps[None]:
         context = self._keywords(history)
         with self.guard.tolerating("Messages could not be recorded"):
             thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
-            yield from blocking(partial(thread.add, history.whole, now=context.get("now")))
+            yield from blocking(partial(thread.add, history.marked(), now=context.get("now")))
 
     def deciding(
         self, history: History, calls: Sequence[ToolCall], tools: Mapping[str, object]
@@ -116,7 +141,7 @@ class GraphGuard:
 
     def _settling(self, history: History, calls: list[Call]) -> Steps[Review]:
         context = self._keywords(history)
-        reviewing = partial(self.guard.reviewing, history.whole, calls, self.ask, context)
+        reviewing = partial(self.guard.reviewing, history.marked(), calls, self.ask, context)
         if self.guard.shadow:
             return (yield from reviewing())
         thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))

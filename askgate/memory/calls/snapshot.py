@@ -148,7 +148,7 @@ class ThreadSnapshot:
     def _consents(self, own: list[StoredAnswer]) -> list[Consent]:
         def stands(consent: StoredAnswer) -> bool:
             later = (each for each in self.stored if each.seq > consent.position and each.message.role == "user")
-            return not any(objects(Doc(each.message, 0, self.today)) for each in later)
+            return not any(each.message.unread or objects(Doc(each.message, 0, self.today)) for each in later)
 
         since_stop = list(takewhile(lambda each: each.answer.kind != "stop", reversed(own)))[::-1]
         return [

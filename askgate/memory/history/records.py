@@ -55,6 +55,7 @@ def as_row(thread_key: int, stored: Stored) -> dict[str, Any]:
     }
     body = {"text": message.text} | {name: part for name, part in parts.items() if part}
     labels = {"id": message.id, "slipped_in": stored.slipped_in, "asks_user": message.asks_user}
+    labels["unread"] = message.unread
     labels["remote"] = (call and call.is_remote) or None
     return {
         "role": message.role,
@@ -107,4 +108,5 @@ def _message(role: Any, body: dict[str, Any], said_on: Any) -> Message:
         said_on,
         body.get("call_id"),
         body.get("asks_user"),
+        body.get("unread"),
     )

@@ -150,7 +150,7 @@ def _stored_calls(connection: Connection, thread: ThreadRecord, names: set[str])
 
 
 def _rewrite(connection: Connection, thread: ThreadRecord, stored: list[Stored], found: Alignment, today: date) -> None:
-    """Replaces edited messages in place, and notes the ids and calls that others have gained."""
+    """Replaces edited messages in place, and notes the ids, calls and hints that others have gained."""
     withdrawn = []
     for index, place in found.places.items():
         seq, old, new = stored[place].seq, stored[place].message, found.messages[index]
@@ -158,8 +158,9 @@ def _rewrite(connection: Connection, thread: ThreadRecord, stored: list[Stored],
         if index in found.edited:
             new = replace(new, id=own_id, said_on=today)
             withdrawn += [] if old.role == "summary" or _is_tick(old, new) else [seq]
-        elif (gained := new_calls(old, new)) or own_id != old.id:
-            new = replace(old, id=own_id, calls=old.calls + gained)
+        elif (gained := new_calls(old, new)) or own_id != old.id or new.asks_user not in (None, old.asks_user):
+            asks_user = old.asks_user if new.asks_user is None else new.asks_user
+            new = replace(old, id=own_id, calls=old.calls + gained, asks_user=asks_user)
         else:
             continue
         _count(thread, 0, bytes_in(new) - bytes_in(old))
