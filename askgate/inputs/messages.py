@@ -240,9 +240,7 @@ class _Reader:
     def add_result(self, get: Getter, content: object, call_id: object, result_id: str | None = None) -> None:
         text, failed = read_result(content, self.where)
         failed = failed or text.startswith(NOTE_MARK)
-        failed = (
-            failed or bool(get("is_error") or get("isError") or get("error")) or get("status") in ("error", "failed")
-        )
+        failed = failed or any(map(get, ("is_error", "isError", "error"))) or get("status") in ("error", "failed")
         call = self.call_for(_name(call_id), _name(get("name")))
         self.add(Message("tool", text, result_id, (), call, failed, call_id=_name(call_id)))
 

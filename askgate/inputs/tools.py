@@ -14,8 +14,14 @@ from askgate.inputs.limits import MAX_TEXT_BYTES, too_deep, too_much_text
 from askgate.inputs.plain import Copier, Getter, getter
 from askgate.inputs.vendor_tools import declaration_in, is_from_mcp, json_schema
 
-_SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parameters_json_schema", "params_json_schema")
-_SCHEMA_KEYS += ("parametersJsonSchema",)
+_SCHEMA_KEYS = (
+    "inputSchema",
+    "input_schema",
+    "parameters",
+    "parameters_json_schema",
+    "parametersJsonSchema",
+    "params_json_schema",
+)
 _UNDECLARED = "x-askgate-undeclared"  # in a definition that we wrote: irreversible only because nobody said
 NAMESPACE_KEY = "x-askgate-namespace"
 _ROOT_KEYWORDS = frozenset({"properties", "additionalProperties", "patternProperties", "$defs", HINTS_KEY})

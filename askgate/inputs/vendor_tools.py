@@ -40,7 +40,7 @@ def json_schema(given: object) -> object:
 
 def _is_root(schema: Mapping[str, Any]) -> bool:
     """A bare map of properties may have one named "json"."""
-    return schema.get("type", "object") == "object"
+    return bool(schema.get("type", "object") == "object")
 
 
 def _from_gemini(node: object, depth: int = 0) -> Any:
