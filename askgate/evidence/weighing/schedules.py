@@ -58,7 +58,7 @@ def omitted_schedule(analysis: CallAnalysis, argument: Argument) -> Support | No
     if field.required or not analysis.tool.changes_things or not takes_schedule(field.name, field.description):
         return None
     given = [each for each in analysis.arguments if each.raw is not None and each.type != "blank"]
-    if any(each.type == "schedule" or takes_schedule(each.column[0], "") for each in given if each.column):
+    if any(each.type == "schedule" or takes_schedule(str(each.column[0]), "") for each in given if each.column):
         return None
     for each in _wanted(analysis, argument):
         doc, cue = each.doc, each.cue
