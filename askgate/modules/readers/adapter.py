@@ -35,7 +35,7 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
     """Serves one check. It is a JSON adapter because the others call the model again when they cannot parse."""
 
     def __init__(
-        self, meter: Meter, timeout: float, takes_schema: bool, retries: int, ollama: OllamaServer | None
+        self, meter: Meter, timeout: float, takes_schema: bool, retries: int = 0, ollama: OllamaServer | None = None
     ) -> None:
         super().__init__()
         self.meter = meter
