@@ -12,6 +12,7 @@ from pathlib import Path
 
 SERVERS = Path(__file__).resolve().parents[2] / ".servers"
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 MODEL = "smollm2-135m"
 # Ollama does not always recognise the chat template in a model's own files. Several threads crawl on a busy machine.
 MODELFILE = '''FROM ./weights
@@ -75,7 +76,10 @@ def _import_model(program, env):
     from huggingface_hub import snapshot_download
 
     snapshot = snapshot_download(
-        REPOSITORY, allow_patterns=["*.json", "merges.txt", "model.safetensors"], ignore_patterns=["*/*"]
+        REPOSITORY,
+        revision=REVISION,
+        allow_patterns=["*.json", "merges.txt", "model.safetensors"],
+        ignore_patterns=["*/*"],
     )
     with tempfile.TemporaryDirectory(dir=SERVERS) as folder:
         # A snapshot is links into the download cache, which Ollama refuses to follow.

@@ -120,10 +120,12 @@ def test_threads_coroutines_and_copies_agree(gate):
 def test_models_load_from_a_folder(tmp_path):
     from huggingface_hub import snapshot_download
 
-    from askgate.modules.local.models import ENCODER, ENTAILER
+    from askgate.modules.local.models import ENCODER, ENTAILER, REVISIONS
 
     def place(name):
-        snapshot = snapshot_download(name, allow_patterns=["*.json", "model.safetensors", "*.model"])
+        snapshot = snapshot_download(
+            name, revision=REVISIONS[name], allow_patterns=["*.json", "model.safetensors", "*.model"]
+        )
         (tmp_path / name.partition("/")[2]).symlink_to(snapshot)
 
     place(ENCODER)

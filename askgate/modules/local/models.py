@@ -21,6 +21,12 @@ _ARCHITECTURES = {
     ENTAILER: "AutoModelForSequenceClassification",
     ANSWERER: "AutoModelForQuestionAnswering",
 }
+# The commits that the heads were fitted on. A model's main branch may move.
+REVISIONS = {
+    ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    ENTAILER: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    ANSWERER: "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
+}
 WINDOW = 384  # tokens; callers choose text that fits, and `answer` slides over what does not
 _BATCH_TOKENS = 2048
 _LONGEST_ANSWER = 30  # tokens
@@ -109,7 +115,7 @@ class Models:
         source = str(self.folder / name.partition("/")[2]) if self.folder else name
         if source not in _LOADED:
             try:
-                _LOADED[source] = _load(source, _ARCHITECTURES[name], local=self.folder is not None)
+                _LOADED[source] = _load(source, _ARCHITECTURES[name], None if self.folder else REVISIONS[name])
             except (OSError, ValueError) as error:
                 raise ReaderFailed(
                     f"could not load {source} (it must reach huggingface.co once, or find a copy of the model "
@@ -118,11 +124,14 @@ class Models:
         return _LOADED[source]
 
 
-def _load(source: str, architecture: str, *, local: bool) -> _Loaded:
+def _load(source: str, architecture: str, revision: str | None) -> _Loaded:
+    """From the hub at `revision`, or from a folder, which has none."""
+
     def read(*, offline: bool) -> tuple[Any, Any]:
         loader = getattr(transformers, architecture)
-        network = loader.from_pretrained(source, local_files_only=offline, dtype="auto", use_safetensors=True)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, local_files_only=offline)
+        where: dict[str, Any] = {"revision": revision, "local_files_only": offline}
+        network = loader.from_pretrained(source, **where, dtype="auto", use_safetensors=True)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **where)
         # Given a model's config without its vocabulary, transformers makes an empty tokenizer and raises nothing.
         if len(tokenizer) < network.config.vocab_size // 2:
             raise OSError(f"{source} has no vocabulary")
@@ -134,7 +143,7 @@ def _load(source: str, architecture: str, *, local: bool) -> _Loaded:
     try:
         tokenizer, network = read(offline=True)  # a model that is already here must not cost a connection
     except (OSError, ValueError):
-        tokenizer, network = read(offline=local)
+        tokenizer, network = read(offline=revision is None)
     finally:
         transformers.logging.set_verbosity(verbosity)
     _compute_in_full_precision(network)
