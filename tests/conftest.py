@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from real import postgres_server
+from real import pgbouncer_server, postgres_server
 
 _POSTGRESQL = pytest.param("postgresql", marks=pytest.mark.real)
 
@@ -47,6 +47,13 @@ def postgres():
 def postgres_url(postgres):
     """A fresh database on a real server. Mark the test `real`."""
     with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture
+def pooled_url(postgres_url):
+    """A fresh database behind a real PgBouncer, which lends the session that was freed last. Mark the test `real`."""
+    with pgbouncer_server.serving(postgres_url) as url:
         yield url
 
 

@@ -24,7 +24,7 @@ from askgate.policy import Judgement
 
 TOUR = Path(__file__).with_name("demo.jsonl")
 POLICY_TOUR = Path(__file__).with_name("demo-returns.jsonl")
-PACK = Path(__file__).with_name("returns.yaml")  # a link into data/, which the build replaces with the file
+PACK = Path(__file__).with_name("returns.yaml")  # a copy of data/policies/returns.yaml
 
 
 @errors_as_messages()

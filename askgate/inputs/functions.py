@@ -1,6 +1,7 @@
 """JSON Schemas for typed Python functions and for classes that pydantic understands."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
@@ -43,13 +44,22 @@ def describe(target: Callable[..., Any]) -> tuple[str, str, dict[str, Any]]:
     return name, (docstring.description or "").strip(), schema
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """As `inspect.signature`, which from Python 3.14 on fails on a type that only the type checker knows."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
+
+
 def class_schema(model: type) -> dict[str, Any]:
     return TypeAdapter(model).json_schema(schema_generator=_LenientSchema)
 
 
 def _function_schema(function: Callable[..., Any], inner: Callable[..., Any], name: str) -> dict[str, Any]:
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = signature_of(function).parameters.values()
     except ValueError as error:
         raise InputError(f"tool {name} has no signature. Wrap it in a typed function.") from error
     fixed = function.keywords if isinstance(function, partial) else {}

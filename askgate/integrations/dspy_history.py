@@ -1,6 +1,5 @@
 """A `dspy.ReAct` agent's history and tools, as the gate reads them."""
 
-import inspect
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from typing import Any
 import dspy
 from dspy.adapters.types.tool import ToolCallResults
 
+from askgate.inputs.functions import signature_of
 from askgate.inputs.returned import to_data
 from askgate.inputs.tools import Tool, read_tool
 
@@ -25,7 +25,7 @@ def tool_of(tool: Any) -> Tool:
     read = read_tool(tool if hasattr(tool.func, "__name__") else tool.func)
     schema = read.schema
     # A tool from MCP or LangChain has a function that takes anything. DSPy lists `**more` as an argument too.
-    if tool.args.keys() - inspect.signature(tool.func).parameters.keys():
+    if tool.args.keys() - signature_of(tool.func).parameters.keys():
         schema = dict(tool.as_function_tool().parameters)
         marked = [name for name, text in (tool.arg_desc or {}).items() if text.endswith("(Required)")]
         schema["required"] = marked or schema["required"]

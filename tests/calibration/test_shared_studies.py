@@ -77,6 +77,28 @@ def test_a_storage_that_cannot_be_used_says_so_without_its_password(tmp_path):
         assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("scheme", "module", "advice"),
+    [
+        ("mysql", "MySQLdb", "pip install mysqlclient"),
+        ("postgresql", "psycopg", "pip install 'askgate[postgres]'"),
+        ("mssql+pyodbc", "pyodbc", "install what SQLAlchemy's pyodbc dialect needs"),
+    ],
+)
+def test_a_missing_driver_is_named(scheme, module, advice, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(StoreError) as raised:
+        calibrate(Gate(), TASKS, storage=f"{scheme}:///studies")
+    assert f"needs its driver: {advice}" in str(raised.value)
+
+
+@pytest.mark.real
+def test_a_study_runs_behind_a_transaction_pooler(pooled_url):
+    for study in ("first", "second"):  # the second gets the session that the first used
+        calibrate(Gate(), TASKS, storage=pooled_url, study=study, trials=8)
+    assert calibrate(Gate(), TASKS, storage=pooled_url, study="first", trials=8) == calibrate(Gate(), TASKS, trials=8)
+
+
 @pytest.mark.real
 def test_two_processes_share_one_new_study(postgres_url, start, tmp_path):
     url = make_url(postgres_url).set(drivername="postgresql").render_as_string(hide_password=False)

@@ -16,6 +16,8 @@ from askgate.modules.local.open_requests import annotate, fit_heads
 from askgate.modules.open_request import accept_details
 from askgate.modules.state import CheckState
 
+pytestmark = pytest.mark.real  # it needs the local extra
+
 
 class BlankEncoder:
     def embed(self, texts):

@@ -4,6 +4,8 @@ pytest.importorskip("torch")
 
 from askgate.modules.local.rules.structure import read_provisions
 
+pytestmark = pytest.mark.real  # it needs the local extra
+
 
 @pytest.mark.parametrize(
     ("text", "conditions", "needs", "forbids"),

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -10,7 +9,8 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-SERVERS = Path(__file__).resolve().parents[2] / ".servers"
+from real.installing import SERVERS, SetupFailed, free_port, from_conda_forge, run
+
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 MODEL = "smollm2-135m"
@@ -26,17 +26,13 @@ PARAMETER num_thread 1
 '''
 
 
-class SetupFailed(Exception):
-    pass
-
-
 @contextmanager
 def serving():
     """Run the server on a free loopback port, with MODEL imported, and give its address."""
     program = _find_or_install()
     home = SERVERS / "ollama-home"
     home.mkdir(parents=True, exist_ok=True)
-    host = f"127.0.0.1:{_free_port()}"
+    host = f"127.0.0.1:{free_port()}"
     env = os.environ | {
         "HOME": str(home),
         "OLLAMA_MODELS": str(home / "models"),
@@ -64,12 +60,7 @@ def _find_or_install():
     prefix = SERVERS / "ollama"
     if program := shutil.which("ollama", path=prefix / "bin") or shutil.which("ollama"):
         return program
-    if not (micromamba := shutil.which("micromamba")):
-        raise SetupFailed("These tests need Ollama. Put ollama on PATH, or micromamba, which will install it for them.")
-    _run(
-        [micromamba, "create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", "ollama=*=cpu*"]
-    )
-    return prefix / "bin" / "ollama"
+    return from_conda_forge("ollama=*=cpu*", prefix) / "bin" / "ollama"
 
 
 def _import_model(program, env):
@@ -85,19 +76,7 @@ def _import_model(program, env):
         # A snapshot is links into the download cache, which Ollama refuses to follow.
         shutil.copytree(snapshot, Path(folder, "weights"))
         Path(folder, "Modelfile").write_text(MODELFILE)
-        _run([program, "create", MODEL, "--quantize", "q8_0"], cwd=folder, env=env)
-
-
-def _run(command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
-    if done.returncode:
-        raise SetupFailed(f"{' '.join(map(str, command))} failed:\n{(done.stdout + done.stderr)[-2000:]}")
-
-
-def _free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+        run([program, "create", MODEL, "--quantize", "q8_0"], cwd=folder, env=env)
 
 
 def _wait_until_up(server, address, log):

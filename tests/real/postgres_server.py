@@ -4,18 +4,13 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-SERVERS = Path(__file__).resolve().parents[2] / ".servers"
-
-
-class SetupFailed(Exception):
-    pass
+from real.installing import SERVERS, SetupFailed, free_port, from_conda_forge, hand_to_nobody, run
 
 
 @contextmanager
@@ -38,12 +33,10 @@ class Server:
         (folder / "password").write_text(self.password)
         self._as_owner = {"cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            self._hand_to_nobody()
+            self._as_owner |= hand_to_nobody(folder)
         options = ["--username=askgate", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale"]
-        _run([self._programs / "initdb", "--pgdata=data", "--no-sync", *options], **self._as_owner)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        run([self._programs / "initdb", "--pgdata=data", "--no-sync", *options], **self._as_owner)
+        self.port = free_port()
 
     def url(self, database):
         return f"postgresql://askgate:{self.password}@127.0.0.1:{self.port}/{database}"
@@ -85,14 +78,6 @@ class Server:
         with psycopg.connect(self.url("postgres"), autocommit=True, connect_timeout=10) as connection:
             connection.execute(statement)
 
-    def _hand_to_nobody(self):
-        import pwd
-
-        nobody = pwd.getpwnam("nobody")
-        for path in (self._folder, self._folder / "password"):
-            os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        self._as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-
 
 def _find_or_install(scratch):
     """The folder of the server's programs."""
@@ -102,17 +87,8 @@ def _find_or_install(scratch):
     for folder in [*debian, *map(Path, os.get_exec_path()), prefix / "bin"]:
         if shutil.which("initdb", path=folder) and shutil.which("postgres", path=folder) and _reachable(folder):
             return folder
-    if not (micromamba := shutil.which("micromamba")):
-        raise SetupFailed("These tests need PostgreSQL. Put initdb on PATH, or micromamba, which will install it.")
-    _run([micromamba, "create", "--yes", "--prefix", prefix, "--override-channels", "-c", "conda-forge", "postgresql"])
-    return prefix / "bin"
+    return from_conda_forge("postgresql", prefix) / "bin"
 
 
 def _reachable(folder):
     return os.geteuid() != 0 or all(part.stat().st_mode & 0o001 for part in (folder, *folder.parents) if part.exists())
-
-
-def _run(command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
-    if done.returncode:
-        raise SetupFailed(f"{' '.join(map(str, command))} failed:\n{(done.stdout + done.stderr)[-2000:]}")

@@ -7,7 +7,7 @@ import asyncio
 
 import dspy
 import pytest
-from ollama_server import MODEL, SetupFailed, serving
+from real.ollama_server import MODEL, SetupFailed, serving
 
 from askgate import Gate
 

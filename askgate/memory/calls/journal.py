@@ -1,6 +1,5 @@
 """Runs a cleared call at most once. The claim is committed before the tool starts, and the result after it ends."""
 
-import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from askgate.errors import InputError, NotCleared, OutcomeUnknown, StoreError, U
 from askgate.evidence.action import called_off
 from askgate.evidence.conversation import Conversation
 from askgate.inputs.fields import list_fields
+from askgate.inputs.functions import signature_of
 from askgate.inputs.returned import to_data
 from askgate.memory.calls import ledger
 from askgate.memory.calls.cancelling import Claim, Finished, run_claimed
@@ -162,7 +162,7 @@ def _reopened(connection: Connection, thread: ThreadRecord, entry: Entry) -> str
 def _expect_to_fit(function: Callable[..., Any], arguments: dict[str, Any]) -> None:
     """Found after the claim, this slip would leave the outcome unknown."""
     try:
-        signature = inspect.signature(function)
+        signature = signature_of(function)
     except ValueError:  # some built-in functions have none
         return
     try:

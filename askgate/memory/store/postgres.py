@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import finalize
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy import URL, Connection, Engine, create_engine
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from askgate.errors import InputError, StoreError
@@ -21,6 +20,8 @@ _OPTIONS = {
     "tcp_user_timeout": "60000",
     "client_encoding": "utf8",
 }
+# A pooler such as PgBouncer may give each transaction another session, so none may prepare statements or set options.
+NO_SESSION_STATE = {"prepare_threshold": None}
 _LOST = "the connection was lost. Try again when the server is back."
 # By SQLSTATE, or by its first two characters.
 _REASONS = {
@@ -45,13 +46,13 @@ class Postgres:
             self._engine = create_engine(
                 url.set(drivername="postgresql+psycopg", query={**_OPTIONS, **url.query}),
                 isolation_level="READ COMMITTED",  # after waiting for a thread's lock, see what its holder wrote
+                connect_args=NO_SESSION_STATE,
                 pool_pre_ping=True,
                 pool_timeout=60,
                 hide_parameters=True,
             )
         except ImportError:
             raise StoreError("A PostgreSQL store needs its driver: pip install 'askgate[postgres]'") from None
-        event.listen(self._engine, "connect", _limit_waiting)
         self._process = os.getpid()
         finalize(self, _disconnect, self._engine, self._process)
 
@@ -67,6 +68,7 @@ class Postgres:
             _disconnect(self._engine, self._process)
             self._process = os.getpid()
         with self._engine.begin() as connection:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = '60s'")
             yield connection
 
     def explain(self, error: BaseException) -> str:
@@ -89,8 +91,3 @@ class Postgres:
 
 def _disconnect(engine: Engine, process: int) -> None:
     engine.dispose(close=process == os.getpid())  # after a fork the sockets are still the parent's
-
-
-def _limit_waiting(driver: DBAPIConnection, record: object) -> None:
-    driver.cursor().execute("SET lock_timeout = '60s'")
-    driver.commit()

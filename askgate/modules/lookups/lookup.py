@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from enum import Enum
-from typing import Any, Self
+from typing import Any, ForwardRef, Self
 from uuid import UUID
 
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter
 
 from askgate.errors import InputError
+from askgate.inputs.functions import signature_of
 from askgate.inputs.tools import read_tool
 from askgate.modules.jobs import in_background
 
@@ -86,11 +87,11 @@ def _parameter_types(function: Callable[..., Any]) -> dict[str, TypeAdapter[Any]
     try:
         parameters = inspect.signature(function, eval_str=True).parameters
     except NameError:  # a type that only the type checker knows
-        parameters = inspect.signature(function).parameters
+        parameters = signature_of(function).parameters
     types = {}
     for name, parameter in parameters.items():
         annotation = parameter.annotation
-        if annotation is parameter.empty or isinstance(annotation, str):
+        if annotation is parameter.empty or isinstance(annotation, str | ForwardRef):
             continue
         try:
             types[name] = TypeAdapter(annotation, config=_LENIENT)

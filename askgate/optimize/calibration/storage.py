@@ -12,8 +12,15 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from askgate.errors import InputError, StoreError
+from askgate.memory.store.postgres import NO_SESSION_STATE
 
 _FORMS = "Give sqlite:///path/to/study.db or postgresql://user:password@host/database."
+_PACKAGES = {
+    "psycopg": "'askgate[postgres]'",
+    "psycopg2": "psycopg2-binary",
+    "mysqldb": "mysqlclient",
+    "pymysql": "pymysql",
+}
 
 
 def _read_url(storage: str) -> URL:
@@ -51,8 +58,9 @@ def opened(address: str | None) -> Iterator[BaseStorage]:
 def _connect(url: URL, attempts: int = 8) -> RDBStorage:
     # Optuna passes the URL through str.format.
     text = url.render_as_string(hide_password=False).replace("{", "{{").replace("}", "}}")
+    connecting = NO_SESSION_STATE if url.get_driver_name() == "psycopg" else {}
     try:
-        return RDBStorage(text, {"pool_pre_ping": True})
+        return RDBStorage(text, {"pool_pre_ping": True, "connect_args": connecting})
     except DBAPIError as error:
         # Of processes that create the tables at once, all but one fail. With no statement, it never connected.
         if error.statement is None or attempts == 1:
@@ -69,8 +77,7 @@ def _explained(url: URL) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        install = "'askgate[postgres]'" if url.get_driver_name() == "psycopg" else error.name
-        raise StoreError(f"The storage {name} needs its driver: pip install {install}") from None
+        raise StoreError(f"The storage {name} needs its driver: {_how_to_install(url, error)}") from None
     except ArgumentError:
         raise InputError(f"The storage {name} is not a database that SQLAlchemy knows. {_FORMS}") from None
     except (SQLAlchemyError, StorageInternalError) as error:
@@ -79,6 +86,14 @@ def _explained(url: URL) -> Iterator[None]:
             said = said.replace(str(password), "***")
         advice = "Check the URL and the database, then run again: finished trials are kept."
         raise StoreError(f"The storage {name} cannot be used ({said}). {advice}") from None
+
+
+def _how_to_install(url: URL, error: ImportError) -> str:
+    driver = url.get_driver_name()
+    if package := _PACKAGES.get(driver):
+        return f"pip install {package}"
+    # Optuna raises an ImportError of its own, which names no module.
+    return f"install what SQLAlchemy's {driver} dialect needs ({error.__cause__ or error})."
 
 
 @contextmanager
