@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --durations 10
 TASKS ?= data/*.jsonl
 OWN_TASKS := $(filter-out %-heldout.jsonl,$(wildcard data/*.jsonl data/runs/*.jsonl))
 
@@ -10,12 +11,14 @@ demo: $(INSTALLED)
 	$(BIN)/askgate demo
 
 test: $(INSTALLED)-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST) --junitxml=build/offline.xml
 
+# A file stays with one worker, which sets up its server once. Each worker has one core for its models.
 test-real: $(INSTALLED)-real
-	$(BIN)/pytest -m real
+	OMP_NUM_THREADS=1 $(PYTEST) --dist loadfile -m real --junitxml=build/real.xml
 
 test-all: test test-real
+	$(BIN)/python scripts/find_unrun_tests.py tests build/offline.xml build/real.xml
 
 lint: $(INSTALLED)-dev
 	$(BIN)/ruff check .

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from askgate.inputs.fields import Field
-from askgate.inputs.hints import Source
-
-Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
+from askgate.inputs.hints import Doubt, Source
 
 
 @dataclass(slots=True, frozen=True)

@@ -7,12 +7,12 @@ from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.features import Support
-from askgate.evidence.finding import Doubt
 from askgate.evidence.grounding import fact_for, grounding_cells
 from askgate.evidence.other_languages import may_be_in_words
 from askgate.evidence.recognizers.names import capitalised
 from askgate.evidence.third_parties import in_prose, is_asked_for
 from askgate.evidence.tracking.requests import asks_for
+from askgate.inputs.hints import Doubt
 from askgate.text.terms import group, term_list
 
 _DESCRIBING = 2  # words beyond the tool's own, from which on the user has said which thing they mean

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from askgate.errors import InputError
-from askgate.evidence.finding import Doubt
+from askgate.inputs.hints import Doubt
 
 SHIPPED = Path(__file__).with_name("scorer.json")  # a settings file, as `askgate refit` writes it
 BIAS = "bias"

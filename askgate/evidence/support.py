@@ -20,7 +20,7 @@ from askgate.evidence.features import (
     from_sum,
     from_words,
 )
-from askgate.evidence.finding import ActionFinding, Candidate, Doubt, Finding
+from askgate.evidence.finding import ActionFinding, Candidate, Finding
 from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
 from askgate.evidence.instants import is_zone
 from askgate.evidence.maps import weigh_empty_filter, weigh_entry
@@ -48,6 +48,7 @@ from askgate.evidence.weighing.schedules import omitted_schedule
 from askgate.evidence.weighing.zones import weigh_zone
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
+from askgate.inputs.hints import Doubt
 from askgate.inputs.tools import Tool
 from askgate.text.folding import fold
 from askgate.text.terms import group, terms, unpack_name

@@ -2,8 +2,9 @@
 
 from askgate.gate.decision import build_verdict, decide
 from askgate.gate.settings import Settings
-from askgate.gate.slots import ACTION_PATH, Doubt, Kind, Slot, Source
+from askgate.gate.slots import ACTION_PATH, Slot
 from askgate.gate.verdict import Action, Card, CardLine, Handoff, Objection, Question, Usage, Verdict
+from askgate.inputs.hints import Doubt, Kind, Source
 
 __all__ = [
     "ACTION_PATH",

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from askgate.gate.labels import SlotLabel
-from askgate.gate.slots import ACTION_PATH, Slot, SlotContext, is_same
+from askgate.gate.slots import ACTION_PATH, Slot, SlotContext
 from askgate.gate.verdict import Question
 from askgate.gate.wording import Wording, printable, shorten
+from askgate.inputs.constraints import same
 
 _CHOICES_IN_TEXT = 8
 _BARE_IDS_IN_TEXT = 3
@@ -23,10 +24,10 @@ class _Names:
         self._wording = wording
 
     def label(self, value: Any) -> str | None:
-        label = next((label for each, label in self._labels if is_same(each, value)), None) if self._labels else None
+        label = next((label for each, label in self._labels if same(each, value)), None) if self._labels else None
         if label is None:
             return self._wording.spoken(value)
-        is_shared = any(other == label and not is_same(each, value) for each, other in self._labels)
+        is_shared = any(other == label and not same(each, value) for each, other in self._labels)
         return label + self._wording.words["aside"].format(value) if is_shared else label
 
     def plain(self, value: Any) -> str:
@@ -57,7 +58,7 @@ def ask_about(slot: Slot, label: SlotLabel, context: SlotContext, gain: float, w
 def other_choices(slot: Slot, context: SlotContext, wording: Wording) -> str:
     """What the user may have meant in place of the slot's value, if the evidence shows anything."""
     rivals = [slot.suggested] if slot.suggested is not None else slot.options if slot.doubt == "ambiguous" else []
-    others = [each for each in rivals if not is_same(each, slot.value)]
+    others = [each for each in rivals if not same(each, slot.value)]
     return _Names(slot, context, wording).either(others) if others else ""
 
 

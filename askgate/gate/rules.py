@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from askgate.gate.paths import reading_order
 from askgate.gate.settings import Settings
-from askgate.gate.slots import WRONG_VALUE, Kind, Slot
+from askgate.gate.slots import WRONG_VALUE, Slot
 from askgate.gate.verdict import Action
+from askgate.inputs.hints import Kind
 
 KEY_SEVERITY = 0.7
 TRUSTED_DEFAULT = 0.8

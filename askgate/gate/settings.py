@@ -10,8 +10,8 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import Field, StrictBool, field_validator, model_validator
 
 from askgate.errors import InputError
-from askgate.gate.slots import Kind
 from askgate.gate.validation import HostInput, Share
+from askgate.inputs.hints import Kind
 
 _Positive = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
 _Logit = Annotated[float, Field(strict=True, allow_inf_nan=False)]

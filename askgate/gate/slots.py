@@ -4,16 +4,14 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, StrictBool, model_validator
 
 from askgate.errors import InputError, LimitExceeded
 from askgate.gate.validation import HostInput, Share, empty_list
-
-Kind = Literal["intent", "epistemic", "aleatoric"]
-Source = Literal["user", "system", "tool", "fact", "preference", "default"]
-Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
+from askgate.inputs.constraints import same
+from askgate.inputs.hints import Doubt, Kind, Source
 
 ACTION_PATH = "$action"
 MAX_SLOTS = 1_000
@@ -75,7 +73,7 @@ class Slot(HostInput):
             return False
         if self.value is None and self.source == "user":
             return False
-        return all(other is None or is_same(other, self.default) for other in (self.value, self.suggested))
+        return all(other is None or same(other, self.default) for other in (self.value, self.suggested))
 
     @property
     def effective_value(self) -> Any:
@@ -119,7 +117,3 @@ def _read_slot(item: object, index: int) -> Slot:
         return Slot(**{str(name): value for name, value in item.items()})
     except InputError as error:
         raise InputError(f"slots[{index}]: {error}") from None
-
-
-def is_same(one: Any, other: Any) -> bool:
-    return isinstance(one, bool) == isinstance(other, bool) and bool(one == other)

@@ -12,6 +12,7 @@ HINTS_ATTRIBUTE = "__askgate_hints__"
 
 Kind = Literal["intent", "epistemic", "aleatoric"]
 Source = Literal["user", "system", "tool", "fact", "preference", "default"]
+Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
 Target = TypeVar("Target")
 
 _Rule = tuple[Callable[[Any], bool], str]

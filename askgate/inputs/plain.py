@@ -37,6 +37,14 @@ def getter(record: object) -> Getter:
     return partial(_attribute, record)
 
 
+def leaves_of(value: Any, keys: tuple[str | int, ...] = ()) -> dict[tuple[str | int, ...], Any]:
+    """Each plain value of JSON data, by its keys. An empty list or object below the top is a leaf too."""
+    if not isinstance(value, dict | list) or (keys and not value):
+        return {keys: value}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {path: leaf for key, child in children for path, leaf in leaves_of(child, (*keys, key)).items()}
+
+
 def _attribute(record: object, name: str) -> Any:
     return getattr(record, name, None)
 

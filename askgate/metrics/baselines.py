@@ -1,10 +1,11 @@
 """Three checks that need no askgate, to show what a score is worth. Each gives None for a task that it cannot take."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from askgate.gate import ACTION_PATH
 from askgate.inputs.messages import read_messages
+from askgate.inputs.plain import leaves_of
 from askgate.inputs.tools import read_arguments, read_tool
 from askgate.metrics.labels import PlainOutcome
 from askgate.metrics.tasks import Task
@@ -20,7 +21,7 @@ def substring(task: Task) -> PlainOutcome | None:
     unfound = [
         name
         for name in read_tool(task.inputs["tool"]).schema.get("required", ())
-        if name not in arguments or any(str(leaf).lower() not in said for leaf in _leaves(arguments[name]))
+        if name not in arguments or any(str(leaf).lower() not in said for leaf in _plain_values(arguments[name]))
     ]
     return PlainOutcome("ask" if unfound else "execute", unfound, arguments)
 
@@ -51,9 +52,5 @@ def _proposed(task: Task) -> dict[str, Any]:
     return read_arguments(task.inputs.get("arguments", {}))
 
 
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    else:
-        yield value
+def _plain_values(value: Any) -> list[Any]:
+    return [leaf for leaf in leaves_of(value).values() if not isinstance(leaf, dict | list)]

@@ -18,6 +18,14 @@ class Rate(BaseModel, frozen=True):
     total: int
 
 
+class Mean(BaseModel, frozen=True):
+    """A mean over tasks, and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
 def wilson(hits: int, total: int) -> Rate | None:
     """Wilson's score interval, which stays honest for few tasks and at 0 or 100%. None with nothing to count."""
     if not total:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.finding import ActionFinding, Doubt, Finding
+from askgate.evidence.finding import ActionFinding, Finding
 from askgate.evidence.quotes import is_said, verify
 from askgate.evidence.working import needs_working, redo
 from askgate.gate import ACTION_PATH
+from askgate.inputs.hints import Doubt
 from askgate.modules.extraction import ignored_claims
 from askgate.modules.open_judgements import READER_RULE, settled
 from askgate.modules.reader import Reader, ReaderFailed

@@ -1,10 +1,10 @@
 """Digests that stand for longer things. Stored ones are compared with new ones, so each recipe is a stored format."""
 
 import json
-from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
 
+from askgate.inputs.plain import leaves_of
 from askgate.inputs.tools import Tool
 from askgate.text.folding import fold
 
@@ -20,7 +20,10 @@ def tool_digest(tool: Tool | None) -> str:
 
 def value_digests(arguments: dict[str, Any] | None) -> dict[str, str] | None:
     """Of each value, by its path."""
-    return None if arguments is None else {path: value_digest(value) for path, value in _leaves(arguments, "")}
+    if arguments is None:
+        return None
+    leaves = leaves_of(arguments).items()
+    return {_path(keys): value_digest(value) for keys, value in leaves if value not in (None, [], {})}
 
 
 def value_digest(value: Any) -> str:
@@ -34,12 +37,8 @@ def plain_value(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _leaves(item, f"{path}.{key}" if path else key)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _leaves(item, f"{path}[{index}]")
-    elif value is not None:
-        yield path, value
+def _path(keys: tuple[str | int, ...]) -> str:
+    path = ""
+    for key in keys:
+        path += f"[{key}]" if isinstance(key, int) else f".{key}" if path else key
+    return path

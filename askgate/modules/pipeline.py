@@ -79,6 +79,7 @@ class Stages:
 
                 state = with_answers_weighed((yield from consulting(self.reader, state, self.settings, meter)))
                 state = yield from look_up_arguments(state, runner)  # the reader may have settled a lookup's input
+                state = state.warned(self.reader.warnings)
             state = with_preferences(state)
             if self.policy and self.is_under_policy(state.tool):
                 state = yield from self.policy.applying(state, request, self.reader, runner)

@@ -5,8 +5,9 @@ from typing import Any
 from askgate.evidence.consent import agreed_to
 from askgate.evidence.finding import ActionFinding, Finding
 from askgate.gate import ACTION_PATH, Slot
-from askgate.gate.slots import SlotContext, is_same
+from askgate.gate.slots import SlotContext
 from askgate.gate.spoken import spoken
+from askgate.inputs.constraints import same
 from askgate.inputs.fields import Field
 from askgate.inputs.tools import Tool
 from askgate.languages import DEFAULT_LANGUAGE, load
@@ -84,7 +85,7 @@ def _clarity(doubted: Finding) -> float:
 def _label(finding: Finding, value: Any, language: str) -> str | None:
     if finding.candidates or finding.field.labels:
         for each, label in _labels(finding):
-            if is_same(each, value):
+            if same(each, value):
                 return label
     return spoken(value, language)
 

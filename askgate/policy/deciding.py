@@ -11,14 +11,14 @@ from askgate.policy.pack import Clause, FactSpec
 from askgate.policy.possibilities import Possibilities, Unknown
 from askgate.policy.situation import FactValues
 
-Kind = Literal["eligible", "ineligible", "open", "no_rule", "conflict"]
+RulingKind = Literal["eligible", "ineligible", "open", "no_rule", "conflict"]
 
 
 @dataclass(slots=True)
 class RulesResult:
     """`rules` are those that may apply, and `unknowns` what could change the decision, in the order to ask."""
 
-    kind: Kind
+    kind: RulingKind
     possibilities: Possibilities
     rules: list[tuple[Clause, Rule]]
     unknowns: list[Unknown] = field(default_factory=list)

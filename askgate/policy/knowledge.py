@@ -9,7 +9,7 @@ from askgate.errors import InputError
 from askgate.gate.verdict import KnownFact
 from askgate.policy.pack import Pack
 
-Doubt = Literal["unreadable", "contradicted", "unverified", "out_of_order", "curable"]
+FactDoubt = Literal["unreadable", "contradicted", "unverified", "out_of_order", "curable"]
 
 
 @dataclass(slots=True)
@@ -18,11 +18,11 @@ class Knowledge:
 
     facts: list[KnownFact]
     values: dict[str, Any] = field(default_factory=dict)
-    doubts: dict[str, Doubt] = field(default_factory=dict)
+    doubts: dict[str, FactDoubt] = field(default_factory=dict)
     given: dict[str, list[Any]] = field(default_factory=dict)
     claims: set[str] = field(default_factory=set)
 
-    def unsettle(self, name: str, doubt: Doubt) -> None:
+    def unsettle(self, name: str, doubt: FactDoubt) -> None:
         self.values.pop(name, None)
         self.doubts[name] = doubt
 

@@ -55,6 +55,7 @@ class Server:
         import psycopg
 
         command = [self._programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        command += ["-c", "fsync=off"]  # tests crash the server, never the machine
         log = self._folder / "server.log"
         with log.open("a") as output:
             self._process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **self._as_owner)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from askgate.evidence.filling.candidates import Draft
-from askgate.evidence.filling.values import Values, leaves_of
+from askgate.evidence.filling.values import Values
 from askgate.inputs.fields import Keys
+from askgate.inputs.plain import leaves_of
 
 _OPENING = re.compile(r'\{\s*"|\[\s*[{"\[\d-]')
 _MOST_TRIES = 20

@@ -40,13 +40,6 @@ def assemble(values: Values) -> dict[str, Any]:
     return arguments
 
 
-def leaves_of(value: Any, keys: Keys = ()) -> Values:
-    if not isinstance(value, dict | list) or (keys and not value):
-        return {keys: value}
-    children = value.items() if isinstance(value, dict) else enumerate(value)
-    return {path: leaf for key, child in children for path, leaf in leaves_of(child, (*keys, key)).items()}
-
-
 def holding(
     conversation: Conversation, tool: Tool, values: Values, vouched: Callable[[Finding], bool] = lambda finding: False
 ) -> Values:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from askgate.metrics.pages.tables import percent
-from askgate.metrics.rates import Rate
-from askgate.optimize.calibration.result import HeldOut, Mean
+from askgate.metrics.rates import Mean, Rate
+from askgate.optimize.calibration.result import HeldOut
 
 _FEW_HELD_OUT = 30
 

@@ -9,17 +9,9 @@ from pydantic import BaseModel
 from askgate.errors import InputError
 from askgate.gate import Settings
 from askgate.metrics.curves import Point
-from askgate.metrics.rates import Rate
+from askgate.metrics.rates import Mean, Rate
 from askgate.metrics.report import Failure
 from askgate.metrics.tasks import BadTask
-
-
-class Mean(BaseModel, frozen=True):
-    """A mean over tasks, and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 class HeldOut(BaseModel, frozen=True):

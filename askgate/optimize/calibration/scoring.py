@@ -7,12 +7,12 @@ import numpy as np
 from askgate.gate import Settings, decide
 from askgate.metrics.excerpts import excerpt_of
 from askgate.metrics.metric import Metric
-from askgate.metrics.rates import Rate, wilson
+from askgate.metrics.rates import Mean, Rate, wilson
 from askgate.metrics.readings import Reading
 from askgate.metrics.report import Failure
 from askgate.metrics.scores import caught, exact_action, passed
 from askgate.optimize.calibration.objective import mistake, prices
-from askgate.optimize.calibration.result import HeldOut, Mean
+from askgate.optimize.calibration.result import HeldOut
 from askgate.optimize.calibration.space import Floats
 
 _METRICS = caught, passed, exact_action

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askgate.gate import Settings
-from askgate.gate.slots import Kind
+from askgate.inputs.hints import Kind
 
 Floats = NDArray[np.float64]
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from askgate.errors import InputError
 from askgate.metrics.feedback import Grade
-from askgate.metrics.rates import Rate, wilson
+from askgate.metrics.rates import Mean, Rate, wilson
 from askgate.metrics.tasks import BadTask
 from askgate.modules.programs import Program, SignatureName
 
@@ -44,16 +44,8 @@ class Plan(BaseModel, frozen=True):
         )
 
 
-class MeanScore(BaseModel, frozen=True):
-    """A mean from 0 to 1, with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
 class HeldOutScores(BaseModel, frozen=True):
-    score: MeanScore  # the metric that was optimised
+    score: Mean  # the metric that was optimised
     correct: Rate  # tasks with the labelled outcome
     verified: Rate  # tasks on which the model answered and code threw nothing out
 
@@ -67,7 +59,7 @@ class HeldOutScores(BaseModel, frozen=True):
         total = round(sum(grade.score for grade in grades), 9)
         # No score from 0 to 1 varies more than one that is always 0 or 1, so Wilson's interval is on the safe side.
         return cls(
-            score=MeanScore(value=total / len(grades), low=rate(floor(total)).low, high=rate(ceil(total)).high),
+            score=Mean(value=total / len(grades), low=rate(floor(total)).low, high=rate(ceil(total)).high),
             correct=rate(sum(grade.is_correct for grade in grades)),
             verified=rate(sum(grade.is_verified for grade in grades)),
         )
@@ -117,5 +109,5 @@ class Compilation(BaseModel, frozen=True):
         return "\n".join([*rows, "In percent, with 95% confidence intervals.", calls, *self.warnings, self.conclusion])
 
 
-def _percent(share: MeanScore | Rate) -> str:
+def _percent(share: Mean | Rate) -> str:
     return f"{100 * share.value:.0f} ({100 * share.low:.0f} to {100 * share.high:.0f})"

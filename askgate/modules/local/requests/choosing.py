@@ -9,10 +9,11 @@ from askgate.evidence.filling.candidates import Draft, SpanCandidate
 from askgate.evidence.filling.lists import spread
 from askgate.evidence.filling.offered import is_about_an_offer
 from askgate.evidence.filling.rows import rows_in_call, stretches
-from askgate.evidence.filling.values import Values, assemble, holding, is_under, leaves_of
+from askgate.evidence.filling.values import Values, assemble, holding, is_under
 from askgate.evidence.finding import Finding
 from askgate.evidence.quotes import verify
 from askgate.inputs.fields import Keys
+from askgate.inputs.plain import leaves_of
 from askgate.modules.extraction import Hunch
 from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from askgate.evidence.filling.values import leaves_of, names_in
+from askgate.evidence.filling.values import names_in
 from askgate.inputs.fields import Keys
+from askgate.inputs.plain import leaves_of
 from askgate.modules.local.heads import Features, Head, fit_logistic
 from askgate.modules.local.models import Models
 from askgate.modules.local.requests.choices import FLAG, OPTION
