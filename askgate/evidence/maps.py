@@ -121,7 +121,9 @@ def _is_value(argument: Argument, key: str) -> bool:
     )
     if not holder.isdisjoint(group("filters") | group("schemaless")):
         return False
-    return not _COLUMN.fullmatch(key) or (field.type in ("number", "integer") and key == field.name)
+    # {"pens": 2} says what is counted, and {"quantity": 2} only that something is.
+    is_counted = field.type in ("number", "integer") and key == field.name and not argument.spec.named
+    return is_counted or not _COLUMN.fullmatch(key)
 
 
 def _key_argument(analysis: CallAnalysis, argument: Argument, key: str) -> Argument:
