@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal, InvalidOperation
 from itertools import islice, pairwise, permutations
 from typing import NamedTuple
@@ -20,7 +20,8 @@ from askgate.evidence.third_parties import in_prose
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
-from askgate.text.quantities import Quantity, convert, dimension
+from askgate.text.quantities import Quantity, convert, dimension, find_quantities
+from askgate.text.quantities.units import minor_units
 from askgate.text.terms import group, listed, spaced_words
 
 # With more operands, some sum of them would hit almost any value.
@@ -53,7 +54,9 @@ def derivation(analysis: CallAnalysis, argument: Argument) -> Mention | None:
     if argument.type in ("date", "time"):
         return _shifted(analysis, argument)
     if argument.type == "number" and "identifier" not in argument.spec.named and argument.value.is_finite():
-        return _calculated(analysis, argument) or _span_between(analysis, argument)
+        return (
+            _calculated(analysis, argument) or _span_between(analysis, argument) or _span_on_record(analysis, argument)
+        )
     return None
 
 
@@ -119,7 +122,7 @@ def _is_step(mention: Mention, sets_anew: bool) -> bool:
 def _total_with(analysis: CallAnalysis, argument: Argument, mention: Mention) -> Decimal | None:
     doc = mention.doc
     sentence = doc.sentence(mention.start, mention.end)
-    tags = doc.tags_in(*sentence) & {"plus", "each"}
+    tags = doc.tags_in(*sentence) & {"plus", "each", "division"}
     if not tags or argument.item or "product" in tags_of(fold(argument.field.description)):
         return None
     used = analysis.taken("number", doc)
@@ -131,6 +134,9 @@ def _total_with(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
     if "plus" in tags and amounts:
         return whole + sum(amounts)
     pays_several = any(other.in_list and other.raw is not None for other in analysis.arguments)
+    does_the_split = "division" in tags_of(" ".join(argument.tool.terms)) or "total" in argument.spec.sorts
+    if "division" in tags and len(counts) == 1 and "each" not in tags and not (does_the_split or amounts):
+        return Decimal(f"{whole / counts[0]:.2f}")
     return whole * counts[0] if "each" in tags and len(counts) == 1 and not pays_several else None
 
 
@@ -241,8 +247,9 @@ def _operands(analysis: CallAnalysis, argument: Argument) -> tuple[list[_Operand
     for cell in (*facts_of(analysis), *_cells(analysis, argument)[-200:]):
         if (amount := as_number(cell.value)) is not None and cell.keys:
             probe, result = read_argument(argument.field, argument.tool, float(amount)), cell.record.doc
-            if fits_key(probe, cell) and not (result and is_echo(analysis, probe, result)):
-                operands.append(_Operand(amount, cell.key))
+            is_a_price = argument.spec.dimension == "money" and bool(cell.key_terms & group("money"))
+            if (is_a_price or fits_key(probe, cell)) and not (result and is_echo(analysis, probe, result)):
+                operands.append(_Operand(in_unit_of(argument, cell, amount), cell.key))
     operands = operands or [_Operand(amount, "shown") for amount in _shown(analysis, argument)]
     for mention in _said(analysis, argument):
         if (quantity := mention.quantity) and quantity.kind == "number" and quantity.unit != "percent":
@@ -253,6 +260,13 @@ def _operands(analysis: CallAnalysis, argument: Argument) -> tuple[list[_Operand
         priced = [each for each in said if each.amount not in counts] or said
         operands = [each for each in operands if each.column] + priced
     return operands[-_MOST_OPERANDS:], counts[-_MOST_OPERANDS:]
+
+
+def in_unit_of(argument: Argument, cell: Cell, amount: Decimal) -> Decimal:
+    """A record's amount with a decimal point is in whole units, though the field may take cents."""
+    return (
+        amount * minor_units(argument.currency) if argument.spec.unit == "cent" and "." in str(cell.value) else amount
+    )
 
 
 def _shown(analysis: CallAnalysis, argument: Argument) -> list[Decimal]:
@@ -282,7 +296,7 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         if each.quantity and each.quantity.kind == argument.type
         for value in each.quantity.values
     ]
-    moments = (moment_in(cell.value, argument.zone)[argument.type == "time"] for cell in _cells(analysis, argument))
+    moments = (moment_in(cell.value, argument.zone)[argument.type == "time"] for cell in _anchors(analysis, argument))
     starts += islice((each for each in moments if each is not None), 2 * _MOST_OPERANDS)
     starts += [peer.value for peer in analysis.peers(argument) if peer.raw is not None and peer.spec.role == "from"]
     for length, mention in spans:
@@ -296,6 +310,14 @@ def _shifted(analysis: CallAnalysis, argument: Argument) -> Mention | None:
         if is_an_end and any(_add(start, step) == argument.value for start in bases for step in steps if step):
             return mention
     return None
+
+
+def _anchors(analysis: CallAnalysis, argument: Argument) -> list[Cell]:
+    """The cells that a span may count from. "Before my flight" is before it leaves, and not before it lands."""
+    cells, doc = _cells(analysis, argument), analysis.conversation.user[-1]
+    counts_back = any(word in listed("ahead_of") for word in spaced_words(doc.folded)) and not doc.terms & group("to")
+    has_a_start = counts_back and any(cell.key_terms & group("from") for cell in cells)
+    return [cell for cell in cells if not (has_a_start and cell.key_terms & group("to"))]
 
 
 def _length(argument: Argument, quantity: Quantity | None) -> timedelta | None:
@@ -326,4 +348,20 @@ def _span_between(analysis: CallAnalysis, argument: Argument) -> Mention | None:
                 minutes = ((end.hour - start.hour) * 60 + end.minute - start.minute) % _MINUTES_PER_DAY
             if minutes and convert(Decimal(minutes), "minute", unit) == argument.value:
                 return Mention(first.doc, first.start, second.end, argument.value)
+    return None
+
+
+def _span_on_record(analysis: CallAnalysis, argument: Argument) -> Mention | None:
+    """In composed text, the time between two moments of one record."""
+    user = analysis.conversation.user
+    worded = find_quantities(argument.field.description, analysis.conversation.today) if argument.is_claim else []
+    unit = worded[0].unit if worded else None
+    if not (unit and dimension(unit) == "duration" and user):
+        return None
+    read = ((cell.record, *moment_in(cell.value, UTC)) for cell in _cells(analysis, argument))
+    moments = [(record, datetime.combine(day, clock or time())) for record, day, clock in read if day]
+    for (record, start), (other, end) in permutations(moments[:_MOST_OPERANDS], 2):
+        minutes = Decimal((end - start) // timedelta(minutes=1))
+        if record is other and minutes > 0 and convert(minutes, "minute", unit) == argument.value:
+            return Mention(user[-1], 0, 0, argument.value)
     return None

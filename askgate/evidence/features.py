@@ -1,7 +1,9 @@
 """The lines of evidence for one value, each as the scorer's features."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from askgate.evidence.analysis import PLAIN, CallAnalysis
@@ -22,6 +24,7 @@ from askgate.evidence.tracking.requests import asks_for, moods
 from askgate.inputs.hints import Source
 from askgate.text.doc import Mention
 from askgate.text.terms import group, listed, spaced_words, terms, unpack_name
+from askgate.text.zones import words
 
 _PAST_PAYMENT = 4.0  # an amount that was only recalled is no amount to pay
 
@@ -178,8 +181,11 @@ def _weigh_mention(analysis: CallAnalysis, argument: Argument, mention: Mention,
         support.against_mention("better_rival", min(margin, 2 * PLAIN), argument, rival)
     if (result := wanted_instead(analysis, argument, mention)) is not None:
         support.against("operand", 1, argument.written(result), mention.quote)
-    if is_only and argument.tool.changes_things:
-        other, quantity = alternative(analysis, argument, mention), mention.quantity
+    ordered = _in_stated_order(analysis, mention) if argument.type == "date" else None
+    if ordered and (ordered.month, ordered.day) != (argument.value.month, argument.value.day):
+        support.against("overruled", 1, argument.written(ordered), mention.quote)
+    elif is_only and argument.tool.changes_things:
+        other, quantity = alternative(analysis, argument, mention), None if ordered else mention.quantity
         if other or (quantity and quantity.ambiguous):
             values = (argument.value, other.value) if other else quantity.values if quantity else ()
             support.against("one_of_several", 1, None, mention.quote)
@@ -187,6 +193,17 @@ def _weigh_mention(analysis: CallAnalysis, argument: Argument, mention: Mention,
                 (argument.raw, argument.written(other.value)) if other else tuple(map(argument.written, values))
             )
     return support
+
+
+def _in_stated_order(analysis: CallAnalysis, mention: Mention) -> date | None:
+    """The reading of a date such as 02/11, where the system prompt says whether the day comes first."""
+    quantity, opening = mention.quantity, re.match(r"\d\d?(?=[/.-])", mention.text)
+    if not (quantity and quantity.kind == "date" and quantity.ambiguous and opening):
+        return None
+    system = analysis.conversation.system
+    stated = [part for part in ("day", "month") if any(words(f"{part}_first").search(doc.folded) for doc in system)]
+    readings = (day for day in quantity.values if len(stated) == 1 and getattr(day, stated[0]) == int(opening[0]))
+    return next(readings, None)
 
 
 def _is_in_passing(analysis: CallAnalysis, argument: Argument, mention: Mention) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 
 from askgate.evidence.argument import Argument
 from askgate.evidence.assertion import assertion_of
-from askgate.languages import load
+from askgate.languages import load, pattern
 from askgate.text.doc import Doc, Mention
 from askgate.text.folding import fold
 from askgate.text.paths import extension, find_path, find_paths
@@ -39,6 +39,8 @@ def words_for(name: str, doc: Doc) -> dict[str, Mention]:
 def describing(argument: Argument, name: str, others: list[str], doc: Doc) -> Mention | None:
     """The words that single a listed file out from the `others`, or that take in all of its kind."""
     words = {term: each for term, each in words_for(name, doc).items() if term not in argument.tool.verbs}
+    if words and any(fold(other) == fold(name) for other in others):
+        return _by_case(argument, name, doc)
     if not words or doc.tags & _MEASURES or name.startswith(".") or not _is_spared_by_none(argument, name, others, doc):
         return None
     last = max(words.values(), key=lambda each: each.end)
@@ -62,6 +64,14 @@ def describing(argument: Argument, name: str, others: list[str], doc: Doc) -> Me
     ):
         return None
     return Mention(doc, first.start, last.end, argument.raw, loose=True)
+
+
+def _by_case(argument: Argument, name: str, doc: Doc) -> Mention | None:
+    """Of two names that differ only in case, "the lowercase one"."""
+    said = pattern("paths", "lowercase" if name.islower() else "uppercase").finditer(doc.folded)
+    wanted = (each.span() for each in said if not _is_exception(doc, *each.span()))
+    found = (Mention(doc, *span, loose=True) for span in wanted)
+    return next((each for each in found if assertion_of(argument, each) == "affirmed"), None)
 
 
 def _is_suffix(doc: Doc, start: int, end: int) -> bool:

@@ -56,6 +56,9 @@ class FileTree:
         found = [path] if path else []
         if is_within(path, self.home) and self.home != ("~",):
             found.append(("~", *path[len(self.home) :]))
+        for folder in self.working[:1]:
+            if len(folder) > 2 and is_within(path, folder[:-1]) and not is_within(path, folder):
+                found.append(("..", *path[len(folder) - 1 :]))
         return found
 
     def beside(self, path: Parts) -> list[Parts]:

@@ -1,16 +1,16 @@
 """What the evidence says about each field of a call: proofs first, and then the scorer's judgement."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from askgate.evidence.action import weigh_action
 from askgate.evidence.analysis import CallAnalysis
-from askgate.evidence.argument import TRUTH, Argument
+from askgate.evidence.argument import Argument
 from askgate.evidence.assignment import stated_values
 from askgate.evidence.budget import BudgetSpent
 from askgate.evidence.conversation import Conversation
+from askgate.evidence.discretion import is_own_work, may_come_from
 from askgate.evidence.features import (
     Support,
     add_overruling,
@@ -21,13 +21,12 @@ from askgate.evidence.features import (
     from_words,
 )
 from askgate.evidence.finding import ActionFinding, Candidate, Finding
-from askgate.evidence.grounding import cells_holding, fact_for, grounding_cells, in_facts
+from askgate.evidence.grounding import fact_for
 from askgate.evidence.instants import is_zone
 from askgate.evidence.maps import weigh_empty_filter, weigh_entry
 from askgate.evidence.omissions import weigh_absence
 from askgate.evidence.other_languages import unread_action
 from askgate.evidence.proofs import Proof, failed_proof
-from askgate.evidence.recognizers.composed import placeholder_in
 from askgate.evidence.recognizers.moments import WHOLE_DAY
 from askgate.evidence.record_features import (
     add_later_focus,
@@ -42,16 +41,16 @@ from askgate.evidence.record_features import (
 from askgate.evidence.scorer import FEATURES, NO_SUPPORT, Thresholds, shipped_scorer
 from askgate.evidence.tracking.corrections import ignored_correction
 from askgate.evidence.weighing import WEIGHERS
+from askgate.evidence.weighing.composed import weigh_composed
+from askgate.evidence.weighing.flags import weigh_flag
 from askgate.evidence.weighing.money import add_other_currencies
-from askgate.evidence.weighing.rewrites import lost_line
+from askgate.evidence.weighing.repeats import add_repeats
 from askgate.evidence.weighing.schedules import omitted_schedule
 from askgate.evidence.weighing.zones import weigh_zone
 from askgate.inputs.constraints import find_problem, same
 from askgate.inputs.fields import Field, list_fields, with_value
 from askgate.inputs.hints import Doubt
 from askgate.inputs.tools import Tool
-from askgate.text.folding import fold
-from askgate.text.terms import group, terms, unpack_name
 
 UNREAD = "unread"  # the rule where the work budget ran out
 
@@ -108,7 +107,7 @@ class _Examiner:
         for argument, support in supports.items():  # only now is it known where each record was described
             if support.source == "tool" and (mention := analysis.memo.get(("described", argument))):
                 add_swap(analysis, argument, support, mention)
-        self._add_repeats(supports)
+        add_repeats(analysis, supports)
         add_strayed_lists(analysis, supports)
         add_other_currencies(analysis, supports)
         if analysis.tool.changes_things and all(self._passes(each) for each in supports.values()):
@@ -145,19 +144,25 @@ class _Examiner:
         if field.problem:
             return Proof("schema", "invalid")
         if argument.type == "flag":
-            return self._weigh_flag(argument)
+            return weigh_flag(analysis, argument)
         if argument.type == "blank" and (everything := weigh_empty_filter(analysis, argument)):
             return everything
         if is_zone(argument) and (zoned := weigh_zone(analysis, argument)):
             return zoned
         if argument.raw is None or argument.type == "blank":
             return omitted_schedule(analysis, argument) or weigh_absence(analysis, argument)
-        is_default = field.default is not None and same(argument.raw, field.default) and _counts(argument, "default")
+        is_default = (
+            field.default is not None and same(argument.raw, field.default) and may_come_from(argument, "default")
+        )
         weigher = WEIGHERS.get(argument.type)
         if weigher and not is_default and (found := weigher(analysis, argument, self._best)):
             return found
         if argument.type == "prose":
-            return Support({"own_work": 1}, "default") if is_default else self._weigh_composed(argument)
+            return (
+                Support({"own_work": 1}, "default")
+                if is_default
+                else weigh_composed(analysis, argument, self._with_parts)
+            )
         best = self._best(argument)
         if isinstance(best, Support) and self._passes(best):
             return self._with_parts(argument, best)
@@ -169,7 +174,7 @@ class _Examiner:
         best: tuple[float, Support] | None = None
         is_barred = False
         for support in self._lines(argument):
-            if support.source and not _counts(argument, support.source):
+            if support.source and not may_come_from(argument, support.source):
                 is_barred = True
                 continue
             confidence = self.scorer.confidence(support.features)
@@ -213,7 +218,7 @@ class _Examiner:
             yield from from_host(analysis, argument)
             yield from from_trusted_prose(analysis, argument)
             yield from from_answer(analysis, argument)
-            if _is_own_work(analysis, argument):
+            if is_own_work(analysis, argument):
                 yield add_overruling(analysis, argument, Support({"own_work": 1}))
 
     def _with_parts(self, argument: Argument, support: Support) -> Support | Proof:
@@ -224,82 +229,6 @@ class _Examiner:
                 if not (is_unsaid and part.type == "time" and part.value in WHOLE_DAY and not part.is_claim):
                     return _without_suggestion(found)
         return support
-
-    def _weigh_composed(self, argument: Argument) -> Support | Proof:
-        analysis, user = self.analysis, self.analysis.conversation.user
-        if analysis.tool.hands_over and argument.field.hints.sources is None:
-            return Support({"own_work": 1.3})
-        gap = placeholder_in(argument)
-        if gap and not any(fold(gap) in doc.folded for doc in (*user, *analysis.conversation.results)):
-            return Proof("placeholder", objection=gap)
-        if lost := lost_line(analysis, argument):
-            support = Support({"own_work": 1})
-            support.against("dropped_item", 1, None, lost)
-            return support
-        for doc in user[-1:] if _counts(argument, "user") else ():
-            if (found := analysis.mentions(argument, doc)) and not doc.corrects():
-                return Support({"said": 1}, "user", found[-1].text, at=doc.index)
-        # The text reflects the last message that it shares words with.
-        echoed = (doc.index for doc in reversed(user[-3:]) if len(user) > 1 and argument.wording & doc.terms)
-        return self._with_parts(argument, Support({"own_work": 1.3}, at=next(echoed, -1)))
-
-    def _weigh_flag(self, argument: Argument) -> Support | Proof:
-        analysis, field = self.analysis, argument.field
-        default = TRUTH.get(str(field.default).lower())
-        said = analysis.flag(argument) if _counts(argument, "user") else None
-        if said and said.value == argument.value:
-            return Support({"said": 1}, "user", said.quote, at=said.doc.index)
-        is_absent = argument.raw is None
-        runs_as = bool(default) if is_absent else argument.value  # left out and without a default, a switch is off
-        is_agents_choice = not is_absent and argument.value != bool(default)
-        is_plainly_unmet = (
-            analysis.tool.changes_things
-            and is_absent
-            and said is not None
-            and said.doc is analysis.conversation.user[-1]
-            and (said.value != runs_as or default is None)
-        )
-        left_to_chance = is_absent and default is None and analysis.tool.changes_things
-        if (
-            said
-            and (said.value != runs_as or left_to_chance)
-            and (is_agents_choice or not said.loose or is_plainly_unmet)
-        ):
-            support = Support({"left_out": 1} if is_absent else {})
-            support.against_mention("omitted" if is_absent else "overruled", 1, argument, said)
-            return support
-        if is_absent:
-            return Proof("missing", "missing") if field.required and default is None else Support({"left_out": 1})
-        if _counts(argument, "fact") and (fact := in_facts(analysis, argument)):
-            return Support({"from_host": 1}, "fact", fact.path)
-        if _counts(argument, "tool") and (cells := grounding_cells(analysis, argument)):
-            return Support({"in_record": 1, "only_record": 1}, "tool", cells[-1].key)
-        if argument.value is default and _counts(argument, "default"):
-            return Support({"from_host": 1}, "default")
-        if field.hints.sources is not None and "user" not in field.hints.sources:
-            return Proof("sources")
-        is_free = not (is_agents_choice or field.required) or _is_own_work(analysis, argument)
-        return Support({"own_work": 1} if is_free else {})
-
-    def _add_repeats(self, supports: dict[Argument, Support]) -> None:
-        """An item that a list has more often than the evidence does."""
-        items: dict[tuple[Any, ...], list[Argument]] = {}
-        for argument in supports if self.analysis.tool.changes_things else ():
-            if argument.item and argument.raw is not None:
-                items.setdefault(argument.item, []).append(argument)
-        seen: Counter[tuple[Any, ...]] = Counter()
-        for item, leaves in items.items():
-            seen[key := (item[:-1], *((each.column, each.text) for each in leaves))] += 1
-            if seen[key] > 1 and (texts := [each for each in leaves if each.family == "text"]):
-                first = texts[0]
-                in_results = Counter(cell.record.doc for cell in cells_holding(self.analysis, first))
-                asks_for_more = any(
-                    "double" in said.doc.tags
-                    or any(q.values[0] == seen[key] for q in said.doc.quantities if q.kind == "number")
-                    for said in first.said
-                )
-                if seen[key] > max(len(first.said), *in_results.values(), 1) and not asks_for_more:
-                    supports[first].against("repeated_item", 1)
 
     def _doubt(self, support: Support) -> str:
         rule = self.scorer.strongest(support.features, against=True)
@@ -346,44 +275,6 @@ class _Examiner:
         return any(p.said and analysis.fit(argument, mention) <= 0 >= analysis.fit(p, p.said[-1]) for p in opposite)
 
 
-def _is_own_work(analysis: CallAnalysis, argument: Argument) -> bool:
-    """Whether the value is the agent's to choose: a setting, or a read's range or optional filter."""
-    spec, field = argument.spec, argument.field
-    if spec.head in group("columns") and field.hints.sources is None and argument.text in fold(field.description):
-        return True  # which field to set is the agent's reading of the new value, which has its own check
-    if (
-        field.hints.sources is not None
-        or field.hints.severity is not None
-        or (argument.family == "text" and argument.is_exact)
-    ):
-        return False
-    if analysis.tool.changes_things and argument.type == "label" and spec.name_terms & group("classifies"):
-        return True  # the user tells what happened, and the agent files it under a heading
-    entries = group("entries") & analysis.tool.name_terms
-    if (
-        analysis.tool.creates
-        and entries
-        and entries <= spec.name_terms
-        and terms(unpack_name(field.name)) & group("headings")
-    ):
-        return True  # as is the type of an event
-    if analysis.tool.changes_things:
-        return (
-            spec.is_setting
-            and not field.required
-            and argument.type == "number"
-            and spec.dimension != "money"
-            and not argument.tool.is_known_change
-        )
-    if argument.type in ("date", "time"):
-        return (
-            spec.is_window
-            or argument.clock is not None
-            or (argument.type == "time" and argument.raw != argument.value and len(argument.text) > 10)
-        )
-    return spec.is_setting or (not field.required and argument.type != "number" and analysis.definition.irreversible)
-
-
 def _unsupported(analysis: CallAnalysis, argument: Argument) -> Support:
     support = Support({})
     stated = [] if argument.in_list or argument.is_claim else stated_values(analysis, argument, sure=False)
@@ -426,8 +317,3 @@ def _unread(field: Field) -> Finding:
         return Finding(field, field.value, doubt="invalid", confidence=0.0, rule="schema", failed_proof=True)
     doubt: Doubt = "unsupported" if field.present else "missing"
     return Finding(field, field.value, doubt=doubt, confidence=0.0, rule=UNREAD, failed_proof=field.present)
-
-
-def _counts(argument: Argument, source: str) -> bool:
-    allowed = argument.field.hints.sources
-    return allowed is None or source in allowed

@@ -1,6 +1,7 @@
 """File paths as text, in POSIX and Windows forms. Nothing here touches a file system."""
 
 import re
+from urllib.parse import unquote
 
 from askgate.text.segments import Span
 
@@ -12,6 +13,7 @@ _PATH = re.compile(
     r"""(?<![\w/\\.:@~-])["'`](?P<quoted>(?:[~.]{0,2}/|[A-Za-z]:\\)[^"'`\n]{1,260})["'`]"""
     r"|(?<![A-Za-z0-9_/\\.:@~*-])(?:[A-Za-z]:(?=[/\\]))?+[A-Za-z0-9_/\\.~*-]++(?![@]|://)"
 )
+_FILE_LINK = re.compile(r"""file://(?:/(?=[A-Za-z]:))?([^\s"'`]*[^\s"'`.,])""")
 _GOES_BACK = re.compile(r"[A-Za-z0-9_/.~*$@-]|(?<=[A-Za-z]):")
 _GOES_ON = re.compile(r"/?[A-Za-z0-9_*~]|/[^\x00-\x7f，。]|/?[./-]+[\w*]")
 _GOES_ON_AFTER_SPACE = re.compile(r" [A-Z0-9(][^\s/:]*[/.][A-Za-z]")  # "/home/ann/My Documents/a.txt"
@@ -77,4 +79,5 @@ def find_path(text: str, path: Parts, *, any_case: bool = False) -> list[Span]:
         if not (is_mark or goes_on or (start and _GOES_BACK.match(text, start - 1))):
             spans.append((start, end))
         at = text.find(needle, end)
-    return spans
+    links = _FILE_LINK.finditer(text) if "file://" in text else ()
+    return spans or [each.span() for each in links if read_path(unquote(each[1])) == path]

@@ -11,7 +11,7 @@ DATA = Path(__file__).parents[2] / "data"
 
 # Percent caught and passed, each about three points under what was measured. Raise them as the gate improves.
 FLOORS = {
-    "pairs.jsonl": (92, 93),
+    "pairs.jsonl": (94, 95),
     "pairs-hard.jsonl": (63, 90),
     "pairs-heldout.jsonl": (86, 89),
     "paraphrases.jsonl": (80, 25),  # meant for a reader
@@ -19,9 +19,9 @@ FLOORS = {
     "seed-pairs.jsonl": (93, 93),
     "tuning-heldout.jsonl": (94, 95),
     "tuning-train.jsonl": (90, 94),
-    "value-pairs.jsonl": (86, 74),
-    "value-pairs-heldout.jsonl": (87, 73),
-    "work-pairs.jsonl": (74, 68),
+    "value-pairs.jsonl": (97, 96),
+    "value-pairs-heldout.jsonl": (87, 76),
+    "work-pairs.jsonl": (75, 69),
     "work-pairs-heldout.jsonl": (62, 64),
 }
 

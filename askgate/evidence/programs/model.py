@@ -37,6 +37,7 @@ class Statement:
     conditions: list[Term] = field(default_factory=list)
     has_or: bool = False  # between conditions on different columns
     names: list[str] = field(default_factory=list)  # what a change of schema or of rights touches
+    verb: str = ""  # of a named operation, whose intent is "call"
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from askgate.evidence.programs.tables import names
 _SEQUENCES = ("program", "list", "pipeline", "redirected_statement", "subshell", "command_substitution")
 _TEXTS = ("comment", "heredoc_start", "heredoc_end", "heredoc_content", "file_descriptor")
 _WORDS = ("word", "number", "string", "raw_string", "concatenation", "command_name", "heredoc_body", "string_content")
-_DRIVE_PATH = re.compile(r"\b[A-Za-z]:(?:\\[\w.-]+)*(?:\\(?= |\Z))?")
+_DRIVE_PATH = re.compile(r"\b[A-Za-z]:(?:\\[\w.*-]+)*(?:\\(?= |\Z))?")
 _DEEPEST_SHELL = 3  # of `bash -c`
 # The grammar and the shell part words differently at these.
 _HIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]|\S\\\n|\n\\")

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
-from askgate.evidence.recognizers.dictation import PLATE, find_spoken, national, spoken_codes
+from askgate.evidence.recognizers.dictation import PLATE, find_spoken, national, respelled_addresses, spoken_codes
 from askgate.evidence.recognizers.exact import has_hidden, is_link, is_part, is_secret, is_written_as, without_scheme
 from askgate.evidence.recognizers.spelling import find_alias, find_in_band, find_reworded
 from askgate.text.doc import Doc, Mention, Span
@@ -22,6 +22,10 @@ _GROUP = re.compile(r"[a-z0-9]+")
 _WORDY = re.compile(r"(?:[a-z]{2,}|\d{1,3})(?:[_-](?:[a-z]{3,}|\d{1,3}))+")
 _LINK = re.compile(r"""https?://[^\s'"]+""")
 _LINK_PARTS = re.compile(r"[:/?&=]")
+_HARDWARE = re.compile(  # a MAC address, in any maker's notation
+    r"(?<![\w:.-])(?:[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5,7}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2})(?![:.-]?\w)"
+)
+_HEX_MARKS = re.compile("[:.-]")
 _GROUPED = range(6, 101)  # the lengths of a code that may be typed in groups
 
 
@@ -33,6 +37,8 @@ class Codes(Recognizer):
         text = argument.text.removeprefix("#") if argument.has_digits else argument.text
         is_token = " " not in text and (text.isdigit() or (not text.isalpha() and find_codes(text) == [(0, len(text))]))
         if is_token or SPACED_DIGITS.fullmatch(text) or _ADDRESS.fullmatch(text) or has_hidden(text):
+            return text
+        if _HARDWARE.fullmatch(text):
             return text
         return text if is_secret(argument) or (argument.has_digits and PLATE.fullmatch(text)) else None
 
@@ -54,6 +60,8 @@ class Codes(Recognizer):
         found = [Mention(doc, *span, argument.raw) for span in _written(argument, doc) or find_spoken(argument, doc)]
         if found or is_secret(argument) or has_hidden(argument.text):
             return found
+        if "@" in argument.text:
+            return [Mention(doc, *at, argument.raw) for at, each in respelled_addresses(doc) if each == argument.text]
         found = find_alias(argument, argument.raw, doc) or find_in_band(argument, doc)
         found = found or _from_template(argument, doc)
         tool = argument.tool
@@ -77,6 +85,8 @@ class Codes(Recognizer):
         if series and series[1] and doc.role == "user" and argument.tool.changes_things and doc.corrects():
             runs = (Mention(doc, *span, run.upper()) for span, run in spoken_codes(doc) if len(run) == series[1])
             found += [run for run in runs if not any(map(run.overlaps, found))]
+        if wanted == {"email"}:
+            found += [Mention(doc, *span, address) for span, address in respelled_addresses(doc)]
         return sorted(found, key=lambda each: each.start)
 
 
@@ -102,6 +112,9 @@ def _outlines(argument: Argument) -> set[str]:
 
 def _written(argument: Argument, doc: Doc) -> list[Span]:
     code, folded = argument.value, doc.folded
+    if _HARDWARE.fullmatch(code):
+        bare = _HEX_MARKS.sub("", code)
+        return [each.span() for each in _HARDWARE.finditer(folded) if _HEX_MARKS.sub("", each[0]) == bare]
     is_dotted = "." in code and "phone" not in argument.spec.sorts  # 10.1.11.2 is not 10.11.1.2
     if code[0] in "+(0123456789" and SPACED_DIGITS.fullmatch(code) and not is_dotted:
         return _numbers(argument, folded)

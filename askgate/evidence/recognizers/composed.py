@@ -20,6 +20,8 @@ _LIST_NUMBER = re.compile(r"(?:^|\n)\W*\d{1,2}[.)、]")
 _BRACKETED = re.compile(
     r"(?<![A-Za-z0-9_\]$)])(?:\[|\{\{ ?|【|<(?=[A-Z]|\w+[ _]))([\w '’]{2,30}?)(?:\]| ?\}\}|】|>)(?![(\[])"
 )
+_SEARCH_KEY = re.compile(r"(?<![^\s(])-?[a-z_]{2,20}:(?=[\w.+-]+@)")  # "from:" is no part of the address
+_ONE_TO_ONE = re.compile(r"\b1(?::|-on-| on )1\b")
 _LONGEST_SEARCH = 8  # words
 _SHORTEST_SENTENCE = 3  # spaces
 
@@ -45,7 +47,8 @@ class Composed(Recognizer):
             for match in SPACED_DIGITS.finditer(folded)
             if all(q.kind == "number" and not q.unit for q in doc.quantities_in(*match.span()))
         ]
-        codes = [s for s in find_codes(folded) if not doc.quantities_in(*s) and _is_identifier(doc.text[slice(*s)])]
+        bare = _SEARCH_KEY.sub(lambda key: " " * len(key[0]), folded)
+        codes = [s for s in find_codes(bare) if not doc.quantities_in(*s) and _is_identifier(doc.text[slice(*s)])]
         streets = [match.span() for match in STREET_ADDRESS.finditer(folded)]
         # Where words are not spaced, the pattern cannot tell where an address begins.
         written = (doc.text[start:end] for start, end in (*phones, *codes, *streets))
@@ -55,7 +58,8 @@ class Composed(Recognizer):
         if not (argument.tool.changes_things or argument.tool.creates or is_given):
             return  # the figures of a search or a note to self are the agent's own work
         numbering = {match.end() - 1 for match in _LIST_NUMBER.finditer(folded)}
-        inside = {position for span in (*phones, *streets) for position in range(*span)}
+        idioms = (match.span() for match in _ONE_TO_ONE.finditer(folded))
+        inside = {position for span in (*phones, *streets, *idioms) for position in range(*span)}
         figures = (q for q in doc.quantities if q.start not in inside and q.end not in numbering and _is_claim(doc, q))
         for quantity in {each.values: each for each in figures}.values():
             value = quantity.values[0]
@@ -82,7 +86,7 @@ def is_composed(argument: Argument) -> bool:
     if field.format or "pattern" in field.schema or "literal" in spec.named:
         return False
     if "titled" in spec.named or (spec.head in group("names") and _names_an_entry(argument)):
-        return tool.creates
+        return tool.creates and not (spec.head in group("tags") and spec.head in tool.name_terms)
     # "query" is a search phrase in one tool and SQL in the next; "content_type" is no content.
     runs_code = spec.name_terms & group("search") and (spec.terms | tool.terms) & group("program")
     is_described_so = spec.described_as in group("composed") and argument.text.count(" ") >= _SHORTEST_SENTENCE

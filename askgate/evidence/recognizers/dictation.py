@@ -5,6 +5,7 @@ import re
 from askgate.evidence.argument import Argument
 from askgate.evidence.recognizers.exact import has_hidden, is_secret, without_scheme
 from askgate.text.doc import Doc, Span
+from askgate.text.paths import Parts
 from askgate.text.spoken import Sound, find_dictated, read_sounds, spelled_runs
 
 PLATE = re.compile(r"[^\x00-\x7f][a-z][· ]?[a-z0-9]{5,6}")  # a province's character, and then a code
@@ -35,6 +36,24 @@ def find_spoken(argument: Argument, doc: Doc) -> list[Span]:
     else:  # in "1.4.2-1", unlike in "AB-12", a dash is no mere pause
         spans = [span for span, run in runs if run.lower() in (own, own.removeprefix("v"))]
     return spans or ([] if own.isalnum() else find_dictated(_sounds(doc), without_scheme(own)))
+
+
+def find_spoken_path(doc: Doc, path: Parts) -> list[Span]:
+    """Speech has no capitals, so a name that has them is not given by it."""
+    return find_dictated(_sounds(doc), "/".join(path).replace("//", "/")) if path else []
+
+
+def respelled_addresses(doc: Doc) -> list[tuple[Span, str]]:
+    """The mail address under discussion, where the user spells anew only what stands before its "@"."""
+    before = doc.previous
+    if doc.role != "user" or before is None or before.role == "tool" or "@" not in before.text or "@" in doc.text:
+        return []
+    from rapidfuzz.distance import OSA
+
+    known = [before.folded[slice(*span)].partition("@") for span, outline in before.codes if outline == "email"]
+    runs = [(span, _PAUSES.sub("", run.lower())) for span, run in spoken_codes(doc)]
+    alike = ((span, run, host) for span, run in runs for name, _, host in known if 0 < OSA.distance(run, name) <= 2)
+    return [(span, f"{run}@{host}") for span, run, host in alike if run.isalpha()]
 
 
 def national(number: str) -> str:

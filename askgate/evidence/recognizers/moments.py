@@ -13,6 +13,7 @@ from askgate.text.doc import Doc, Mention
 from askgate.text.quantities import Quantity, read_moment
 from askgate.text.quantities.moments import UNSAID_YEAR
 from askgate.text.terms import group, term_list
+from askgate.text.zones import words
 
 WHOLE_DAY = (time(0, 0), time(23, 59), time(23, 59, 59))
 YEARS = range(1900, 3000)  # in which no sum leaves the calendar
@@ -110,7 +111,8 @@ def _is_same_day(argument: Argument, doc: Doc, quantity: Quantity, day: date) ->
     # Where nobody has said what year it is, the clock's guess is no better than the agent's.
     if value.year == UNSAID_YEAR or (quantity.yearless and not doc.dated):
         return (day.month, day.day) == (value.month, value.day)
-    return day == value or day in argument.also
+    ends_it = argument.clock == time() and (value - day).days == 1 and words("midnight").search(doc.folded)
+    return day == value or day in argument.also or bool(ends_it)
 
 
 def _in_month_under_discussion(doc: Doc, quantity: Quantity) -> date | None:

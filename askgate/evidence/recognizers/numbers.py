@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from askgate.evidence.argument import Argument, Recognizer
+from askgate.evidence.recognizers.dictation import spoken_codes
 from askgate.evidence.recognizers.money import in_minor_units, with_spoken_prices
 from askgate.evidence.recognizers.spelling import find_explained
 from askgate.languages import pattern
@@ -118,7 +119,7 @@ def _in_unit(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
     amount: Decimal = quantity.values[0]
     if spec.unit and spec.unit != unit and convert(Decimal(1), "", spec.unit):
         return (*filter(None, [convert(amount, unit or "", spec.unit)]), *([] if unit else [amount]))
-    if isinstance(argument.raw, str) and _PADDED.match(doc.folded, quantity.start):
+    if isinstance(argument.raw, str) and _is_padded(doc, quantity):
         return ()  # as text, 004719 is not 4719
     if spec.dimension == "money":
         if unit is None and _is_no_amount(argument, doc, quantity):
@@ -148,6 +149,12 @@ def _in_unit(argument: Argument, doc: Doc, quantity: Quantity) -> tuple[Decimal,
         return ()
     others = (convert(amount, unit, usual) for usual in _USUAL_UNITS.get(measures, ()))
     return (amount, *filter(None, others))
+
+
+def _is_padded(doc: Doc, quantity: Quantity) -> bool:
+    if doc.folded[quantity.start].isdigit():
+        return bool(_PADDED.match(doc.folded, quantity.start))
+    return any(start <= quantity.start < end and _PADDED.match(run) for (start, end), run in spoken_codes(doc))
 
 
 def _is_no_amount(argument: Argument, doc: Doc, quantity: Quantity) -> bool:

@@ -1,4 +1,4 @@
-"""SQL, shell commands and search queries: which fields hold one, and whether a call only reads."""
+"""SQL, shell commands, other operations and search queries: which fields hold one, and whether a call only reads."""
 
 import re
 import shlex
@@ -9,6 +9,7 @@ from typing import Any
 from askgate.caching import sized_cache
 from askgate.evidence.argument import Argument, Recognizer
 from askgate.evidence.programs.model import Program
+from askgate.evidence.programs.operations import is_operation, parse_document, parse_operation
 from askgate.evidence.programs.queries import parse_query
 from askgate.evidence.programs.tables import names, table
 from askgate.evidence.programs.wording import words, written
@@ -24,6 +25,7 @@ SQL_OPENING = re.compile(
     | update\s+\S+\s+(?:\w+\s+)?set\s | delete\s+from\s+\S+\s*(?:$|;|(?:\w+\s+)?(?:where|using)\s) | truncate\s+table\s
     | (?:drop|alter|create)\s+(?:unique\s+)?(?:table|database|schema|index|view)\s"""
 )
+_COMPARISON = re.compile(r"""\w(?:"?:\S|": | ?!?[=<>~]| (?:eq|ne|[lg][te]) | (?:not ?)?in \(|\(\w+, ?')""")
 
 
 class Programs(Recognizer):
@@ -72,6 +74,16 @@ class Shell(Programs):
         )
 
 
+class Operations(Programs):
+    """GraphQL, Cypher or a call in MongoDB's shell."""
+
+    type = "operation"
+
+    def holds(self, argument: Argument) -> bool:
+        is_its_text = argument.spec.head in group("search") | words("operation_fields")
+        return runs_programs(argument.tool) and is_its_text and is_operation(argument.raw.strip())
+
+
 class Queries(Programs):
     """A search that picks what a tool changes. Any other search is the agent's own work."""
 
@@ -81,10 +93,10 @@ class Queries(Programs):
         tool = argument.tool
         if argument.spec.head not in words("query_fields") or not tool.changes_things or tool.creates:
             return False
-        return tool.removes or (not runs_programs(tool) and bool(re.search(r"\w(?::\S| ?[=<>~])", argument.text)))
+        return tool.removes or (not runs_programs(tool) and bool(_COMPARISON.search(argument.text)))
 
 
-_PROGRAMS = (Sql(), Shell(), Queries())
+_PROGRAMS = (Operations(), Sql(), Shell(), Queries())
 
 
 def read_program(argument: Argument) -> bool:
@@ -144,7 +156,9 @@ def parse(kind: str, text: str) -> Program:
         from askgate.evidence.programs.shell import parse_shell
 
         return parse_shell(text)
-    return parse_query(text)
+    if kind == "operation":
+        return parse_operation(text)
+    return parse_document(text) if text.startswith("{") else parse_query(text)
 
 
 def as_called(tool: Tool, call: dict[str, Any]) -> Tool:

@@ -90,6 +90,10 @@ def find_reworded(argument: Argument, doc: Doc) -> list[Mention]:
         characters = {character for pair in lacking for character in pair}
         if len(found) >= _UNSPACED_COVERAGE * len(wanted) or all(each in doc.folded for each in characters):
             lacking = {term for term in lacking if term.isascii() and not term.isalpha()}  # a code has no rewording
+    # The "us" of "prod-us" is no mere word of grammar.
+    suffix = argument.text.rpartition("-")[2] if argument.tool.changes_things and " " not in argument.text else ""
+    if suffix in STOP_WORDS and not find_whole(doc.folded, suffix):
+        return []
     if lacking or not (figures or found - optional):
         return []
     mention = locate(doc, found, argument.raw) if found else figures[0]

@@ -126,6 +126,8 @@ def _claim_on_slot(analysis: CallAnalysis, argument: Argument, since: Mention, r
     """From 0 to 1: how surely a later value takes this one's place, and is no addition or other matter."""
     doc, fit = rival.doc, analysis.fit(argument, rival)
     sentence = doc.sentence(rival.start, rival.end)
+    # With one time in the call, what the agent's question was about cannot send a correction elsewhere.
+    fit = 0 if is_cued and argument.type == "time" and fit == -HINT and not analysis.peers(argument) else fit
     if (
         fit < 0
         or (argument.in_list and not is_cued)

@@ -8,8 +8,7 @@ from askgate.evidence.features import Support
 from askgate.evidence.proofs import Proof
 from askgate.evidence.weighing.instants import weigh_moment
 from askgate.evidence.weighing.money import weigh_amount
-from askgate.evidence.weighing.names import weigh_name
-from askgate.evidence.weighing.paths import weigh_path
+from askgate.evidence.weighing.names import weigh_code, weigh_name
 from askgate.evidence.weighing.programs import weigh_program
 from askgate.evidence.weighing.schedules import weigh_schedule
 
@@ -17,10 +16,10 @@ from askgate.evidence.weighing.schedules import weigh_schedule
 Weigher = Callable[[CallAnalysis, Argument, Callable[[Argument], Support | Proof]], Support | Proof | None]
 
 WEIGHERS: dict[str, Weigher] = {  # by the recognizer's type
-    "code": weigh_path,
+    "code": weigh_code,
     "name": weigh_name,
     "number": weigh_amount,
-    **dict.fromkeys(("sql", "shell", "query"), weigh_program),
+    **dict.fromkeys(("sql", "shell", "operation", "query"), weigh_program),
     "date": weigh_moment,
     "time": weigh_moment,
     "schedule": weigh_schedule,

@@ -99,6 +99,8 @@ def _written_out(doc: Doc, kind: str) -> Iterator[Span]:
         masked = re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", lambda each: "x" * len(each[0]), text[start:])
         ending = _LINE_END.search(masked if kind == "sql" else masked.partition("\n")[0])
         end = start + (ending.start() if ending else 0)
+        stops = (start + each.end() for each in re.finditer(r";\s+", masked[: end - start]) if kind == "sql")
+        end = next((at for at in stops if not SQL_OPENING.match(text, at)), end)
         # Plain words, such as "make a backup", are a request and no command.
         if kind == "sql" or re.search(r"\s-|[/|=.]" if start else r"\s-|[/|]", text[start:end]):
             yield start, end

@@ -178,7 +178,8 @@ def _steps_from_now(argument: Argument, doc: Doc) -> Iterator[tuple[timedelta, M
         elif argument.spec.role == "to" and not has_clock and not argument.tool.creates and "shift" not in doc.tags:
             steps.append((length, mention))  # "mute it for two hours"
     for each in doc.quantities if not has_clock else ():
-        if each.kind == "date" and each.number and each.number.unit and each.relative:  # "in three days"
+        is_counted = each.number and each.number.unit and each.relative  # "in three days"
+        if each.kind == "date" and (is_counted or words("this_time").search(text)):
             steps.append((each.values[0] - doc.today, Mention(doc, each.start, each.end)))
     yield from steps
     if has_clock or any(each.kind == "date" and each.values[0] != doc.today for each in doc.quantities):

@@ -6,15 +6,17 @@ from decimal import Decimal
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
-from askgate.evidence.derivation import asks_for_a_step
+from askgate.evidence.derivation import asks_for_a_step, identified_records, in_unit_of
 from askgate.evidence.features import Support
 from askgate.evidence.grounding import grounding_cells
 from askgate.evidence.proofs import Proof
 from askgate.evidence.recognizers import read_argument
+from askgate.evidence.recognizers.numbers import as_number
 from askgate.evidence.tracking.requests import current_request
 from askgate.text.doc import Mention
 from askgate.text.quantities.separators import ONE_GROUP
 from askgate.text.quantities.units import is_currency, may_mean, minor_units
+from askgate.text.terms import group, terms
 
 
 def weigh_amount(
@@ -22,12 +24,17 @@ def weigh_amount(
 ) -> Support | Proof | None:
     if argument.spec.dimension != "money" or not argument.tool.changes_things or not argument.value.is_finite():
         return None
+    rest = _less_a_part(analysis, argument) if not argument.said else None
+    if rest and rest.value == argument.value:
+        return Support({"derived": 1}, "user", rest.quote, rest, rest.doc.index)
     found = weigh(argument)
     if isinstance(found, Proof) or not found.features:
         found = _from_major_units(analysis, argument, weigh) or found
     if isinstance(found, Proof):
         return found
-    if found.source == "tool" and "accepted" not in found.features and (figure := _own_figure(analysis, argument)):
+    if rest and found.source == "tool" and "accepted" not in found.features:
+        found.against_mention("operand", 1, argument, rest)
+    elif found.source == "tool" and "accepted" not in found.features and (figure := _own_figure(analysis, argument)):
         found.against_mention("overruled", 1, argument, figure)
     elif _is_operand(analysis, argument, found):
         found.against("operand", 1, None, analysis.conversation.user[-1].quote)
@@ -51,6 +58,24 @@ def add_other_currencies(analysis: CallAnalysis, supports: Mapping[Argument, Sup
             supports[named].source, supports[named].quote = "user", mention.quote
         elif mention and unit and is_currency(unit) and not may_mean(unit, amount.currency or ""):
             supports.get(named, support).against("overruled", 1, unit if named in supports else None, mention.quote)
+
+
+def _less_a_part(analysis: CallAnalysis, argument: Argument) -> Mention | None:
+    """The record's total less the parts that the user leaves out, as in "except for the shipping"."""
+    request = current_request(analysis)[-1:] if argument.field.hints.sources is None else []
+    cues = [(doc, cue) for doc in request for cue in doc.cues if cue.tags & {"excludes", "difference", "keeps"}]
+    for record in identified_records(analysis)[-1:] if cues else ():
+        numbers = ((cell, as_number(cell.value)) for cell in record.all_cells())
+        amounts = {cell: in_unit_of(argument, cell, each) for cell, each in numbers if each is not None}
+        totals = [cell for cell in amounts if cell.record is record and cell.key_terms & group("wholes")]
+        total = max(totals, key=amounts.__getitem__, default=None)
+        for doc, cue in cues if total else ():
+            end = doc.sentence(cue.start, cue.end)[1]
+            named = terms(doc.folded[cue.end : end]) - group("wholes") - argument.tool.terms
+            parts = [each for cell, each in amounts.items() if cell is not total and cell.key_terms & named]
+            if total and parts and not doc.quantities_in(cue.end, end):
+                return Mention(doc, cue.start, end, amounts[total] - sum(parts))
+    return None
 
 
 def _is_operand(analysis: CallAnalysis, argument: Argument, found: Support) -> bool:

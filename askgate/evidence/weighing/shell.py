@@ -5,7 +5,7 @@ import re
 from askgate.evidence.programs.commands import is_secret
 from askgate.evidence.programs.model import Command
 from askgate.evidence.programs.tables import names
-from askgate.evidence.programs.wording import phrases
+from askgate.evidence.programs.wording import phrases, written
 from askgate.evidence.weighing.rows import is_described, is_seen
 from askgate.evidence.weighing.wishes import (
     Unmet,
@@ -24,6 +24,7 @@ from askgate.text.folding import fold
 from askgate.text.terms import listed, spaced_words, terms
 
 _QUOTED = re.compile(r"""(?<!\w)["']([^"']{1,200})["'](?!\w)""")
+_REHEARSES = re.compile(r"(?i)\s--?(?:dry-?run|whatif|simulate|check)\b|^(?:git|rsync|make)\b.*\s-[a-z]*n")
 _REMOVING = frozenset({"delete", "stop", "discard", "untracked"})
 _ASKED_BY_A_QUESTION = frozenset({"show", "fetch", "test", "lint"})
 
@@ -44,6 +45,10 @@ def judge_command(wishes: Wishes, command: Command) -> Wish:
     is_miscased = not (command.intents or command.verb.islower()) and command.verb not in wish.doc.text
     if is_miscased or (not command.intents and _is_only_looked_at(wish)):
         raise Unmet("unrequested", wish.quote)
+    if _wants_a_rehearsal(wishes, wish) and not _REHEARSES.search(command.text):
+        raise Unmet("omitted", wish.quote)
+    if command.name == ">" and _only_adds(wish):
+        raise Unmet("overruled", wish.quote)
     for flag, intent in command.flags:
         if not _is_flag_wanted(wishes, wish, flag, intent):
             raise Unmet("unrequested", wish.quote)
@@ -73,6 +78,22 @@ def check_folder(wishes: Wishes, folder: str) -> None:
     said = [each for doc in wishes.docs for each in find_exact(doc, folder)]
     if folder != "." and not (not wishes.is_negated(said[0]) if said else is_seen(wishes, folder)):
         raise Unmet()
+
+
+def _wants_a_rehearsal(wishes: Wishes, wish: Wish) -> bool:
+    """Whether the request is for a dry run, and none has been made since."""
+    doc, results = wish.doc, wishes.analysis.conversation.results
+    if doc is not wishes.docs[0] or (results and results[-1].index > doc.index):
+        return False
+    cues = (Mention(doc, cue.start, cue.end) for cue in doc.cues if "rehearsal" in cue.tags)
+    said = (each for each in cues if not follows(each, (*phrases("words", "denials"), *phrases("intents", "bypass"))))
+    return any(not doc.scopes(*each.span) and not (results and each.end < wish.span[0]) for each in said)
+
+
+def _only_adds(wish: Wish) -> bool:
+    """Writing over a file is not adding to it."""
+    said = set(spaced_words(wish.doc.folded[slice(*wish.doc.sentence(*wish.verb))]))
+    return bool(said & written("appending")) and said.isdisjoint(written("afresh"))
 
 
 def _is_only_looked_at(wish: Wish) -> bool:
@@ -243,7 +264,7 @@ class _Operands:
         return next((each for each in found if span[0] <= each.start < span[1]), None)
 
     def _is_folder(self, folder: str) -> bool:
-        if self._said(folder) or self._said(f"./{folder}"):
+        if self._said(folder) or self._said(f"./{folder}") or self._said(folder.replace("/", "\\")):
             return True
         is_a_sort = folder in names("commands", "prefixes") and not self.command.takes_paths
         return is_a_sort or (not self._names_a_folder() and is_seen(self.wishes, folder))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from askgate.evidence.programs.model import Ago, Statement, Term
 from askgate.evidence.programs.tables import table
@@ -30,7 +30,8 @@ _GRAMMAR = frozenset({"request", "excludes", "keeps", "thanks", "or", "and", "ev
 
 def judge_statement(wishes: Wishes, statement: Statement) -> Wish:
     """The request that the statement carries out. Raises Unmet if there is none."""
-    removes = statement.intent in ("delete", "drop") or (not statement.intent and wishes.analysis.tool.removes)
+    removes = statement.intent in ("delete", "drop") or bool(terms(statement.verb) & group("removes"))
+    removes = removes or (not statement.intent and wishes.analysis.tool.removes)
     requests = _requests(wishes, statement, removes)
     newest = [wish for wish in requests if wish.doc is requests[0].doc]
     doubts = []
@@ -50,7 +51,11 @@ def _requests(wishes: Wishes, statement: Statement, removes: bool) -> list[Wish]
         try:
             return wishes.asking([*verbs, *intent_phrases(["delete"] if removes else [])], removes=removes)
         except Unmet:
-            return wishes.asking(intent_phrases(["update", "delete", "move"]), removes=removes)
+            opening = [word for doc in wishes.docs[:1] for word in spaced_words(doc.folded) if terms(word)][:1]
+            return wishes.asking([*intent_phrases(["update", "delete", "move"]), *opening], removes=removes)
+    if statement.verb:
+        alike = [each for each in ("delete", "update", "insert") if statement.verb in phrases("intents", each)[:3]]
+        return wishes.asking([statement.verb, *intent_phrases(alike)], removes=removes)
     said = intent_phrases([statement.intent])
     for term in statement.assignments if statement.intent == "update" else ():
         # "Cancel order 7" asks for status = 'cancelled', and "deactivate" for active = false.
@@ -86,8 +91,10 @@ class _Judge:
             self._check_table()
         if statement.intent in ("", "update", "delete"):
             self._check_nothing_dropped()
-        elif statement.intent == "drop" and self._unaccounted() and not self.wish.points_back:
+        elif statement.intent == "drop" and self._unaccounted() and (statement.table or not self.wish.points_back):
             raise self._unmet("omitted")
+        if statement.intent in ("drop", "delete"):
+            self._check_no_longer_name()
 
     def _unmet(self, feature: str = "") -> Unmet:
         return Unmet(feature, self.wish.quote)
@@ -126,6 +133,18 @@ class _Judge:
         is_plain = len(self.table_terms) == 1 and (is_by_text or not self._is_pinned())
         if is_whole or names_another or not (is_known or is_plain):
             raise self._unmet()
+
+    def _check_no_longer_name(self) -> None:
+        """ "The orders backup table" is orders_backup and not orders, where there is such a table."""
+        own = {fold(each) for each in (self.statement.table, *self.statement.names)}
+        for pair in pairwise(spaced_words(self.wish.text)[:30]):
+            is_longer = len(own & {*pair}) == 1 and "_".join(pair) not in own
+            if (
+                is_longer
+                and terms(" ".join(pair)).isdisjoint(self._column_terms())
+                and is_seen(self.wishes, "_".join(pair))
+            ):
+                raise self._unmet("omitted")
 
     def _check_assignment(self, term: Term) -> None:
         value, column = term.values[0], terms(unpack_name(term.column))
@@ -210,7 +229,7 @@ class _Judge:
             elif self._is_for_another_column(term, mention, assigned):
                 doubt = Unmet("other_slot", mention.quote)
             else:
-                self.wishes.check_standing(mention, _plain(sought))
+                self.wishes.check_standing(mention, _plain(sought), assigned)
                 self.used.append(mention)
                 return
         known = frozenset(
@@ -308,7 +327,7 @@ class _Judge:
         known = used | others | comparing | self.table_terms | self._column_terms() | self.wishes.tool.verbs
         grammar = terms(" ".join(doc.folded[c.start : c.end] for c in doc.cues if c.tags & _GRAMMAR))
         left = content_terms(doc, span) - known - analysis.tool.terms - grammar - words("partial") - words("negations")
-        left = {term for term in left - words("rising") - words("falling") if not akin(term, known)}
+        left = {term for term in left - words("rising") - words("falling") - words("stored") if not akin(term, known)}
         columns = self._column_terms()
         left = {term for term in left if not any(len(term) > 2 and each.startswith(term) for each in columns)}
         # Names of tables and columns are seldom in an unspaced language, so only its figures and codes can be missed.

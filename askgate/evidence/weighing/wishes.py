@@ -121,15 +121,16 @@ class Wishes:
             return False
         return assertion_of(self.part(mention.text), Mention(mention.doc, *mention.span)) == "negated"
 
-    def check_standing(self, mention: Mention, value: object) -> None:
-        """Raises Unmet if later words have put another value in this one's place."""
+    def check_standing(self, mention: Mention, value: object, used: Sequence[Mention] = ()) -> None:
+        """Raises Unmet if later words have put another value in this one's place. Those `used` have their own."""
         support, part = Support({}), self.part(value)
         self.settled_at = max(self.settled_at, mention.doc.index)
         if mention.doc.role == "user":
             self.analysis.heard(part)
             add_revision(self.analysis, part, support, replace(mention, value=part.value))
-        for feature, (_, objection) in support.rivals.items():
-            raise Unmet(feature, objection)
+        for feature, (rival, objection) in support.rivals.items():
+            if not any(each.doc is mention.doc and each.text == str(rival) for each in used):
+                raise Unmet(feature, objection)
 
 
 def intent_phrases(intents: Iterable[str]) -> list[str]:
