@@ -78,8 +78,9 @@ def test_a_dry_run_states_the_calls_and_makes_none(server, tasks, out):
     assert done.stdout.startswith("At most 16 model calls")
 
 
-def test_a_failing_server_is_not_retried_and_leaves_no_file(server, tasks, out):
-    server.status = 500
+@pytest.mark.parametrize("status", [500, 429])
+def test_a_failing_server_is_not_retried_and_leaves_no_file(server, tasks, out, status):
+    server.status = status
     done = run("compile", tasks, "--out", out, *READER)
     assert (done.exit_code, len(server.requests), out.exists()) == (1, 4, False)
     assert "failed throughout" in done.stderr

@@ -82,10 +82,11 @@ def test_a_real_failure_leaves_codes_verdict_with_a_warning(address, options, ti
     assert warning in verdict.warnings[0]
 
 
-def test_a_prompt_past_the_default_context_is_not_passed_off_as_read(address):
-    said = f"{'The parcel was late again and nobody called me back. ' * 500}{SAID}"
-    verdict = gate(model(address, max_tokens=5), timeout=PATIENCE).check(said, CANCEL, GUESS)
-    assert verdict.usage.input_tokens == 4096
+def test_a_prompt_past_the_servers_own_context_is_not_passed_off_as_read(monkeypatch):
+    monkeypatch.setenv("OLLAMA_CONTEXT_LENGTH", "256")  # to fill the usual 4,096 takes minutes on one thread
+    with serving() as address:
+        verdict = gate(model(address, max_tokens=5), timeout=PATIENCE).check(SAID, CANCEL, GUESS)
+    assert verdict.usage.input_tokens == 256
     assert "num_ctx" in verdict.warnings[0]
 
 

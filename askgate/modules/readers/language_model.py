@@ -41,8 +41,8 @@ class LanguageModelReader(Reader):
         self.annotate = dspy.Predict(AnnotateSlots)
         self.judge = dspy.Predict(JudgeRule)
 
-    def metered(self, meter: Meter) -> AbstractContextManager[object]:
-        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema, self.retries, self.ollama)
+    def metered(self, meter: Meter, *, may_retry: bool = True) -> AbstractContextManager[object]:
+        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema, self.retries if may_retry else 0, self.ollama)
         # send_stream: a host that streams its own DSPy program must not show the reader's tokens to its user.
         context: AbstractContextManager[object] = dspy.context(
             lm=self.model, adapter=adapter, disable_history=True, send_stream=None

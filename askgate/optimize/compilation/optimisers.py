@@ -121,7 +121,7 @@ class _Writing(ReaderAdapter):
     may_fail = False
 
     def __init__(self, teacher: LanguageModelReader, ledger: CallBudget) -> None:
-        super().__init__(Meter(), teacher.timeout, teacher.takes_schema)
+        super().__init__(Meter(), teacher.timeout, teacher.takes_schema, ollama=teacher.ollama)
         self.ledger = ledger
 
     def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:

@@ -58,7 +58,7 @@ class _RecordingReader(Relay):
     def metered(self, meter: Meter) -> Iterator[None]:
         """The pipeline enters this once for each call, and raises in it whatever makes the answer unusable."""
         run_context, answered = self.run_context, len(self.replies)
-        with run_context.model.metered(meter):
+        with run_context.model.metered(meter, may_retry=False):  # the cap is on every request
             try:
                 yield
             except Exception as error:
