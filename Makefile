@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Most of what is installed is never imported, so nothing is compiled ahead.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --durations 10
 TASKS ?= data/*.jsonl
 OWN_TASKS := $(filter-out %-heldout.jsonl,$(wildcard data/*.jsonl data/runs/*.jsonl))
@@ -40,9 +42,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
 $(INSTALLED)-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(INSTALL) --editable ".[$*]"
 	@touch $@ $(INSTALLED)

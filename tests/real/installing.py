@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 SERVERS = Path(__file__).resolve().parents[2] / ".servers"
@@ -12,6 +13,16 @@ NEWEST_PYTHON = "3.14"
 
 class SetupFailed(Exception):
     pass
+
+
+@contextmanager
+def alone(name):
+    """Test workers take turns at what they share under .servers/."""
+    from filelock import FileLock
+
+    SERVERS.mkdir(exist_ok=True)
+    with FileLock(SERVERS / f"{name}.lock"):
+        yield
 
 
 def newest_python():
@@ -28,6 +39,7 @@ def from_conda_forge(package, prefix):
     return prefix
 
 
+@alone("debian")
 def from_debian(package):
     """The files of a package and of those that it needs and the machine lacks. Nothing is installed."""
     folder = SERVERS / "debian" / package

@@ -9,7 +9,7 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from real.installing import SERVERS, SetupFailed, free_port, from_conda_forge, run
+from real.installing import SERVERS, SetupFailed, alone, free_port, from_conda_forge, run
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -56,6 +56,7 @@ def serving():
             server.wait()
 
 
+@alone("ollama")
 def _find_or_install():
     prefix = SERVERS / "ollama"
     if program := shutil.which("ollama", path=prefix / "bin") or shutil.which("ollama"):
@@ -63,6 +64,7 @@ def _find_or_install():
     return from_conda_forge("ollama=*=cpu*", prefix) / "bin" / "ollama"
 
 
+@alone("ollama")
 def _import_model(program, env):
     from huggingface_hub import snapshot_download
 

@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from real.installing import SERVERS, SetupFailed, free_port, from_conda_forge, hand_to_nobody, run
+from real.installing import SERVERS, SetupFailed, alone, free_port, from_conda_forge, hand_to_nobody, run
 
 
 @contextmanager
@@ -80,6 +80,7 @@ class Server:
             connection.execute(statement)
 
 
+@alone("postgresql")
 def _find_or_install(scratch):
     """The folder of the server's programs."""
     # An installation cannot be moved, and the server's user cannot reach a checkout in root's home.
