@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-# Most of what is installed is never imported, so nothing is compiled ahead.
+# Most of what is installed is never imported, so a module is compiled on its first use, and kept.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --durations 10
 TASKS ?= data/*.jsonl
