@@ -72,6 +72,8 @@ class Stages:
         state = _with_secrets(self._examine(request, recalled), request)
         if state.refusal is None and state.details is None:
             runner = LookupRunner(self.lookups, request.user, meter)
+            if self.policy and self.is_under_policy(state.tool):
+                state = self.policy.supporting(state)
             if self.lookups:
                 state = yield from look_up_arguments(state, runner)
             if self.reader:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 from askgate.errors import InputError
 from askgate.inputs.audience import Access, Scope
-from askgate.modules.facts.arguments import against_facts, argument_facts
+from askgate.modules.facts.arguments import against_facts, argument_facts, with_pack_phrases
 from askgate.modules.facts.claims import read_claims
 from askgate.modules.facts.lexicon import Lexicon
 from askgate.modules.facts.reading import accept_claims, as_state, read_free_text
@@ -18,6 +19,7 @@ from askgate.modules.reader import Reader, describe_failure
 from askgate.modules.request import Request
 from askgate.modules.state import CheckState, Clauses
 from askgate.policy import Judgement, KnownFact, Pack, in_force, judge_rules, version_date
+from askgate.policy.accounts import reconciled
 
 
 class Policy:
@@ -30,6 +32,10 @@ class Policy:
         self.pack = pack
         self.lexicon = Lexicon(pack)
         self.prose = ProseJudge(pack) if len(pack.declared) < len(pack.clauses) else None
+
+    def supporting(self, state: CheckState) -> CheckState:
+        """The state with the arguments that the pack's phrases support."""
+        return with_pack_phrases(self.pack, self.lexicon, state)
 
     def applying(
         self, state: CheckState, request: Request, reader: Reader | None, runner: LookupRunner
@@ -151,10 +157,9 @@ class PolicyEvaluation:
 
     def _by_rules(self, known: Sequence[KnownFact]) -> Judgement:
         conversation = self.state.conversation
-        today, language = conversation.today, conversation.language
-        return judge_rules(
-            self.policy.pack, known, today=today, scope=self.scope, access=self.access, language=language
-        )
+        pack, today, language = self.policy.pack, conversation.today, conversation.language
+        judge = partial(judge_rules, pack, today=today, scope=self.scope, access=self.access, language=language)
+        return reconciled(known, judge)
 
     def _by_prose(self, by_rules: Judgement, known: Sequence[KnownFact], clauses: Clauses) -> Steps[Judgement]:
         """Where no declared rule applies. Rules that were too tangled to decide may still apply."""

@@ -39,6 +39,9 @@ def weigh_facts(pack: Pack, facts: Sequence[KnownFact], today: date) -> Knowledg
         if spec.defaults_to_now:
             # Otherwise anyone could backdate a request into an older version or an open deadline.
             statements = [fact for fact in statements if _is_on_record(fact)]
+        elif spec.verified and spec.type in ("date", "number") and any(map(_is_on_record, statements)):
+            # People remember figures roughly. An argument still counts, since the call would run with it.
+            statements = [fact for fact in statements if fact.source != "user"]
         if not statements:
             if spec.default is not None:
                 knowledge.values[name] = default = today if spec.defaults_to_now else spec.default

@@ -9,20 +9,41 @@ from pydantic_core import to_jsonable_python
 from askgate.errors import InputError
 from askgate.evidence.finding import Finding
 from askgate.gate.slots import WRONG_VALUE
+from askgate.modules.facts.claims import read_claims
+from askgate.modules.facts.lexicon import Lexicon
+from askgate.modules.open_judgements import lacks_only_support, settled
 from askgate.modules.state import CheckState
 from askgate.policy import FactSpec, KnownFact, Pack
+
+_PHRASE_RULE = "pack_phrase"
 
 
 def argument_facts(pack: Pack, state: CheckState) -> tuple[list[KnownFact], list[KnownFact]]:
     """The arguments that the evidence supports, and those that it does not."""
-    settled: list[KnownFact] = []
+    supported: list[KnownFact] = []
     guessed: list[KnownFact] = []
     for finding in state.findings:
         if (spec := spec_for(pack, finding)) and (value := _read(pack, finding)) is not None:
             is_claim = finding.source not in ("fact", "tool", "system")
             fact = KnownFact(name=spec.name, value=value, source="argument", quote=finding.quote, claim=is_claim)
-            (settled if _is_settled(finding) else guessed).append(fact)
-    return settled, guessed
+            (supported if _is_settled(finding) else guessed).append(fact)
+    return supported, guessed
+
+
+def with_pack_phrases(pack: Pack, lexicon: Lexicon, state: CheckState) -> CheckState:
+    """Settles each argument that lacks only support, where the user gave its value by one of the pack's phrases."""
+    waiting = [
+        (at, spec)
+        for at, finding in enumerate(state.findings)
+        if _lacks_support(finding) and (spec := spec_for(pack, finding)) and spec.options
+    ]
+    claims = read_claims(lexicon, state.conversation) if waiting else []
+    findings = list(state.findings)
+    for at, spec in waiting:
+        said = [claim for claim in claims if claim.name == spec.name]
+        if {claim.value for claim in said} == {_read(pack, findings[at])}:
+            findings[at] = settled(findings[at], "user", said[-1].quote, _PHRASE_RULE)
+    return replace(state, findings=findings)
 
 
 def against_facts(pack: Pack, state: CheckState, known: Sequence[KnownFact]) -> CheckState:
@@ -46,6 +67,11 @@ def _against(pack: Pack, finding: Finding, known: Sequence[KnownFact]) -> Findin
 
 def spec_for(pack: Pack, finding: Finding) -> FactSpec | None:
     return pack.facts.get(finding.field.path) or pack.facts.get(finding.field.name)
+
+
+def _lacks_support(finding: Finding) -> bool:
+    """Or passes as the agent's own work, as a reason may."""
+    return finding.field.present and (lacks_only_support(finding) or not (finding.doubt or finding.source))
 
 
 def _is_settled(finding: Finding) -> bool:
