@@ -37,7 +37,7 @@ def consulting(reader: Reader, state: CheckState, settings: Settings, meter: Met
         review = review or heard.action.rule == OTHER_LANGUAGE  # code may have passed a value that was taken back
         if not (paths or review):
             return heard
-        asked = [each for each in heard.findings if each.field.path in paths or (review and each.doubt is None)]
+        asked = [each for each in heard.findings if review or each.field.path in paths]
         asked = [each for each in asked if each.field.path not in secret]
         action = irreversible or ACTION_PATH in paths
         with reader.metered(meter):

@@ -28,7 +28,7 @@ class Annotation(BaseModel):
         default="", description="the words that decide it, copied exactly from one message or fact, or empty"
     )
     support: Literal["stated", "unstated", "superseded", "conflicting", "ambiguous"]
-    value: Text = Field(default="", description="the value that the quote gives, if the slot has none or another")
+    value: Text = Field(default="", description="what the quote gives, if the slot has none or another; a list as JSON")
     kind: Literal["intent", "epistemic", "aleatoric"] | None = Field(
         default=None,
         description="intent: only the user knows; epistemic: can be looked up; aleatoric: nobody knows yet",
@@ -46,15 +46,19 @@ class Annotation(BaseModel):
 class AnnotateSlots(dspy.Signature):  # type: ignore[misc]
     """Judge, for each slot of a tool call, whether the conversation supports it.
 
-    stated: the user gave or accepted this value for this very slot, in any wording, or the system prompt, a tool
-    result or a known fact supplies it. superseded: it was given, then changed. conflicting: something else was
-    said. ambiguous: the words fit several values. unstated: nobody gave it, or it was only mentioned or asked about.
-    Quote the words for all but unstated. The slot `$action` is stated if the user asked for what the tool does, and
-    wants it done now.
+    stated: the user gave, described or accepted this value for this very slot, in any wording, or the system prompt,
+    a tool result or a known fact supplies it. Text or a query that the agent wrote is stated if it says what the user
+    wants said. superseded: it was given, then changed. conflicting: something else was said, or another record was
+    meant. ambiguous: the words fit several values. unstated: nobody gave it, or it was only mentioned or asked about.
+    The slot `$action` is stated if the user asked for what the tool does, and wants it done now.
 
-    A slot's `doubt`, `objection` and `candidates` are a first reading, which may be wrong. Where the call rightly
-    leaves a slot out, call it unstated, and quote the words that were mistaken for its value. The value of a slot with
-    `needs_working` stands nowhere: it is stated only if you give the working by which it follows.
+    Quote for all but unstated: one short, unbroken run of the user's words. Only where those decide nothing, quote the
+    system prompt, a result or a fact. The assistant's words are no evidence.
+
+    A slot with no `value` is left out of the call. That is conflicting if the user asked for something that the call
+    therefore will not do: give that value. Otherwise it is unstated; if it has a `doubt`, quote the words that were
+    mistaken for its value. A `doubt`, `objection` and `candidates` are a first reading, which may be wrong either way.
+    Give the working for a number, date or time that is computed. With `needs_working`, it is stated only if you do.
 
     Without a tool the request is open: name the details that it leaves unsaid and that would change the answer,
     each as an unstated slot, worded in the user's language. A request that is clear enough has none.
