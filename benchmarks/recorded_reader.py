@@ -8,9 +8,11 @@ The tasks are held out, so only totals are printed. A batch has no label, no id,
 
 import argparse
 import json
+import os
 import random
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from askgate import Gate, Settings
+from askgate.metrics.labels import read_label
+from askgate.metrics.scores import caught, passed
 from askgate.metrics.tasks import Task, read_task
 from askgate.signatures import AnnotateSlots, ExtractFacts
 from askgate.testing import ScriptedModel
@@ -89,12 +93,82 @@ def export(folder: Path) -> None:
         print(f"batch-{number}.txt: {len(asked)} prompts for {len(batch)} tasks")
 
 
+def answering(task: Task, replies: dict[str, Any], totals: Counter[str]) -> Callable[[list[str]], Any]:
+    """The recorded reply, cut down to the slots that this prompt asks about."""
+
+    def answer(texts: list[str]) -> Any:
+        output = output_of(texts[-1])
+        totals["input tokens"] += sum(map(count_tokens, texts))
+        if (recorded := replies.get(key_of(task, output))) is None:
+            totals["calls with no recorded reply"] += 1
+            return TimeoutError()
+        asked = {slot["path"] for slot in inputs_of(texts[-1])["slots"]}
+        reply = {output: [each for each in recorded[output] if each["path"] in asked]}
+        totals["output tokens"] += count_tokens(json.dumps(reply, ensure_ascii=False))
+        return reply
+
+    return answer
+
+
+def count_tokens(text: str) -> int:
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    from litellm.litellm_core_utils.default_encoding import encoding  # cl100k_base, which ships with LiteLLM
+
+    return len(encoding.encode(text, disallowed_special=()))
+
+
+def scored(task: Task, replies: dict[str, Any], review: bool | None) -> Counter[str]:
+    """The task's share of every total. With `review` None, code reads alone."""
+    totals: Counter[str] = Counter(checks=1)
+    reader = "none" if review is None else ScriptedModel(answer=answering(task, replies, totals))
+    verdict = task.run(Gate(reader, settings=Settings(review_irreversible=bool(review))))
+    label = read_label(task.label)
+    kind, metric = ("wrong", caught) if label.must_hold else ("good", passed)
+    is_right = metric.count(label, verdict)[0]
+    totals.update({kind: 1, metric.name: is_right, "calls": verdict.usage.model_calls})
+    totals["good with no call"] += kind == "good" and not verdict.usage.model_calls
+    if not is_right:
+        rules = sorted({str(slot.rule) for slot in verdict.slots if slot.path in verdict.unresolved})
+        is_ignored = any("ignored" in warning for warning in verdict.warnings)
+        outcome = "cleared" if verdict.cleared else f"held by {' and '.join(rules)}"
+        cause = "a claim ignored" if is_ignored else "read" if verdict.usage.model_calls else "not read"
+        totals[f"mistake: {kind} call {outcome}, {cause}"] += 1
+    return totals
+
+
+def summary(totals: Counter[str]) -> str:
+    def each(name: str, whole: str) -> float:
+        return totals[name] / max(totals[whole], 1)
+
+    return (
+        f"caught {each('caught', 'wrong'):.1%}, passed {each('passed', 'good'):.1%}, "
+        f"good with no model call {each('good with no call', 'good'):.1%}; a check: {each('calls', 'checks'):.2f} "
+        f"calls, {each('input tokens', 'checks'):.0f} tokens in, {each('output tokens', 'checks'):.0f} out"
+    )
+
+
+def replay(folder: Path) -> None:
+    lines = (line for file in folder.glob("batch-*.jsonl") for line in file.read_text(encoding="utf-8").split("\n"))
+    replies = {reply["key"]: reply for reply in map(json.loads, filter(str.strip, lines))}
+    for title, review in (("code alone", None), ("reader", False), ("reader with review_irreversible", True)):
+        print(title)
+        overall: Counter[str] = Counter()
+        for name in FILES:
+            totals = sum((scored(task, replies, review) for pair in pairs_of(name) for task in pair), Counter[str]())
+            print(f"  {name}: {summary(totals)}", flush=True)
+            overall += totals
+        print(f"  all: {summary(overall)}; {overall['calls with no recorded reply']} calls with no recorded reply")
+        for name in sorted(overall) if review is not None else ():
+            if name.startswith("mistake"):
+                print(f"    {overall[name]:3} {name.removeprefix('mistake: ')}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=("export", "replay"))
     parser.add_argument("folder", nargs="?", type=Path, default=HERE / "recorded_replies")
     options = parser.parse_args()
-    {"export": export}[options.step](options.folder)
+    {"export": export, "replay": replay}[options.step](options.folder)
 
 
 if __name__ == "__main__":

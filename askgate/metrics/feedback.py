@@ -9,6 +9,7 @@ from askgate.gate import Verdict
 from askgate.metrics.labels import Judged, Label, read_label
 from askgate.metrics.metric import judged_from
 from askgate.metrics.scores import correct, precision
+from askgate.modules.state import Reply
 
 _OUTCOME_SHARE = 0.6  # the rest is for verified claims
 _ABOUT_THE_READER = "The reader"  # how the pipeline opens each warning about a reader's answer
@@ -18,14 +19,6 @@ _ADVICE = {
     "annotate": "Answer once for each slot. Call it stated only with words, copied exactly, that give this very value.",
     "judge": "Cite only the clauses given, by id and in their exact words, and name each condition still unknown.",
 }
-
-
-@dataclass(slots=True)
-class Reply:
-    """One call of a reader's predictor."""
-
-    name: str  # "extract", "annotate" or "judge"
-    answer: Any = None  # None if the model gave no usable answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +50,7 @@ def verified(gold: Any, pred: Any, trace: Any = None, pred_name: str | None = No
         return graded.score
     import dspy
 
-    return dspy.Prediction(score=graded.score, feedback=graded.feedback(pred_name))
+    return dspy.Prediction(score=graded.score, feedback=graded.feedback(pred_name.removeprefix("reader.")))
 
 
 def grade(gold: Any, pred: Any) -> Grade:

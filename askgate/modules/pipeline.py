@@ -90,7 +90,9 @@ class Stages:
         state = with_consent(state)
         return self.conclude(state, meter, recalled.budget), state
 
-    def judging(self, request: Request, recalled: ThreadContext, clauses: Clauses) -> Steps[Judgement]:
+    def judging(
+        self, request: Request, recalled: ThreadContext, clauses: Clauses, meter: Meter | None = None
+    ) -> Steps[Judgement]:
         """The policy's stage alone, for a conversation with no call."""
         if self.policy is None:
             raise InputError('There is no policy to judge by. Make the gate with one: Gate(policy="rules.yaml").')
@@ -98,7 +100,7 @@ class Stages:
             raise InputError(f"clauses is {clauses!r}. Use one of: {', '.join(get_args(Clauses))}.")
         request, recalled = with_answers_from_tools(request, recalled, self.hints)
         state = _with_secrets(CheckState(self._conversation(request), recalled=recalled), request)
-        runner = LookupRunner(self.lookups, request.user, Meter())
+        runner = LookupRunner(self.lookups, request.user, meter or Meter())
         judgement = yield from self.policy.judging(state, request, self.reader, runner, clauses)
         handoff = handoff_for(judgement, self.policy.pack, state)
         warnings = [*(self.reader.warnings if self.reader else ()), *judgement.warnings]

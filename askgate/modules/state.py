@@ -53,6 +53,15 @@ class CheckState:
 
 
 @dataclass(slots=True)
+class Reply:
+    """One call of a language-model reader's predictor."""
+
+    name: str  # "extract", "annotate" or "judge"
+    answer: Any = None  # None if the model gave no usable answer
+    is_rejected: bool = False  # it was in the right form, but code could not use it
+
+
+@dataclass(slots=True)
 class Meter:
     """What a check has used. It is kept apart from the state, because a failed call is paid for too."""
 
@@ -61,6 +70,7 @@ class Meter:
     output_tokens: int = 0
     lookups: int = 0
     costs: list[float | None] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
     started: float = field(default_factory=perf_counter)
 
     @property

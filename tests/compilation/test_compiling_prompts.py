@@ -28,7 +28,7 @@ def test_each_optimiser_improves_each_signature(optimizer, signature):
 
 def test_by_default_every_signature_that_the_tasks_reach_gets_demos():
     tasks = [task for make in TASKS.values() for task in make()]
-    result = compile_program(Gate(bluffer(), policy=PACK), tasks, teacher=expert())
+    result = compile_program(Gate(pupil(), policy=PACK), tasks, teacher=expert())
     assert {name: len(prompt.demos) for name, prompt in result.program.signatures.items()} == dict.fromkeys(TASKS, 4)
 
 
@@ -151,7 +151,47 @@ def test_the_same_seed_gives_the_same_result(optimizer):
 
 def test_dspys_own_dummy_model_can_be_compiled():
     model = DummyLM({SHINY: {"annotations": [{"path": "glossy", "quote": SHINY, "support": "stated"}]}})
-    assert len(compile_program(Gate(model), annotate_tasks()).program.signatures["annotate"].demos) == 4
+    result = compile_program(Gate(model), annotate_tasks())
+    assert (result.before.score.value, result.after.score.value, result.calls_made) == (1, 1, 12)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_the_optimiser_is_given_the_gates_own_pipeline(optimizer, monkeypatch):
+    kind = getattr(dspy, {"bootstrap": "BootstrapFewShot", "mipro": "MIPROv2", "gepa": "GEPA"}[optimizer])
+    gate, seen, compile_ = Gate(pupil()), [], kind.compile
+
+    def spying(self, student, **options):
+        seen.append((type(student), [name for name, _ in student.named_predictors()]))
+        return compile_(self, student, **options)
+
+    monkeypatch.setattr(kind, "compile", spying)
+    assert compile_program(gate, annotate_tasks(), optimizer=optimizer, max_calls=40).better
+    assert seen == [(type(gate.pipeline), ["reader.annotate"])]
+
+
+def test_demos_that_make_the_model_worse_are_reported_and_not_kept():
+    model = ScriptedModel(answer=lambda texts: reply(texts, careful=len(texts) == 2))
+    result = compile_program(Gate(model), annotate_tasks())
+    assert (result.before.score.value, result.after.score.value, result.better) == (1, 0, False)
+    assert not evaluate(Gate(model, program=result), annotate_tasks()).failures
+
+
+def test_a_task_in_a_thread_is_read_with_the_threads_earlier_messages():
+    tasks = []
+    for number, task in enumerate(annotate_tasks()):
+        later = [{"role": "user", "content": f"Show me that now. ({number})", "id": "2"}]
+        earlier = [{"role": "user", "content": task["messages"], "id": "1"}]
+        tasks += [task | {"thread": f"t{number}", "messages": said} for said in (earlier, later)]
+    model = expert()
+    assert compile_program(Gate(model), tasks).before.score.value == 1
+    assert any("Show me that now." in prompt for prompt in model.prompts)
+    assert all(SHINY in prompt for prompt in model.prompts)
+
+
+def test_the_pipeline_follows_the_hosts_hints_as_a_check_does():
+    gate = Gate(hints={"tools": {"preview_paint": {"confirm": True}}})
+    call = ("Show my wall, and make it glossy.", PAINT, {"glossy": True})
+    assert gate.pipeline(*call).verdict.unresolved == gate.check(*call).unresolved == ["$action"]
 
 
 def test_compiling_one_signature_keeps_what_the_gates_program_had_for_another():

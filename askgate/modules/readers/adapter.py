@@ -32,7 +32,7 @@ _UNSAFE = re.compile("<|(?<=#)#|[\x85\u2028\u2029\ud800-\udfff]")
 
 
 class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
-    """Serves one check. It is a JSON adapter because the others call the model again when they cannot parse."""
+    """Serves one question. It is a JSON adapter because the others call the model again when they cannot parse."""
 
     def __init__(
         self, meter: Meter, timeout: float, takes_schema: bool, retries: int = 0, ollama: OllamaServer | None = None
@@ -45,6 +45,8 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
         self.ollama = ollama
         self.priced_as: tuple[str | None, str] = (None, "")
         self.last_tokens: tuple[int, int] | None = None
+        self.asked: tuple[Any, Fields] | None = None  # the signature and its inputs
+        self.answered: Fields | None = None
 
     def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         call, deadline = super().__call__, time.monotonic() + self.timeout
@@ -59,19 +61,19 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
                     self._refuse_overflow()
             return None
 
-        with self._one_call(lm, lm_kwargs, signature):
+        with self._one_call(lm, lm_kwargs, signature, inputs):
             # The client's own time-out restarts with each byte, so a deadline needs a thread that can be left behind.
-            return in_background(answer).result(self.timeout)
+            return self._noted(in_background(answer).result(self.timeout))
 
     async def acall(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         if not isinstance(lm.engine, str) and lm.async_engine is None:
             return await asyncio.to_thread(self, lm, lm_kwargs, signature, demos, inputs)
         deadline = time.monotonic() + self.timeout
-        with self._one_call(lm, lm_kwargs, signature):
+        with self._one_call(lm, lm_kwargs, signature, inputs):
             async with asyncio.timeout(self.timeout):
                 for attempt in count():
                     try:
-                        return await super().acall(lm, dict(lm_kwargs), signature, demos, inputs)
+                        return self._noted(await super().acall(lm, dict(lm_kwargs), signature, demos, inputs))
                     except dspy.LMRateLimitError as error:
                         await asyncio.sleep(self._pause(error, attempt, deadline))
                     finally:
@@ -107,6 +109,10 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
                 raise ReaderFailed(f"was cut short (finish reason: {response.finish_reason})")
         return super()._call_postprocess(processed_signature, original_signature, responses)
 
+    def _noted(self, answers: list[Fields]) -> list[Fields]:
+        self.answered = answers[0]
+        return answers
+
     def _pause(self, error: Any, attempt: int, deadline: float) -> float:
         """The seconds to wait after a rate limit. DSPy's own retries would go on past the deadline."""
         asked = error.retry_after
@@ -122,7 +128,8 @@ class ReaderAdapter(dspy.JSONAdapter):  # type: ignore[misc]
             raise ReaderFailed(_OVERFLOWED)
 
     @contextmanager
-    def _one_call(self, lm: Any, lm_kwargs: Fields, signature: Any) -> Iterator[None]:
+    def _one_call(self, lm: Any, lm_kwargs: Fields, signature: Any, inputs: Fields) -> Iterator[None]:
+        self.asked = (signature, inputs)
         self.meter.model_calls += 1
         lm_kwargs["n"] = 1
         if self.takes_schema and "response_format" not in lm.kwargs:

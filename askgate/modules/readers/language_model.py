@@ -1,7 +1,8 @@
 """The reader that asks a language model, with DSPy's defaults changed to suit a live check."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,10 +14,11 @@ from askgate.errors import InputError
 from askgate.modules.reader import Reader
 from askgate.modules.readers.adapter import ReaderAdapter
 from askgate.modules.readers.ollama import LOOPBACK, USUAL_ADDRESS, USUAL_CONTEXT, OllamaServer
-from askgate.modules.state import Meter
+from askgate.modules.state import Meter, Reply
 from askgate.signatures import AnnotateSlots, ExtractFacts, JudgeRule
 
 DEFAULT_TIMEOUT = 60.0
+SIGNATURES: dict[str, Any] = {"extract": ExtractFacts, "annotate": AnnotateSlots, "judge": JudgeRule}
 _CHOICES = 'Use "none", a model name with its provider such as "openai/gpt-4o-mini", or a dspy.LM.'
 
 
@@ -41,13 +43,37 @@ class LanguageModelReader(Reader):
         self.annotate = dspy.Predict(AnnotateSlots)
         self.judge = dspy.Predict(JudgeRule)
 
-    def metered(self, meter: Meter, *, may_retry: bool = True) -> AbstractContextManager[object]:
-        adapter = ReaderAdapter(meter, self.timeout, self.takes_schema, self.retries if may_retry else 0, self.ollama)
+    def adapter(self, meter: Meter) -> ReaderAdapter:
+        return ReaderAdapter(meter, self.timeout, self.takes_schema, self.retries, self.ollama)
+
+    @contextmanager
+    def metered(self, meter: Meter) -> Iterator[None]:
+        """The pipeline enters this once for each call, and raises in it whatever makes the answer unusable."""
+        adapter, is_usable = self.adapter(meter), False
         # send_stream: a host that streams its own DSPy program must not show the reader's tokens to its user.
-        context: AbstractContextManager[object] = dspy.context(
-            lm=self.model, adapter=adapter, disable_history=True, send_stream=None
-        )
-        return context
+        with dspy.context(lm=self.model, adapter=adapter, disable_history=True, send_stream=None):
+            try:
+                yield
+                is_usable = True
+            finally:
+                self._note_reply(adapter, is_usable)
+
+    def _note_reply(self, adapter: ReaderAdapter, is_usable: bool) -> None:
+        """For a metric to grade. DSPy traces only what was answered, but GEPA should reflect on failures too."""
+        if adapter.asked is None:
+            return
+        (signature, inputs), answered, trace = adapter.asked, adapter.answered, dspy.settings.trace
+        name = next((name for name, own in SIGNATURES.items() if _outputs(own) == _outputs(signature)), None)
+        if name is None:
+            return
+        answer = dspy.Prediction(**answered) if answered and is_usable else None
+        adapter.meter.replies.append(Reply(name, answer, is_rejected=bool(answered) and not is_usable))
+        if answered is None and trace is not None and len(trace) < dspy.settings.max_trace_size:
+            trace.append((getattr(self, name), inputs, dspy.Prediction()))
+
+
+def _outputs(signature: Any) -> list[str]:
+    return list(signature.output_fields)
 
 
 def _named_model(name: str) -> dspy.LM:

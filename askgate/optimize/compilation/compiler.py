@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from copy import deepcopy
 from random import Random
 from typing import Any, get_args
 
@@ -13,13 +13,13 @@ from askgate.errors import AskgateError, InputError
 from askgate.metrics.feedback import Grade, grade
 from askgate.metrics.task_files import TaskSource
 from askgate.modules.programs import Program, load_program, program_of
-from askgate.modules.readers.language_model import LanguageModelReader
-from askgate.optimize.compilation.examples import SIGNATURES, TrainExample, mixed, read_examples
+from askgate.modules.readers.language_model import SIGNATURES, LanguageModelReader
+from askgate.optimize.compilation.budgeted import BudgetedReader, predictors_of, with_reader
+from askgate.optimize.compilation.examples import TrainExample, mixed, read_examples
 from askgate.optimize.compilation.ledger import CallBudget, Halt
 from askgate.optimize.compilation.optimisers import Training
 from askgate.optimize.compilation.planning import calls_for, fit
 from askgate.optimize.compilation.report import Compilation, HeldOutScores, Optimizer, Plan
-from askgate.optimize.compilation.student import RunContext
 from askgate.optimize.splitting import split
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -46,7 +46,7 @@ class Compiler:
         self.reader = _reader_of(gate)
         self.teacher = self.reader if teacher is None else _teacher(teacher, self.reader.timeout)
         wanted = None if signatures is None else _read_signatures(signatures)
-        with dspy.context(disable_history=True):
+        with dspy.context(disable_history=True, trace=None):
             train_examples, self.errors = read_examples(gate, tasks)
         if not train_examples:
             raise InputError(f"No task could be used. {self.errors[0].error if self.errors else 'Give some.'}")
@@ -88,24 +88,22 @@ class Compiler:
             raise AskgateError(str(halt)) from None
 
     def _run(self, ledger: CallBudget, progress: Progress) -> Compilation:
-        predictors = _predictors(self.reader)
+        predictors = predictors_of(self.reader)
         original = self._program(predictors)
         # A model that cannot answer at all may learn to from a teacher.
-        first = RunContext(
-            self.gate, self.reader, predictors, ledger, "model", may_fail=self.teacher is not self.reader
-        )
+        first = BudgetedReader(self.reader, ledger, "model", may_fail=self.teacher is not self.reader)
         before = after = self._score(first, progress)
         for name, training_plan in self.courses.items():
-            run_context = replace(first, predictors=predictors, job="model in training")
-            predictors = {**predictors, name: Training(name, training_plan, run_context, self.teacher, self.seed).run()}
+            pipeline = with_reader(self.gate.pipeline, self.reader, **predictors)
+            training = Training(name, training_plan, pipeline, self.reader, self.teacher, ledger, self.seed)
+            predictors = {**predictors, name: training.run()}
         program = self._program(predictors)
         if program == original:
             ledger.require(first.job)
         else:
             # Scored as it will be loaded, so that the figures are those of the file.
-            loaded = LanguageModelReader(self.reader.model)
-            load_program(loaded, program)
-            last = RunContext(self.gate, self.reader, _predictors(loaded), ledger, "model with the compiled prompts")
+            last = deepcopy(BudgetedReader(self.reader, ledger, "model with the compiled prompts"))
+            load_program(last, program)
             after = self._score(last, progress)
         old, new = HeldOutScores.of(before), HeldOutScores.of(after)
         unchanged = [
@@ -113,42 +111,39 @@ class Compiler:
             for name in self.plan.signatures
             if program.signatures[name] == original.signatures[name]
         ]
+        better = new.score.value > old.score.value and new.correct.hits >= old.correct.hits
         return Compilation(
-            program=program,
+            program=program if better else original,
             plan=self.plan,
             calls_planned=self.plan.calls,
             calls_made=ledger.calls,
             before=old,
             after=new,
-            better=new.score.value > old.score.value and new.correct.hits >= old.correct.hits,
+            better=better,
             tasks_improved=sum(b.score > a.score for a, b in zip(before, after, strict=True)),
             tasks_worsened=sum(b.score < a.score for a, b in zip(before, after, strict=True)),
             warnings=[*ledger.warnings(), *unchanged],
             errors=self.errors,
         )
 
-    def _score(self, run_context: RunContext, progress: Progress) -> list[Grade]:
-        grades = []
+    def _score(self, reader: BudgetedReader, progress: Progress) -> list[Grade]:
+        grades, pipeline = [], with_reader(self.gate.pipeline, reader)
         for train_example in progress(self.held_out):
-            prediction, graded = run_context.run(train_example), _UNGRADED
-            with suppress(Exception), run_context.ledger.attempt(_METRIC):  # the ledger reports it
+            prediction, graded = pipeline(**train_example.inputs), _UNGRADED
+            with suppress(Exception), reader.ledger.attempt(_METRIC):  # the ledger reports it
                 graded = grade(train_example.example, prediction)
             grades.append(graded)
-        run_context.ledger.require(_METRIC, *([] if run_context.may_fail else [run_context.job]))
+        reader.ledger.require(_METRIC, *([] if reader.may_fail else [reader.job]))
         return grades
 
     def _program(self, predictors: Mapping[str, dspy.Predict]) -> Program:
         """With what the gate's own program held for the other signatures."""
-        shipped = program_of(_predictors(LanguageModelReader(self.reader.model))).signatures
+        shipped = program_of(predictors_of(LanguageModelReader(self.reader.model))).signatures
         program = program_of(predictors)
         kept = {
             name: each for name, each in program.signatures.items() if name in self.courses or each != shipped[name]
         }
         return program.model_copy(update={"signatures": kept})
-
-
-def _predictors(reader: LanguageModelReader) -> dict[str, dspy.Predict]:
-    return {name: getattr(reader, name) for name in SIGNATURES}
 
 
 def _divide(

@@ -1,12 +1,12 @@
 """Labelled tasks as an optimiser runs them: each on its own, with a known bound on its model calls."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, zip_longest
 from random import Random
-from typing import Any, Self
+from typing import Any
 
 import dspy
 
@@ -15,79 +15,72 @@ from askgate.errors import InputError
 from askgate.metrics.labels import Label, read_label
 from askgate.metrics.task_files import TaskSource, read_tasks
 from askgate.metrics.tasks import BadTask, Task
-from askgate.modules.reader import Reader
-from askgate.signatures import Annotation
+from askgate.modules.dspy_pipeline import Pipeline
+from askgate.modules.pipeline import Stages
+from askgate.modules.readers.language_model import LanguageModelReader
+from askgate.modules.request import Request
+from askgate.modules.thread_context import ThreadContext
+from askgate.optimize.compilation.budgeted import with_reader
+from askgate.testing import ScriptedModel
 
-SIGNATURES = ("extract", "annotate", "judge")
+_NO_ANSWER = {"facts": [], "annotations": [], "citations": [], "unknown": [], "decision": "insufficient"}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class TrainExample:
     task: Task
     label: Label
-    earlier: tuple["TrainExample", ...]  # of the same thread
-    reached: frozenset[str] = frozenset()
-    most_calls: int = 0
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
+    inputs: dict[str, Any]  # of the pipeline
+    reached: frozenset[str]
+    most_calls: int
 
     @property
     def example(self) -> dspy.Example:
-        messages = self.task.inputs.get("messages")
-        return dspy.Example(train_example=self, label=self.task.label, messages=messages).with_inputs("train_example")
-
-    def run(self, gate: Gate, reader: Reader) -> dict[str, Any]:
-        """The outcome with this reader, on a scratch store. Code alone replays the thread's earlier tasks."""
-        scratch = gate._detached()
-        scratch.pipeline = copy(gate.pipeline)
-        try:
-            scratch.pipeline.reader = None
-            for train_example in self.earlier:
-                train_example._outcome(scratch)
-            scratch.pipeline.reader = reader
-            return self._outcome(scratch)
-        finally:
-            scratch.close()
-
-    def _outcome(self, gate: Gate) -> dict[str, Any]:
-        return {"judgement": self.task.judge(gate)} if self.label.decision else {"verdict": self.task.run(gate)}
+        return dspy.Example(**self.inputs, label=self.task.label).with_inputs(*self.inputs)
 
 
-class Relay(Reader):
-    """A reader that hands each call to a function, with the signature's name."""
+class _ContextRecorder(Stages):
+    """Code alone, which notes what a thread gave to the check or judgement."""
 
-    def __init__(self, answer: Callable[[str, dict[str, Any]], dspy.Prediction]) -> None:
-        super().__init__()
-        self.extract, self.annotate, self.judge = (_Line(name, answer) for name in SIGNATURES)
+    given: tuple[Request, ThreadContext] | None = None
 
+    def checking(self, request: Request, recalled: ThreadContext, *rest: Any, **named: Any) -> Any:
+        self.given = (request, recalled)
+        return super().checking(request, recalled, *rest, **named)
 
-class _Line(dspy.Module):  # type: ignore[misc]
-    def __init__(self, name: str, answer: Callable[[str, dict[str, Any]], dspy.Prediction]) -> None:
-        super().__init__()
-        self.name, self.answer = name, answer
-
-    def forward(self, **inputs: Any) -> dspy.Prediction:
-        return self.answer(self.name, inputs)
+    def judging(self, request: Request, recalled: ThreadContext, *rest: Any, **named: Any) -> Any:
+        self.given = (request, recalled)
+        return super().judging(request, recalled, *rest, **named)
 
 
 def read_examples(gate: Gate, sources: TaskSource | Iterable[TaskSource]) -> tuple[list[TrainExample], list[BadTask]]:
-    """No model is called."""
+    """No model is called. A reader that settles nothing leaves the most to be asked."""
     train_examples, errors = [], []
-    threads: dict[str, list[TrainExample]] = defaultdict(list)
-    for _, task in read_tasks(sources):
-        if isinstance(task, BadTask):
-            errors.append(task)
-            continue
-        thread = threads[str(task.inputs["thread"])] if "thread" in task.inputs else []
-        try:
-            train_example = _rehearsed(gate, TrainExample(task, read_label(task.label), tuple(thread)))
-        except InputError as error:
-            errors.append(task.failed(error))
-        else:
-            thread.append(train_example)
-            train_examples.append(train_example)
+    silent = with_reader(gate.pipeline, LanguageModelReader(ScriptedModel(answer=lambda _: _NO_ANSWER)))
+    with closing(gate._detached()) as scratch:
+        for _, task in read_tasks(sources):
+            if isinstance(task, BadTask):
+                errors.append(task)
+                continue
+            try:
+                label = read_label(task.label)
+                train_examples.append(_rehearsed(silent, task, label, _inputs(gate, scratch, task, label)))
+            except InputError as error:
+                errors.append(task.failed(error))
     return train_examples, errors
+
+
+def _inputs(gate: Gate, scratch: Gate, task: Task, label: Label) -> dict[str, Any]:
+    """Empty where the pipeline does not run: for annotated slots, and for a verdict that the thread gives again."""
+    if label.decision and task.has_call:
+        raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
+    inputs = {name: value for name, value in task.inputs.items() if name != "thread"} | {"judge": bool(label.decision)}
+    if not task.inputs.keys() & {"thread", "slots"}:
+        return inputs
+    scratch._stages = recorder = _ContextRecorder.__new__(_ContextRecorder)
+    vars(recorder).update(vars(gate.pipeline), reader=None)
+    (task.judge if label.decision else task.run)(scratch)
+    return inputs | {"in_thread": recorder.given} if recorder.given else {}
 
 
 def mixed(train_examples: Sequence[TrainExample], seed: int) -> list[TrainExample]:
@@ -98,21 +91,11 @@ def mixed(train_examples: Sequence[TrainExample], seed: int) -> list[TrainExampl
     return [train_example for train_example in chain.from_iterable(zip_longest(*by_answer.values())) if train_example]
 
 
-def _rehearsed(gate: Gate, train_example: TrainExample) -> TrainExample:
-    """Runs it with a reader that settles nothing, which leaves the most to be asked."""
-    if train_example.label.decision and train_example.task.has_call:
-        raise InputError('"label" gives a decision, but the task is a call. Add "ask" or "action" to the label.')
-    reached: list[str] = []
-
-    def know_nothing(name: str, inputs: dict[str, Any]) -> dspy.Prediction:
-        reached.append(name)
-        notes = [Annotation(path=slot.path, support="unstated") for slot in inputs.get("slots", ())]
-        return dspy.Prediction(facts=[], annotations=notes, citations=[], unknown=[], decision="insufficient")
-
-    train_example.run(gate, Relay(know_nothing))
+def _rehearsed(silent: Pipeline, task: Task, label: Label, inputs: dict[str, Any]) -> TrainExample:
+    reached = [reply.name for reply in silent(**inputs).replies] if inputs else []
     # What a real model settles can change what a policy asks for next.
     possible: set[str] = set()
-    if (policy := gate.pipeline.policy) and (train_example.label.decision or "tool" in train_example.task.inputs):
-        possible |= {"judge"} if policy.prose else set()
+    if silent.policy and inputs and (label.decision or "tool" in inputs):
+        possible |= {"judge"} if silent.policy.prose else set()
         possible |= {"extract"} if "annotate" in reached else set()
-    return replace(train_example, reached=frozenset(reached), most_calls=len(reached) + len(possible - set(reached)))
+    return TrainExample(task, label, inputs, frozenset(reached), len(reached) + len(possible - set(reached)))

@@ -3,22 +3,25 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass
 from typing import Any
 
 import dspy
 from dspy.teleprompt.gepa.instruction_proposal import InstructionProposer
 
 from askgate.metrics.feedback import verified
+from askgate.modules.dspy_pipeline import Pipeline
 from askgate.modules.reader import ReaderFailed
-from askgate.modules.readers.adapter import Fields, ReaderAdapter
+from askgate.modules.readers.adapter import Fields
 from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.state import Meter
+from askgate.optimize.compilation.budgeted import BudgetedReader, CountedAdapter, predictors_of, with_reader
+from askgate.optimize.compilation.examples import TrainExample
 from askgate.optimize.compilation.ledger import CallBudget
 from askgate.optimize.compilation.planning import MINIBATCH, TrainingPlan
-from askgate.optimize.compilation.student import RunContext, Student
 
-_METRIC = "metric in training"
+_LEARNING, _METRIC = "model in training", "metric in training"
 _TEACHING, _WRITING = "model that writes the demos", "model that writes the instructions"
 _MOST_DEMOS = 4
 # Without a threshold, any score above 0 would make a demo. A task holds no model's answer to serve as a labelled one.
@@ -27,36 +30,35 @@ _DEMOS = {"metric_threshold": 1.0, "max_bootstrapped_demos": _MOST_DEMOS, "max_l
 
 @dataclass(frozen=True)
 class Training:
-    """Improves the predictor called `name`."""
+    """Improves the pipeline's predictor `reader.NAME`."""
 
     name: str
     training_plan: TrainingPlan
-    run_context: RunContext
+    pipeline: Pipeline
+    reader: LanguageModelReader
     teacher: LanguageModelReader
+    ledger: CallBudget
     seed: int
 
     def run(self) -> dspy.Predict:
-        optimise = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}[
-            self.training_plan.optimizer
-        ]
+        optimisers = {"bootstrap": self._bootstrap, "mipro": self._mipro, "gepa": self._gepa}
+        # A model that cannot answer at all may learn to from a teacher.
+        student = self._program(self.reader, _LEARNING, may_fail=self.teacher is not self.reader)
         with _quietly():
-            compiled = optimise(
-                Student(self.run_context, self.name),
-                [train_example.example for train_example in self.training_plan.train],
-            )
-        self.run_context.ledger.require(_TEACHING, self.run_context.job, _METRIC)
-        return getattr(compiled, self.name)
+            compiled = optimisers[self.training_plan.optimizer](student, _examples(self.training_plan.train))
+        self.ledger.require(_TEACHING, _LEARNING, _METRIC)
+        return getattr(compiled.reader, self.name)
 
-    def _bootstrap(self, student: Student, trainset: list[dspy.Example]) -> Any:
+    def _bootstrap(self, student: Pipeline, trainset: list[dspy.Example]) -> Any:
         optimiser = dspy.BootstrapFewShot(metric=self._metric, **_DEMOS)
-        compiled = optimiser.compile(student, teacher=self._teaching(), trainset=trainset)
-        return compiled if getattr(compiled, self.name).demos else student
+        compiled = optimiser.compile(student, teacher=self._program(self.teacher, _TEACHING), trainset=trainset)
+        return compiled if getattr(compiled.reader, self.name).demos else student
 
-    def _mipro(self, student: Student, trainset: list[dspy.Example]) -> Any:
+    def _mipro(self, student: Pipeline, trainset: list[dspy.Example]) -> Any:
         optimiser = dspy.MIPROv2(
             metric=self._metric,
             prompt_model=self.teacher.model,
-            task_model=self.run_context.model.model,
+            task_model=self.reader.model,
             auto=None,
             num_candidates=self.training_plan.candidates,
             num_threads=1,
@@ -64,12 +66,14 @@ class Training:
             track_stats=False,
             **_DEMOS,
         )
-        with dspy.context(adapter=_Proposing(self.teacher, self.run_context.ledger)):
+        with dspy.context(
+            adapter=_Proposing(Meter(), BudgetedReader(self.teacher, self.ledger, _WRITING, may_fail=True))
+        ):
             return optimiser.compile(
                 student,
-                teacher=self._teaching(),
+                teacher=self._program(self.teacher, _TEACHING),
                 trainset=trainset,
-                valset=[train_example.example for train_example in self.training_plan.validation],
+                valset=_examples(self.training_plan.validation),
                 num_trials=self.training_plan.rounds,
                 minibatch=False,
                 # They would pay to describe this package's plumbing. The proposer sees the demos instead.
@@ -77,8 +81,8 @@ class Training:
                 data_aware_proposer=False,
             )
 
-    def _gepa(self, student: Student, trainset: list[dspy.Example]) -> Any:
-        ledger = self.run_context.ledger
+    def _gepa(self, student: Pipeline, trainset: list[dspy.Example]) -> Any:
+        ledger = self.ledger
         last_start = ledger.calls + self.training_plan.calls - self.training_plan.round_calls
 
         def is_done(state: Any) -> bool:
@@ -90,52 +94,49 @@ class Training:
             max_metric_calls=self.training_plan.calls,
             reflection_minibatch_size=min(MINIBATCH, len(trainset)),
             reflection_lm=self.teacher.model,
-            instruction_proposer=InstructionProposer(adapter=_Writing(self.teacher, ledger)),
+            instruction_proposer=InstructionProposer(
+                adapter=_Writing(Meter(), BudgetedReader(self.teacher, ledger, _WRITING))
+            ),
             use_merge=False,
             num_threads=1,
             seed=self.seed,
             gepa_kwargs={"stop_callbacks": is_done},
         )
-        compiled = optimiser.compile(
-            student, trainset=trainset, valset=[x.example for x in self.training_plan.validation]
-        )
+        compiled = optimiser.compile(student, trainset=trainset, valset=_examples(self.training_plan.validation))
         ledger.require(_WRITING)
         return compiled
 
-    def _teaching(self) -> Student:
-        return Student(replace(self.run_context, model=self.teacher, job=_TEACHING), self.name)
+    def _program(self, answering: LanguageModelReader, job: str, *, may_fail: bool = False) -> Pipeline:
+        """The pipeline with its prompts so far, and this reader's model."""
+        reader = BudgetedReader(answering, self.ledger, job, may_fail=may_fail)
+        reader.trained = self.name
+        return deepcopy(with_reader(self.pipeline, reader, **predictors_of(self.pipeline.reader)))
 
     def _metric(
         self, gold: Any, pred: Any, trace: Any = None, pred_name: str | None = None, pred_trace: Any = None
     ) -> Any:
-        with suppress(Exception), self.run_context.ledger.attempt(_METRIC):  # the ledger reports it
+        with suppress(Exception), self.ledger.attempt(_METRIC):  # the ledger reports it
             if trace is not None and all(reply.name != self.name for reply in pred.replies):
                 return 0.0  # an earlier signature settled it, so it would take a demo's place and leave none
             return verified(gold, pred, trace, pred_name, pred_trace)
         return 0.0
 
 
-class _Writing(ReaderAdapter):
+def _examples(train_examples: list[TrainExample]) -> list[dspy.Example]:
+    return [each.example for each in train_examples]
+
+
+class _Writing(CountedAdapter):
     """Asks for an instruction: one counted call, in which users' text is data."""
 
-    may_fail = False
-
-    def __init__(self, teacher: LanguageModelReader, ledger: CallBudget) -> None:
-        super().__init__(Meter(), teacher.timeout, teacher.takes_schema, ollama=teacher.ollama)
-        self.ledger = ledger
-
-    def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
-        with self.ledger.call(_WRITING, may_fail=self.may_fail):
-            answers = super().__call__(lm, lm_kwargs, signature, demos, inputs)
-            if not all(text.strip() for text in answers[0].values()):
-                raise ReaderFailed("wrote an empty instruction")
-            return answers
+    def usable(self, answers: list[Fields]) -> list[Fields]:
+        if not all(text.strip() for text in answers[0].values()):
+            raise ReaderFailed("wrote an empty instruction")
+        return answers
 
 
 class _Proposing(_Writing):
     """MIPROv2 would give up at one failed proposal, although its demos are still worth trying."""
-
-    may_fail = True
 
     def __call__(self, lm: Any, lm_kwargs: Fields, signature: Any, demos: list[Fields], inputs: Fields) -> Any:
         try:

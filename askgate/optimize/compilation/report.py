@@ -68,12 +68,12 @@ class HeldOutScores(BaseModel, frozen=True):
 class Compilation(BaseModel, frozen=True):
     """A compiled program and how it scored. Pass it as `Gate(model, program=...)`, or `save` it."""
 
-    program: Program
+    program: Program  # the one that compiling started from, unless `better`
     plan: Plan
     calls_planned: int
     calls_made: int
     before: HeldOutScores
-    after: HeldOutScores
+    after: HeldOutScores  # of what the optimiser found, kept or not
     better: bool  # a higher score held out, with no fewer correct tasks
     tasks_improved: int
     tasks_worsened: int
@@ -83,7 +83,7 @@ class Compilation(BaseModel, frozen=True):
     @property
     def conclusion(self) -> str:
         if not self.better:
-            return "The compiled program is not better on the held-out tasks. Keep the prompts that you have."
+            return "The compiled program is not better on the held-out tasks. The prompts that you had are kept."
         moved = self.tasks_improved + self.tasks_worsened
         by_chance = 2 * sum(comb(moved, n) for n in range(self.tasks_worsened + 1)) / 2**moved  # the sign test
         return (
