@@ -28,7 +28,7 @@ class Pipeline(Stages, dspy.Module):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Optimisers copy a program for each candidate. Only the reader can differ, so all else is shared."""
         twin = copy(self)
-        vars(twin).pop("forward", None)  # DSPy's tracing leaves one here that is bound to the original
+        twin.__dict__.pop("forward", None)  # DSPy's tracing leaves one here that is bound to the original
         twin.reader = deepcopy(self.reader, memo)
         return twin
 

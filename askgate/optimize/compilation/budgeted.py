@@ -35,7 +35,7 @@ class BudgetedReader(LanguageModelReader):
     trained: str | None = None  # the one predictor that an optimiser may change
 
     def __init__(self, reader: LanguageModelReader, ledger: CallBudget, job: str, *, may_fail: bool = False) -> None:
-        vars(self).update(vars(reader))
+        self.__dict__.update(vars(reader))
         self.ledger, self.job, self.may_fail = ledger, job, may_fail
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
