@@ -15,7 +15,9 @@ from askgate.gate import Settings, Verdict
 from askgate.gate.settings import read_settings
 from askgate.gate.verdict import Judgement
 from askgate.inputs.audience import Access, Scope
+from askgate.inputs.content import without_thinking
 from askgate.inputs.host_hints import read_host_hints
+from askgate.inputs.messages import read_messages
 from askgate.inputs.names import read_name, read_optional_name
 from askgate.inputs.tools import Tool
 from askgate.languages.folders import check_unchanged
@@ -257,6 +259,19 @@ class Gate:
 
         with self._untraced():
             return await acomplete_in_threads(steps())
+
+    def check_reply(self, messages: object, text: str) -> list[str]:
+        """The words in an agent's reply that say something was done which no successful call bears out.
+
+        Args:
+            messages: the conversation so far, with its calls and their results.
+            text: the reply, before the user sees it.
+        """
+        from askgate.evidence.completion import unbacked_claims
+
+        if not isinstance(text, str):
+            raise InputError(f"text is a {type(text).__name__}. Pass the words of the agent's reply, as a string.")
+        return unbacked_claims(without_thinking(text), read_messages(messages))
 
     def thread(self, name: str, user: str | None = None) -> "Thread":
         """A conversation's state and history. `user` must be the one that it belongs to."""

@@ -19,7 +19,7 @@ from askgate.integrations.dspy_history import SUBMIT, messages_of, tool_of, with
 from askgate.integrations.guard import Ask, Context, Guard, OnVerdict
 from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome
-from askgate.modules.jobs import Job, Steps, acomplete, complete, prediction
+from askgate.modules.jobs import Job, Steps, acomplete, blocking, complete, prediction
 
 __all__ = ["Checkpoint", "ReAct"]
 
@@ -34,6 +34,7 @@ class Checkpoint(BaseModel):
     inputs: dict[str, Any]
     max_iters: int
     turn: int = 0
+    sent_back: int = 0  # outputs with a false claim
     events: list[dict[str, Any]]
     waiting: dict[str, Any] = {}  # the event whose "tool_calls" have no results yet
     pause: Pause | None = None
@@ -75,11 +76,12 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
         on_verdict: OnVerdict | None = None,
         context: Context = None,
         ask: Ask | None = None,
+        reply_retries: int = 0,
     ) -> None:
         super().__init__(signature, tools, max_iters)
         if taken := {"pause", "checkpoint"} & self.signature.output_fields.keys():
             raise InputError(f"The output field {min(taken)!r} is needed for pausing. Rename it in the signature.")
-        self.use_gate(gate, shadow=shadow, on_verdict=on_verdict, context=context, ask=ask)
+        self.use_gate(gate, shadow=shadow, on_verdict=on_verdict, context=context, ask=ask, reply_retries=reply_retries)
 
     def use_gate(
         self,
@@ -89,6 +91,7 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
         on_verdict: OnVerdict | None = None,
         context: Context = None,
         ask: Ask | None = None,
+        reply_retries: int = 0,
     ) -> None:
         """Replace the gate and all that goes with it, as is needed after `dspy.load`.
 
@@ -98,8 +101,10 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
             on_verdict: is given each new verdict.
             context: keywords of `Gate.check`, or a function of the agent's keyword arguments that returns them.
             ask: is given each pause, and returns the reply. With it, no prediction has a pause.
+            reply_retries: how often in a run outputs that claim what no call bears out are sent back to the agent.
         """
-        self._gating: _Gating | None = _Gating(Guard(gate, shadow=shadow, on_verdict=on_verdict), context, ask)
+        guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        self._gating: _Gating | None = _Gating(guard, context, ask)
 
     def forward(self, **inputs: Any) -> Any:
         return complete(self._running(inputs, is_async=False))
@@ -154,6 +159,11 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
             results, outputs = yield from self._executing(gating.guard, calls, review.decisions, is_async)
             answered = calls.model_copy(update={"tool_call_results": results})
             history.messages.append({**event, "tool_calls": answered, **(outputs or {})})
+            if outputs is not None and gating.guard.checks_replies:
+                said = messages_of(self.signature, history.messages)
+                if note := (yield from blocking(partial(gating.guard.reply_note, said, sent=run.sent_back))):
+                    history.messages[-1] = {**event, "tool_calls": _unsubmitted(answered, note)}
+                    outputs, run.sent_back = None, run.sent_back + 1
             if outputs is not None:
                 return dspy.Prediction(**outputs, history=history, termination_reason="submit", pause=None)
             run.turn, run.waiting = run.turn + 1, {}
@@ -198,6 +208,15 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
                 outputs = outputs if submitted is None else submitted
             results.append({"call_id": call.id, "name": call.name, "value": value, "is_error": failed})
         return ToolCallResults.model_validate(results), outputs
+
+
+def _unsubmitted(calls: Any, note: str) -> Any:
+    """The turn's calls, with `note` as the result of `submit`."""
+    results = [
+        each.model_copy(update={"value": note, "is_error": True}) if each.name == SUBMIT else each
+        for each in calls.tool_call_results.tool_call_results
+    ]
+    return calls.model_copy(update={"tool_call_results": ToolCallResults(tool_call_results=results)})
 
 
 def _restored(saved: object) -> tuple[Checkpoint, Pause]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from askgate.api import Gate
@@ -47,11 +48,23 @@ class Guard:
         gate: by default `Gate()`.
         shadow: check and record every call, but run it as the agent proposed it.
         on_verdict: is given each new verdict. It may be async.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
     """
 
-    def __init__(self, gate: Gate | None = None, *, shadow: bool = False, on_verdict: OnVerdict | None = None) -> None:
+    def __init__(
+        self,
+        gate: Gate | None = None,
+        *,
+        shadow: bool = False,
+        on_verdict: OnVerdict | None = None,
+        reply_retries: int = 0,
+    ) -> None:
         if not isinstance(gate, Gate | None):
             raise InputError(f"gate is a {type(gate).__name__}. Pass a Gate, or leave it out.")
+        if not isinstance(reply_retries, int) or reply_retries < 0:
+            raise InputError(f"reply_retries is {reply_retries!r:.40}. Give a whole number, or 0 to check no reply.")
+        self.checks_replies = reply_retries > 0 and not shadow
+        self._reply_retries = reply_retries
         self.gate = gate or Gate()
         self.shadow = shadow
         self._on_verdict = on_verdict
@@ -96,6 +109,19 @@ class Guard:
     async def arun(self, decision: Decision, function: Callable[..., Any]) -> Outcome:
         """`run`, for an async function, or for a plain one in a thread."""
         return await acomplete(self.running(decision, function))
+
+    def reply_note(self, messages: object, *, sent: int | None = None) -> str | None:
+        """What to give the agent in place of showing the reply that `messages` end in. None if it may be shown.
+
+        `sent` is how many replies have gone back in this turn. By default their notes are counted in `messages`.
+        """
+        said = read_messages(messages) if self.checks_replies else []
+        reply = list(takewhile(lambda each: each.role == "assistant" and not each.calls, reversed(said)))[::-1]
+        claims = self.gate.check_reply(said, "\n".join(each.text for each in reply)) if reply else []
+        if claims and (notes.times_sent_back(said) if sent is None else sent) >= self._reply_retries:
+            _log.warning("A reply still claims what no call bears out. Its retries are spent, so it goes to the user.")
+            return None
+        return notes.sent_back(claims) if claims else None
 
     def reviewing(
         self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]

@@ -16,7 +16,7 @@ from askgate.modules.jobs import Job, Steps, acomplete, complete
 with needing("langchain"):
     from langchain.agents.middleware import AgentMiddleware, AgentState, ExtendedModelResponse, ModelRequest
     from langchain.agents.middleware.types import PrivateStateAttr
-    from langchain_core.messages import AIMessage, ToolCall, ToolMessage
+    from langchain_core.messages import AIMessage, HumanMessage, ToolCall, ToolMessage
     from langchain_core.tools import BaseTool
     from langgraph.prebuilt.tool_node import ToolCallRequest
     from langgraph.runtime import Runtime
@@ -42,6 +42,7 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         on_verdict: is given each new verdict.
         context: keywords of `Gate.check`, or a function of the `Runtime` that gives them. The thread is `thread_id`.
         ask: is given each `Pause` and returns the reply, in place of an interrupt.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
     """
 
     state_schema = _State
@@ -54,8 +55,10 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
         on_verdict: OnVerdict | None = None,
         context: Context = None,
         ask: Ask | None = None,
+        reply_retries: int = 0,
     ) -> None:
-        self._guard = GraphGuard(Guard(gate, shadow=shadow, on_verdict=on_verdict), context, ask)
+        guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        self._guard = GraphGuard(guard, context, ask)
 
     def before_agent(self, state: _State, runtime: Runtime[Any]) -> dict[str, Any]:
         return complete(self._starting(state))
@@ -99,13 +102,25 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
             # Alone, because a first prompt that arrives while older messages are gone is taken for their summary.
             yield from self._guard.cached(replace(history, messages=[]))
         yield from self._guard.cached(history)
-        response = yield Job(lambda: handler(request), lambda: handler(request))
+        response, sent = yield from self._responding(request, handler)
         called = {call["name"] for call in _unanswered(response.result)}
         offered = (tool for tool in request.tools if isinstance(tool, BaseTool) and tool.name in called)
         read = (self._guard.guard.readable(partial(_definition, served=history.served), tool) for tool in offered)
         tools = [tool for tool in read if isinstance(tool, dict)]  # any other is met again as its call runs
         seen = {"thread": history.spare_thread, "system": prompt, "tools": tools, "served": history.served}
-        return ExtendedModelResponse(response, Command(update={"askgate": seen}))
+        return ExtendedModelResponse(response, Command(update={"askgate": seen | {"sent_back": sent}}))
+
+    def _responding(self, request: ModelRequest[Any], handler: Callable[[Any], Any]) -> Steps[tuple[Any, int]]:
+        """The model's response, and the turn's count of replies sent back. Those never enter the state."""
+        state: Any = request.state
+        sent = state.get("askgate", {}).get("sent_back", 0)
+        while True:
+            response = yield Job(partial(handler, request), partial(handler, request))
+            note = yield from self._guard.checking_reply([*state["messages"], *response.result], sent)
+            if note is None:
+                return response, sent
+            request = request.override(messages=[*request.messages, *response.result, HumanMessage(note)])
+            sent += 1
 
     def _deciding(self, state: _State) -> Steps[dict[str, Any]]:
         seen, calls = state.get("askgate", {}), _unanswered(state["messages"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from secrets import token_hex
-from typing import Any
+from typing import Any, Literal
 
 from askgate.api import Gate
 from askgate.integrations.extras import needing
@@ -10,6 +10,7 @@ from askgate.integrations.guard import Ask, Context, Guard, OnVerdict
 from askgate.modules.jobs import Steps, acomplete, complete
 
 with needing("langchain"):
+    from langchain_core.messages import HumanMessage
     from langchain_core.runnables import RunnableConfig
     from langchain_core.runnables.config import ensure_config, patch_config
     from langchain_core.tools import BaseTool
@@ -34,6 +35,8 @@ class GatedToolNode(ToolNode):
         context: keywords of `Gate.check`, or a function of the `Runtime` that gives them. The thread is `thread_id`.
         ask: is given each `Pause` and returns the reply, in place of an interrupt.
         system_prompt: the model's, if it is not among the state's messages.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
+            It needs `route` in place of `tools_condition`.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class GatedToolNode(ToolNode):
         context: Context = None,
         ask: Ask | None = None,
         system_prompt: str | None = None,
+        reply_retries: int = 0,
         **options: Any,
     ) -> None:
         super().__init__(
@@ -54,18 +58,38 @@ class GatedToolNode(ToolNode):
             awrap_tool_call=lambda request, handler: acomplete(self._running(request, handler)),
             **options,
         )
-        self._guard = GraphGuard(Guard(gate, shadow=shadow, on_verdict=on_verdict), context, ask, self._messages_key)
+        guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        self._guard = GraphGuard(guard, context, ask, self._messages_key)
         self._system_prompt = system_prompt
 
     def remember(self, state: Any) -> None:
         """Keep the state's messages as evidence. Call it in a node that is about to summarise or remove some."""
         complete(self._guard.cached(self._history(state)))
 
+    def route(self, state: Any) -> Literal["tools", "__end__"]:
+        """As `tools_condition`, except that a reply which must go back to the model comes to this node too."""
+        messages = self._history(state).messages
+        is_due = getattr(messages[-1], "tool_calls", None) or self._guard.guard.reply_note(messages)
+        return "tools" if is_due else "__end__"
+
     def invoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        if update := complete(self._sending_back(input, ensure_config(config))):
+            return update
         return super().invoke(input, complete(self._deciding(input, ensure_config(config))), **kwargs)
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **kwargs: Any) -> Any:
+        if update := await acomplete(self._sending_back(input, ensure_config(config))):
+            return update
         return await super().ainvoke(input, await acomplete(self._deciding(input, ensure_config(config))), **kwargs)
+
+    def _sending_back(self, input: Any, config: RunnableConfig) -> Steps[Any]:
+        """The state's update for a reply with a false claim, or None."""
+        if not self._guard.guard.checks_replies or self._parse_input(input)[0]:
+            return None
+        note = yield from self._guard.checking_reply(self._history(self._extract_state(input, config)).messages)
+        if note is None:
+            return None
+        return [HumanMessage(note)] if isinstance(input, list) else {self._messages_key: [HumanMessage(note)]}
 
     def _deciding(self, input: Any, config: RunnableConfig) -> Steps[RunnableConfig]:
         calls, _ = self._parse_input(input)

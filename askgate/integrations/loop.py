@@ -26,7 +26,7 @@ Saved = Pause | Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Either a `pause`, and nothing has run; or the `messages` to add to the history, none if there was no call."""
+    """Either a `pause`, and nothing has run; or the `messages` to add to the history, none for a final reply."""
 
     pause: Pause | None = None
     messages: list[dict[str, Any]] = field(default_factory=list)
@@ -51,6 +51,7 @@ class ToolRunner:
         on_verdict: is given each new verdict.
         context: keywords of `Gate.check`, or a function of the history that returns them.
         ask: is given each pause, and returns the reply. With it, no step has a pause.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
     """
 
     def __init__(
@@ -62,9 +63,10 @@ class ToolRunner:
         on_verdict: OnVerdict | None = None,
         context: Context = None,
         ask: Ask | None = None,
+        reply_retries: int = 0,
     ) -> None:
         self._tools = _read_tools(tools)
-        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
+        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
         self._context = context
         self._ask = ask
 
@@ -107,6 +109,8 @@ class ToolRunner:
             raise InputError(f"messages is a {type(messages).__name__}. Pass the whole history, as a list.")
         said = yield from blocking(partial(self._guard.readable, partial(_read_history, system), messages))
         proposals = [each for item in _last_turn(messages) for each in _proposals_in(item)]
+        if not proposals and (note := (yield from blocking(partial(self._guard.reply_note, said)))):
+            return Step(None, [{"role": "user", "content": note}])
         calls = [
             Call(each.id, self._tools[each.name][0], each.arguments) for each in proposals if each.name in self._tools
         ]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from askgate.gate import Verdict
@@ -15,6 +16,7 @@ from askgate.modules.thread_context import Answer
 
 MALFORMED = "Not run: the arguments are not a JSON object. Make the call again with valid JSON."
 _RELEASED_NOTE = "Not run: the call does not match the conversation."  # still in hosts' histories
+_NOT_SHOWN = "Your reply was not shown to the user."
 _REPLY = "Reply to the user, or work out from their words what they mean and make the call again."
 
 
@@ -27,7 +29,7 @@ def agent_goes_first(messages: Sequence[Message], tool: Tool, arguments: dict[st
         findable &= {field.path for field in list_fields(tool, arguments) if field.hints.kind is None}
     untold = {doubt_line(slot.path) for slot in doubted if slot.suggested is not None or slot.path in findable}
     for message in reversed(messages):
-        if message.role == "user" or not untold:
+        if _is_users(message) or not untold:
             break
         if not (message.answers and message.answers.name == tool.name):
             continue
@@ -39,6 +41,24 @@ def agent_goes_first(messages: Sequence[Message], tool: Tool, arguments: dict[st
             # Some frameworks keep a result as JSON.
             untold = {line for line in untold if line not in note and json.dumps(line)[1:-1] not in note}
     return bool(untold)
+
+
+def sent_back(claims: Sequence[str]) -> str:
+    """For a reply that says something was done which was not."""
+    return _lines(
+        f"{NOTE_MARK}{_NOT_SHOWN} No successful call bears out these words of it: {as_json(list(claims))}",
+        "Make the call if the user asked for it and it has not run, or else tell them truly what has not been done.",
+    )
+
+
+def times_sent_back(messages: Sequence[Message]) -> int:
+    """Since the user last spoke."""
+    turn = takewhile(lambda message: not _is_users(message), reversed(messages))
+    return sum(message.role != "assistant" and message.text.startswith(NOTE_MARK + _NOT_SHOWN) for message in turn)
+
+
+def _is_users(message: Message) -> bool:
+    return message.role == "user" and not message.text.startswith(NOTE_MARK)
 
 
 def told(verdict: Verdict, answers: Sequence[Answer]) -> str:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY
+from askgate.inputs.returned import to_data
 from askgate.inputs.tools import NAMESPACE_KEY
 from askgate.integrations.extras import needing
 from askgate.integrations.guard import Context, Guard, OnVerdict
@@ -19,7 +20,7 @@ from askgate.integrations.pause import Pause
 from askgate.integrations.turn import Call, Decision, Outcome, Review, ToolFailed
 
 with needing("openai-agents"):
-    from agents import Agent, FunctionTool, ModelBehaviorError, RunContextWrapper, RunState
+    from agents import Agent, FunctionTool, ModelBehaviorError, RunContextWrapper, RunState, TResponseInputItem
     from agents.agent_tool_state import get_agent_tool_state_scope, peek_agent_tool_run_result
     from agents.items import ModelResponse, ToolApprovalItem
     from agents.result import RunResultBase
@@ -36,7 +37,7 @@ with needing("openai-agents"):
     from agents.tool_guardrails import ToolGuardrailFunctionOutput, ToolInputGuardrail, ToolInputGuardrailData
     from agents.util._approvals import evaluate_function_tool_approval, parse_function_tool_arguments
 
-    from askgate.integrations.openai_agents_run import RunRecord, RunRecorder
+    from askgate.integrations.openai_agents_run import RunRecord, RunRecorder, as_evidence
 
 __all__ = ["AgentGate"]
 
@@ -52,6 +53,8 @@ class AgentGate:
         shadow: check and record every call, but run it as the agent proposed it.
         on_verdict: is given each new verdict.
         context: keywords of `Gate.check`, or a function of the `RunContextWrapper` that gives them.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
+            The SDK has no hook that reopens a finished run, so `send_back` gives the input of the next.
     """
 
     def __init__(
@@ -61,8 +64,9 @@ class AgentGate:
         shadow: bool = False,
         on_verdict: OnVerdict | None = None,
         context: Context = None,
+        reply_retries: int = 0,
     ) -> None:
-        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
+        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
         self._context = context
 
     def protect(self, agent: Agent[T]) -> Agent[T]:
@@ -81,6 +85,15 @@ class AgentGate:
         """The questions that a run waits on, if any."""
         record = RunRecord.find(result.context_wrapper) if getattr(result, "interruptions", None) else None
         return Pause.model_validate(record.pause) if record and record.pause else None
+
+    def send_back(self, result: RunResultBase) -> list[TResponseInputItem] | None:
+        """The input to run again with, if the run's reply has a false claim. None if it may be shown."""
+        if not self._guard.checks_replies or getattr(result, "interruptions", None):
+            return None
+        history = result.to_input_list()
+        record = RunRecord.of(result.context_wrapper)
+        note = self._guard.reply_note([as_evidence(item, record.results) for item in to_data(history)])
+        return [*history, {"role": "user", "content": note}] if note else None
 
     def resume(self, state: RunState[T], reply: object) -> RunState[T]:
         """Take the user's reply: answers by question id, their words, or None. Returns `state`, ready to be run."""

@@ -75,7 +75,7 @@ class RunRecorder(AgentHooks[Any]):
             )
         record = RunRecord.find(context) or RunRecord(thread=uuid4().hex)
         system = [{"role": "system", "content": system_prompt}] if system_prompt else []
-        items = [_as_evidence(item, record.results) for item in to_data(input_items)]
+        items = [as_evidence(item, record.results) for item in to_data(input_items)]
         replace(record, messages=system + items, calls=[], pause=None).keep(context)
 
     async def on_llm_end(self, context: RunContextWrapper[Any], agent: Agent[Any], response: ModelResponse) -> None:
@@ -98,7 +98,7 @@ class RunRecorder(AgentHooks[Any]):
         await self._own.on_tool_end(context, agent, tool, result)
 
 
-def _as_evidence(item: dict[str, Any], results: Mapping[str, str]) -> dict[str, Any]:
+def as_evidence(item: dict[str, Any], results: Mapping[str, str]) -> dict[str, Any]:
     if item.get("type") == "function_call_output" and isinstance(item.get("output"), str):
         return {**item, "output": results.get(item["call_id"]) or _literal_as_json(item["output"])}
     content = item.get("content")

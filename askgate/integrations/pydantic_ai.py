@@ -44,6 +44,7 @@ class GateCapability(AbstractCapability[Any]):
         shadow: check and record every call, but run it as the agent proposed it.
         on_verdict: is given each new verdict.
         context: keywords of `Gate.check`, or a function of the `RunContext` that gives them.
+        reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
     """
 
     def __init__(
@@ -53,10 +54,12 @@ class GateCapability(AbstractCapability[Any]):
         shadow: bool = False,
         on_verdict: OnVerdict | None = None,
         context: Context = None,
+        reply_retries: int = 0,
     ) -> None:
-        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
+        self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
         self._context = context
         self._turn = _ResponseCalls(step=-1)
+        self._sent_back = 0  # replies, in this run
         self._parent: RunContext[Any] | None = None  # of the run that has started this one
 
     @staticmethod
@@ -99,6 +102,16 @@ class GateCapability(AbstractCapability[Any]):
             authors.mark_delegated(ctx, self._parent)
             self._parent = None  # once: what comes later is enqueued
         return request_context
+
+    async def after_model_request(self, ctx: RunContext[Any], *, request_context: Any, response: Any) -> Any:
+        """Enqueues the note, since `ModelRetry` would spend the agent's own retries and then fail the run."""
+        if self._guard.checks_replies and not response.tool_calls:
+            earlier = [each for each in ctx.messages if each is not response]
+            said = list(evidence(ctx, [*earlier, response]))
+            if note := await asyncio.to_thread(self._guard.reply_note, said, sent=self._sent_back):
+                self._sent_back += 1
+                ctx.enqueue(authors.by("tool", note))
+        return response
 
     async def wrap_tool_validate(
         self,

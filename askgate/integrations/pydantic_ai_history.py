@@ -1,6 +1,6 @@
 """Pydantic AI's message history, as evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -11,10 +11,11 @@ from askgate.inputs.messages import Message
 from askgate.integrations.pydantic_ai_authors import Author, author_of
 
 
-def evidence(ctx: RunContext[Any]) -> Iterator[object]:
+def evidence(ctx: RunContext[Any], messages: Sequence[parts.ModelMessage] | None = None) -> Iterator[object]:
     """The history up to the response whose calls are being checked, so that it reads the same after a pause."""
-    last = max((at for at, each in enumerate(ctx.messages) if isinstance(each, parts.ModelResponse)), default=-1)
-    history = ctx.messages[: last + 1]
+    messages = ctx.messages if messages is None else messages
+    last = max((at for at, each in enumerate(messages) if isinstance(each, parts.ModelResponse)), default=-1)
+    history = messages[: last + 1]
     requests = [each for each in history if isinstance(each, parts.ModelRequest)]
     if requests and requests[-1].instructions:
         yield {"role": "system", "content": requests[-1].instructions}

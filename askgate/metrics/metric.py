@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from askgate.evidence.completion import unbacked_claims
 from askgate.inputs.messages import read_messages
-from askgate.metrics.completion import unbacked_claims
 from askgate.metrics.labels import Judged, Label, Scorable, read_label
 
 Count = tuple[int, int]  # hits, chances

@@ -7,11 +7,11 @@ from typing import Literal
 
 from askgate.api import Gate
 from askgate.errors import InputError
+from askgate.evidence.completion import unbacked_claims
 from askgate.gate import Verdict
 from askgate.inputs.messages import read_messages
 from askgate.languages import load
 from askgate.metrics.baselines import BASELINES
-from askgate.metrics.completion import unbacked_claims
 from askgate.metrics.labels import Judged, Label, Scorable, read_label
 from askgate.metrics.readings import Reading
 from askgate.metrics.recording import Recorder

@@ -150,7 +150,9 @@ class PolicyEvaluation:
         try:
             with reader.metered(self.runner.meter):
                 answer = yield question(reader, reader.extract, state, state.findings)
-                claims, ignored = accept_claims(self.policy.lexicon, conversation, wanted, answer.facts)
+                claims, ignored = accept_claims(
+                    self.policy.lexicon, conversation, wanted, answer.facts, reader.infers_facts
+                )
         except Exception as error:
             return [], [f"The reader {describe_failure(error)}, so the facts are from code alone."]
         return claims, list(ignored_claims(ignored, set(wanted)))

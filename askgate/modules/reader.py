@@ -35,6 +35,7 @@ class Reader(dspy.Module):  # type: ignore[misc]
     judge: dspy.Module  # JudgeRule
     warnings: tuple[str, ...] = ()  # about the reader itself, for every verdict that it has a part in
     is_free = False  # whether a call costs no money
+    infers_facts = True  # whether it can tell a yes-or-no fact from words that do not name it
     settles_action = True  # whether its word lifts code's doubt that the action was asked for
 
     def may_settle(self, finding: Finding) -> bool:

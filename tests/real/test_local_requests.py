@@ -90,3 +90,11 @@ def test_a_song_is_filled_without_its_singer():
     song = {"song_name": {"type": "string", "description": "Name of the song"}}
     turns = ["Find me some music.", "How about Salt Roads by Ana Ruiz?", "Yes, play it."]
     assert check(turns, song, "play_song").arguments == {"song_name": "Salt Roads"}
+
+
+@pytest.mark.parametrize("words", ["tags still on", "the label is still on", "with the seal on"])
+def test_words_that_do_not_name_a_yes_or_no_fact_leave_it_open(words):
+    facts = {"used": {"type": "boolean", "description": "the item has been used"}}
+    clauses = [{"id": "unused", "rules": [{"require": {"fact": "used", "is": False}}]}]
+    judgement = Gate("local", policy={"facts": facts, "clauses": clauses}).judge(f"I want to return it, {words}.")
+    assert (judgement.decision, judgement.missing_fields) == ("insufficient", ["used"])

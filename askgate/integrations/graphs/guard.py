@@ -102,6 +102,12 @@ class GraphGuard:
             forgotten = partial(Decision, next="tell", note=_FORGOTTEN)
             return {call.id: forgotten(call_id=call.id, proposed=call.arguments) for call in known}
 
+    def checking_reply(self, messages: Sequence[Any], sent: int | None = None) -> Steps[str | None]:
+        """The note that sends the last message back, if it is a reply with a false claim."""
+        if not self.guard.checks_replies:
+            return None
+        return (yield from blocking(partial(self.guard.reply_note, messages, sent=sent)))
+
     def running(self, decision: Decision | None, request: ToolCallRequest, handler: Handler) -> Steps[Any]:
         """`handler` may be async."""
         if decision is None or (decision.next == "run" and decision.verdict_id is None):

@@ -17,7 +17,7 @@ from askgate.policy import FactSpec, KnownFact
 from askgate.text.doc import Mention
 from askgate.text.folding import fold
 from askgate.text.patterns import find_whole
-from askgate.text.terms import count_words
+from askgate.text.terms import count_words, terms
 
 if TYPE_CHECKING:
     from askgate.signatures import Fact
@@ -41,14 +41,14 @@ def read_free_text(conversation: Conversation, specs: Sequence[FactSpec]) -> lis
 
 
 def accept_claims(
-    lexicon: Lexicon, conversation: Conversation, wanted: Sequence[str], facts: Sequence["Fact"]
+    lexicon: Lexicon, conversation: Conversation, wanted: Sequence[str], facts: Sequence["Fact"], infers: bool = True
 ) -> tuple[list[KnownFact], set[str]]:
     """The claims that hold up, and the paths of those that do not. Only the user's own words can back one."""
     accepted, ignored = [], set()
     for fact in facts:
         if not fact.value.strip():
             continue
-        claim = _verified(lexicon.topics[fact.path], conversation, fact) if fact.path in wanted else None
+        claim = _verified(lexicon.topics[fact.path], conversation, fact, infers) if fact.path in wanted else None
         if claim is None:
             ignored.add(fact.path)
         else:
@@ -56,13 +56,13 @@ def accept_claims(
     return accepted, ignored
 
 
-def _verified(topic: FactTopic, conversation: Conversation, fact: "Fact") -> KnownFact | None:
+def _verified(topic: FactTopic, conversation: Conversation, fact: "Fact", infers: bool) -> KnownFact | None:
     try:
         value = topic.spec.read(fact.value)
     except InputError:
         return None
     for quoted in _stated(conversation, fact.quote):
-        if _follows(topic, value, quoted):
+        if _follows(topic, value, quoted) and (infers or _names_fact(topic, conversation, quoted)):
             return KnownFact(name=topic.spec.name, value=value, source="user", quote=quoted.text, claim=True)
     return None
 
@@ -86,6 +86,13 @@ def _follows(topic: FactTopic, value: Any, quoted: Mention) -> bool:
     if spec.type == "string" and not spec.options:
         return bool(find_whole(fold(quoted.text), fold(value)))
     return count_words(fold(quoted.text)) > 0
+
+
+def _names_fact(topic: FactTopic, conversation: Conversation, quoted: Mention) -> bool:
+    """Whether a yes or no is about this fact: the "on" of "tags still on" switches nothing on."""
+    prompt = conversation.prompt_for(quoted.doc)
+    asked = prompt.folded if prompt and "?" in prompt.folded else ""
+    return topic.spec.type != "boolean" or not topic.key_terms.isdisjoint(terms(f"{fold(quoted.text)} {asked}"))
 
 
 def _as_tool(specs: Sequence[FactSpec], language: str) -> Tool:

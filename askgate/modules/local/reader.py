@@ -28,6 +28,7 @@ class LocalReader(Reader):
     """`folder` may hold copies of the models, heads that `askgate fit` wrote, or both."""
 
     is_free = True
+    infers_facts = False
     settles_action = False
 
     def __init__(self, folder: Path | None = None) -> None:

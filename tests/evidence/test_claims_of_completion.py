@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from askgate.evidence.completion import unbacked_claims
 from askgate.inputs.messages import read_messages
-from askgate.metrics.completion import unbacked_claims
 
 PAID = "Your refund has been paid."
 
@@ -78,7 +78,7 @@ def test_only_a_result_that_reports_that_action_backs_a_claim(tool, result, back
 def test_neither_the_users_word_nor_a_failed_result_backs_a_claim():
     failed = after("issue_refund", "Refund paid")
     failed[-1].failed = True
-    assert unbacked_claims(PAID, [*read_messages(PAID), *failed]) == ["your refund has been paid"]
+    assert unbacked_claims(PAID, [*read_messages(PAID), *failed]) == ["Your refund has been paid"]
 
 
 def test_the_packs_own_words_are_no_claim():

@@ -1,0 +1,89 @@
+"""What a call and its result show to have happened."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from askgate.evidence.completion.words import as_words, named, words
+from askgate.evidence.records import data_of, is_error, read_cells
+from askgate.text.doc import Doc
+from askgate.text.folding import fold
+from askgate.text.segments import Segmented
+
+
+@dataclass(frozen=True, slots=True)
+class Deed:
+    """A result, with the call that it answers."""
+
+    index: int
+    succeeded: bool
+    acts: bool  # the tool does more than read
+    does_anything: bool  # as a shell does, whose name tells nothing
+    aims: set[str]  # the actions that the call names
+    targets: set[str]  # the subjects that the call names
+    actions: set[str]  # those, and what the result reports
+    subjects: set[str]
+    text: str
+    amounts: list[Decimal]  # the sums of money among the arguments
+
+
+def read_deed(result: Doc) -> Deed:
+    call = result.message.answers
+    name, sent = as_words(call.name) if call else "", read_cells(call.arguments) if call else []
+    told, denied = [], []
+    for statement in _statements(result):
+        (denied if words("hedges").search(statement) or words("undone").search(statement) else told).append(statement)
+    acts = bool(name) and not words("reads").search(name)
+    orders = [as_words(str(cell.value)) for cell in sent if words("verb_keys").fullmatch(as_words(cell.key))]
+    aims = named("does", "\n".join([name, *orders])) if acts else set()
+    targets = named("subjects", "\n".join([name, *orders, *(as_words(cell.path) for cell in sent)]))
+    reported = named("subjects", "\n".join(told))
+    actions = aims | named("done", "\n".join(told))
+    if acts and ("refund" in reported or any(map(words("money_back").search, told))):
+        actions, reported = actions | {"paid"}, reported | {"refund", "money"}
+    elif acts and "payment" in reported:
+        actions.add("paid")
+    unfinished = named("subjects", "\n".join(each for each in denied if not words("unset").search(each)))
+    is_money = [cell for cell in sent if type(cell.value) in (int, float) and "money" in _subjects(cell.key)]
+    return Deed(
+        result.index,
+        succeeded=not is_error(result) and not (acts and _is_turned_down(result, aims)),
+        acts=acts,
+        does_anything=acts and not aims and bool(words("runners").search(name)),
+        aims=aims,
+        targets=targets,
+        actions=actions,
+        subjects=(targets | reported) - (unfinished & {"refund"} if acts else unfinished),
+        text=fold(json.dumps(call.arguments if call else "", ensure_ascii=False, default=str)) + result.folded,
+        amounts=[Decimal(str(cell.value)) for cell in is_money],
+    )
+
+
+def _subjects(key: str) -> set[str]:
+    return named("subjects", as_words(key))
+
+
+def _statements(result: Doc) -> Iterator[str]:
+    data = data_of(result)
+    if isinstance(data, dict | list):
+        return (f"{as_words(cell.key)}: {_value(cell.value)}" for cell in read_cells(data))
+    folded = as_words(result.text)
+    return (folded[start:end] for start, end in Segmented(folded).clauses())
+
+
+def _value(value: object) -> str:
+    return as_words(value) if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _is_turned_down(result: Doc, aims: set[str]) -> bool:
+    """Whether a result that is no error says that the action did not go through, or has not yet."""
+    data = data_of(result)
+    if isinstance(data, dict):
+        said = [_value(value) for key, value in data.items() if words("status_keys").fullmatch(as_words(str(key)))]
+    elif isinstance(data, list):
+        said = []
+    else:
+        said = [_value(data)] if isinstance(data, bool) else list(_statements(result))[:1]
+    # A pending order can be changed, but a pending payment is not made.
+    return any(words("refused").search(each) or ("paid" in aims and words("undone").search(each)) for each in said)
