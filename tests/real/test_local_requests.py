@@ -96,5 +96,7 @@ def test_a_song_is_filled_without_its_singer():
 def test_words_that_do_not_name_a_yes_or_no_fact_leave_it_open(words):
     facts = {"used": {"type": "boolean", "description": "the item has been used"}}
     clauses = [{"id": "unused", "rules": [{"require": {"fact": "used", "is": False}}]}]
-    judgement = Gate("local", policy={"facts": facts, "clauses": clauses}).judge(f"I want to return it, {words}.")
+    judgement = Gate("local", policy={"facts": facts, "clauses": clauses}).judge(
+        f"I want to return the jacket, {words}."
+    )
     assert (judgement.decision, judgement.missing_fields) == ("insufficient", ["used"])

@@ -31,7 +31,8 @@ class Deed:
 def read_deed(result: Doc) -> Deed:
     call = result.message.answers
     name, sent = as_words(call.name) if call else "", read_cells(call.arguments) if call else []
-    told, denied = [], []
+    told: list[str] = []
+    denied: list[str] = []
     for statement in _statements(result):
         (denied if words("hedges").search(statement) or words("undone").search(statement) else told).append(statement)
     acts = bool(name) and not words("reads").search(name)
