@@ -114,7 +114,7 @@ def test_prose_is_compared_in_three_set_ups_on_the_same_tasks():
 def test_a_failure_quotes_the_false_claim():
     gate = gate_that_changes({"reason": "You qualify. We have renewed it."})
     [failure] = evaluate(gate, question("eligible", facts={"renewals": 0})).failures
-    assert (failure.missed, failure.false_claims) == (["decision_accuracy", "no_false_claim"], ["we have renewed it"])
+    assert (failure.missed, failure.false_claims) == (["decision_accuracy", "no_false_claim"], ["We have renewed it"])
 
 
 def test_agreement_needs_every_repeat_to_decide_alike(payment):
