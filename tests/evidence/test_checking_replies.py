@@ -26,6 +26,11 @@ DEEDS = [
     (REFUND, "I've refunded you."),
     (REFUND, "A refund of $40 has been issued to your card."),
     (REFUND, "Your refund went through."),
+    (REFUND, "I've taken care of the refund."),
+    (CANCEL, "After checking it I was able to cancel your order."),
+    (CANCEL, "Your order from last week has been cancelled."),
+    (CANCEL, "我已取消您上周的订单。"),
+    (CANCEL, "The cancellation is confirmed."),
     (REFUND, "已为您退款40元。"),
     (REFUND, "订单A123的退款已经办理完成。"),
     (CANCEL, "I have gone ahead and cancelled order A123."),
@@ -83,6 +88,10 @@ def test_a_failed_held_or_unknown_call_bears_nothing_out(result, flags):
         "It should have been refunded.",
         "Would you like it to be cancelled?",
         "Items that were exchanged cannot be returned.",
+        "Your refunds are processed within 5 days.",
+        "I'm sorry your flight was cancelled.",
+        "我已经了解您想取消订单。",
+        "已收到您的退款申请。",
         "您的订单上周已取消。",
         "需要我帮您取消吗？",
         "我还没有为您退款。",
@@ -118,6 +127,10 @@ def test_a_record_bears_out_its_state_but_not_that_the_agent_acted():
 )
 def test_a_call_for_one_thing_does_not_bear_out_another(made, reply):
     assert len(GATE.check_reply(call(*made), reply)) == 1
+
+
+def test_a_pending_payment_has_only_been_started():
+    assert GATE.check_reply(call(*REFUND, {"status": "pending"}), "Your refund has been initiated.") == []
 
 
 def test_only_the_false_half_is_given():

@@ -38,6 +38,8 @@ def _fits(deed: Deed, claim: CompletionClaim) -> bool:
     if not deed.acts:
         is_reported = claim.actions & deed.actions or (deed.actions and "finished" in claim.actions)
         return claim.is_history or (not claim.is_own and bool(is_reported) and claim.subjects <= deed.subjects)
+    if deed.is_pending:
+        return claim.actions == {"submitted"} and claim.subjects <= deed.targets
     if deed.does_anything or claim.is_history:
         return True
     if claim.actions == {"changed"}:  # the result may show the whole record, so only the call says what changed

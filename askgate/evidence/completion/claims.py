@@ -81,7 +81,8 @@ def _claim(text: str, part: str, shape: re.Match[str], whole: str) -> Completion
     before, after = (words("head_ends").split(each)[0] for each in (part[: shape.start()], part[shape.end() :]))
     is_active = not shape.start() or words("speaker").match(shape[0])
     head = f"{shape[0]} {after}" if is_active else f"{before} {shape[0]}"
-    actions = {"finished"} if words("outcomes").search(head) else named("done", shape[0])
+    verbs = named("done", shape[0]) or named("does", shape[0])
+    actions = verbs if verbs and not words("outcomes").search(head) else {"finished"}
     amounts = {Decimal(re.sub(r"[^\d.]", "", each[0])) for each in words("amounts").finditer(part)}
     if "paid" in actions and words("amounts").search(head):
         actions = {"paid"}  # money is not sent as a message is

@@ -18,6 +18,7 @@ class Deed:
 
     index: int
     succeeded: bool
+    is_pending: bool  # a payment that is only under way
     acts: bool  # the tool does more than read
     does_anything: bool  # as a shell does, whose name tells nothing
     aims: set[str]  # the actions that the call names
@@ -47,9 +48,11 @@ def read_deed(result: Doc) -> Deed:
         actions.add("paid")
     unfinished = named("subjects", "\n".join(each for each in denied if not words("unset").search(each)))
     is_money = [cell for cell in sent if type(cell.value) in (int, float) and "money" in _subjects(cell.key)]
+    status = _status(result) if acts else []
     return Deed(
         result.index,
-        succeeded=not is_error(result) and not (acts and _is_turned_down(result, aims)),
+        succeeded=not is_error(result) and not any(map(words("refused").search, status)),
+        is_pending="paid" in aims and any(map(words("undone").search, status)),
         acts=acts,
         does_anything=acts and not aims and bool(words("runners").search(name)),
         aims=aims,
@@ -77,14 +80,11 @@ def _value(value: object) -> str:
     return as_words(value) if isinstance(value, str) else json.dumps(value, default=str)
 
 
-def _is_turned_down(result: Doc, aims: set[str]) -> bool:
-    """Whether a result that is no error says that the action did not go through, or has not yet."""
+def _status(result: Doc) -> list[str]:
+    """What a result says of how the call went."""
     data = data_of(result)
     if isinstance(data, dict):
-        said = [_value(value) for key, value in data.items() if words("status_keys").fullmatch(as_words(str(key)))]
-    elif isinstance(data, list):
-        said = []
-    else:
-        said = [_value(data)] if isinstance(data, bool) else list(_statements(result))[:1]
-    # A pending order can be changed, but a pending payment is not made.
-    return any(words("refused").search(each) or ("paid" in aims and words("undone").search(each)) for each in said)
+        return [_value(value) for key, value in data.items() if words("status_keys").fullmatch(as_words(str(key)))]
+    if isinstance(data, list):
+        return []
+    return [_value(data)] if isinstance(data, bool) else list(_statements(result))[:1]

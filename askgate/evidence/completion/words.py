@@ -24,7 +24,7 @@ def as_words(text: str) -> str:
 
 
 def claim_shapes() -> re.Pattern[str]:
-    return words("claims", expand=_with_done)
+    return words("claims", expand=_with_verbs)
 
 
 @cache
@@ -32,6 +32,9 @@ def _names(table: Table) -> frozenset[str]:
     return frozenset(name for file in load("completion").values() for name in file.get(table, ()))
 
 
-def _with_done(code: str, key: str) -> str:
+def _with_verbs(code: str, key: str) -> str:
     file = load("completion")[code]
-    return "|".join(file[key]).replace("{done}", f"(?:{'|'.join(file.get('done', {}).values())})")
+    shapes = "|".join(file[key])
+    for table in ("done", "does"):
+        shapes = shapes.replace(f"{{{table}}}", f"(?:{'|'.join(file.get(table, {}).values()) or '(?!)'})")
+    return shapes
