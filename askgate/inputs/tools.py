@@ -31,6 +31,10 @@ _Description = tuple[str, str, dict[str, Any]]
 _DESCRIBED: WeakKeyDictionary[object, dict[str, _Description]] = WeakKeyDictionary()
 
 
+class NoSchema(InputError):
+    """A definition has no input schema, as those of a provider's own tools do not."""
+
+
 @dataclass(slots=True)
 class Tool:
     """A tool. `schema` is shared with its owner, and must not be changed."""
@@ -133,7 +137,7 @@ def _read_definition(definition: object) -> Tool:
         elif isinstance(definition, Mapping) and "properties" in definition:
             schema = dict(definition)
         else:
-            raise InputError('"tool" has no input schema. Put it under "inputSchema" or "parameters".')
+            raise NoSchema('"tool" has no input schema. Put it under "inputSchema" or "parameters".')
     annotations = outer("annotations") or get("annotations")
     tool = Tool(
         name=_text(get, "name") or _text(get, "title") or "tool",

@@ -1,4 +1,4 @@
-"""The parts of Vercel AI SDK, Bedrock Converse and Gemini messages, rewritten as blocks that have a standard `type`."""
+"""The parts of Vercel AI SDK, Bedrock Converse, Gemini and OpenTelemetry messages, rewritten as standard blocks."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,7 @@ from askgate.inputs.plain import Getter, getter
 
 _VERCEL_FAILURES = ("error-text", "error-json", "execution-denied")
 _VERCEL_OUTPUTS = ("text", "json", "content", *_VERCEL_FAILURES)
+_ANSWERS = ("tool-result", "tool-approval-response", "tool_call_response")
 _UI_FAILURES = ("output-error", "output-denied")
 
 
@@ -16,7 +17,7 @@ def standard_parts(part: object) -> list[object]:
     if isinstance(part, str):
         return [part]
     get = getter(part)
-    found = _vercel(get) if part_type(get) else _bedrock(get) or _gemini(get)
+    found = _vercel(get) or _opentelemetry(get) if part_type(get) else _bedrock(get) or _gemini(get)
     return found or [part]
 
 
@@ -26,7 +27,7 @@ def holds_results(content: object) -> bool:
 
 
 def _is_answer(get: Getter) -> bool:
-    return part_type(get) in ("tool-result", "tool-approval-response") or bool(_either(get, "function_response"))
+    return part_type(get) in _ANSWERS or bool(_either(get, "function_response"))
 
 
 def _vercel(get: Getter) -> list[object]:
@@ -48,6 +49,18 @@ def _vercel(get: Getter) -> list[object]:
         return [_result(call_id, name, get("result") or get("output"), bool(get("isError")))]
     value = _texts(output("value")) if output("type") == "content" else output("value")
     return [_result(call_id, name, value, output("type") in _VERCEL_FAILURES)]
+
+
+def _opentelemetry(get: Getter) -> list[object]:
+    kind = part_type(get)
+    if kind == "text" and get("text") is None:
+        return _texts([{"text": get("content")}])
+    if kind in ("tool_call_response", "server_tool_call_response"):
+        given = (get(key) for key in ("response", "result", kind))  # "result" is from the conventions' examples
+        return [_result(get("id"), get("name"), next((each for each in given if each is not None), None), False)]
+    if kind in ("blob", "uri"):
+        return [{"type": "audio" if get("modality") == "audio" else "file"}]
+    return []
 
 
 def _bedrock(get: Getter) -> list[object]:

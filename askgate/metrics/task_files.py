@@ -88,7 +88,7 @@ def _parse(text: str, name: str) -> Iterator[Entry]:
         if _is_json_lines(list(lines.values())):
             yield from (_parse_line(line, name, number) for number, line in lines.items())
         else:
-            yield _bad_json(error, name, first_line=1)
+            yield bad_json(error, name, first_line=1)
         return
     if isinstance(document, list):
         for index, (record, line) in enumerate(zip(document, _item_lines(text), strict=False), 1):
@@ -116,7 +116,7 @@ def _parse_line(line: str, name: str, number: int) -> Entry:
     try:
         return _read_entry(from_json(line), f"{name}, line {number}")
     except ValueError as error:
-        return _bad_json(error, name, first_line=number)
+        return bad_json(error, name, first_line=number)
 
 
 def _item_lines(text: str) -> Iterator[int]:
@@ -130,9 +130,9 @@ def _item_lines(text: str) -> Iterator[int]:
         _, end = decoder.raw_decode(text, counted)
 
 
-def _bad_json(error: ValueError, name: str, first_line: int) -> BadTask:
+def bad_json(error: ValueError, name: str, first_line: int, item: str = "task") -> BadTask:
     problem, line = str(error), first_line
     if position := _POSITION.fullmatch(problem):
         problem, line = f"{position[1]} at column {position[3]}", first_line + int(position[2]) - 1
     place = f"{name}, line {line}"
-    return BadTask(place, f"{place}: not valid JSON ({problem}). Write one task on each line, or one JSON list.")
+    return BadTask(place, f"{place}: not valid JSON ({problem}). Write one {item} on each line, or one JSON list.")
