@@ -7,7 +7,8 @@ from askgate.gate.verdict import Decision
 from askgate.gate.wording import printable
 from askgate.languages import load
 from askgate.policy import Clause, Judgement, KnownFact
-from askgate.policy.retrieval.phrases import reports_an_action, without_instructions
+from askgate.policy.retrieval.phrases import without_instructions
+from askgate.policy.voices import may_be_shown
 from askgate.text.folding import fold
 from askgate.text.terms import count_words
 
@@ -19,7 +20,6 @@ _UNFOUNDED = (
 )
 _UNCITED = "The reader cited no clause, so its answer was set aside."
 _UNSETTLED = "The reader said yes with a condition still unknown, so its answer was set aside."
-_LONGEST_QUOTE = 400  # characters shown; a longer one is left out, since a cut could drop its exception
 _MOST_SHOWN = 3
 _MARKS = " \t\n\"'“”.,;:。，；：*"
 
@@ -51,7 +51,7 @@ class ProseRuling:
         unknown = unknown if decision == "insufficient" else []
         sentences = [self.words[decision], *dict.fromkeys(self._cite(*citation) for citation in cited[:_MOST_SHOWN])]
         evidence = list(dict.fromkeys(clause for clause, _ in cited + unknown))
-        missing = list(dict.fromkeys(printable(quote) for _, quote in unknown if _may_be_shown(quote)))
+        missing = list(dict.fromkeys(printable(quote) for _, quote in unknown if may_be_shown(quote)))
         return self._judgement(decision, self.words["between_sentences"].join(sentences), evidence, missing, warnings)
 
     def _verified(self, citations: Sequence["Citation"]) -> list[tuple[str, str]] | None:
@@ -66,7 +66,7 @@ class ProseRuling:
         return found
 
     def _cite(self, clause: str, quote: str) -> str:
-        template = self.words["quoted" if _may_be_shown(quote) else "cited"]
+        template = self.words["quoted" if may_be_shown(quote) else "cited"]
         return template.format(clause=printable(clause), quote=f"“{printable(quote)}”")
 
     def _judgement(
@@ -95,8 +95,3 @@ def _as_written(quote: str, clause: Clause) -> str | None:
         if count_words(wanted) and (start := fold(rule).find(wanted)) >= 0:
             return rule[start : start + len(wanted)]
     return None
-
-
-def _may_be_shown(quote: str) -> bool:
-    """Out of its clause, "the refund has been paid" would read as news."""
-    return len(quote) <= _LONGEST_QUOTE and not reports_an_action(quote)

@@ -65,6 +65,7 @@ class Rule:
 
     when: Condition
     require: Condition
+    hands_off: bool = False  # breaking it is for a person to weigh, and no refusal
 
 
 def parts_of(condition: Condition) -> tuple[Condition, ...]:

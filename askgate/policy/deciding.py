@@ -11,7 +11,7 @@ from askgate.policy.pack import Clause, FactSpec
 from askgate.policy.possibilities import Possibilities, Unknown
 from askgate.policy.situation import FactValues
 
-RulingKind = Literal["eligible", "ineligible", "open", "no_rule", "conflict"]
+RulingKind = Literal["eligible", "ineligible", "referred", "open", "no_rule", "conflict"]
 
 
 @dataclass(slots=True)
@@ -25,7 +25,7 @@ class RulesResult:
 
 
 def apply_rules(
-    clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work
+    clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work, *, combines_all: bool = False
 ) -> RulesResult:
     """Unsettles in `knowledge` the dates that are out of order and the facts to be cured. Raises TooTangled."""
     definitions = {clause.id: clause.defines for clause in clauses if clause.defines is not None}
@@ -34,25 +34,40 @@ def apply_rules(
         knowledge.unsettle(name, "out_of_order")
 
     def explore() -> Possibilities:
-        return Possibilities(rules, FactValues(dict(knowledge.values), definitions), facts, work)
+        situation = FactValues(dict(knowledge.values), definitions)
+        return Possibilities(rules, situation, facts, work, combines_all=combines_all)
 
     possible = explore()
     curable = {name: value for name, value in knowledge.values.items() if facts[name].curable}
     if curable and possible.eligible != TRUE:
         lasting = {name: value for name, value in knowledge.values.items() if name not in curable}
-        if cures := Possibilities(rules, FactValues(lasting, definitions), facts, work, given=curable).cures():
+        uncured = FactValues(lasting, definitions)
+        if cures := Possibilities(rules, uncured, facts, work, curable, combines_all=combines_all).cures():
             for name in cures:
                 knowledge.unsettle(name, "curable")
             possible = explore()
 
     live = [(clause, rule) for clause in clauses for rule in clause.rules if possible.build(rule.when) != FALSE]
-    if TRUE in (possible.eligible, possible.ineligible):
-        return RulesResult("eligible" if possible.eligible == TRUE else "ineligible", possible, live)
+    if possible.eligible == TRUE:
+        return RulesResult("eligible", possible, live)
+    if possible.ineligible == TRUE:
+        refusing = [(clause, rule) for clause, rule in live if not rule.hands_off]
+        return RulesResult("ineligible", possible, _broken(refusing, possible) if combines_all else refusing)
+    if possible.referred == TRUE and possible.ineligible == FALSE:
+        return RulesResult("referred", possible, _broken(live, possible))
+    if combines_all:
+        live = [(clause, rule) for clause, rule in live if possible.breaks(rule) != FALSE]
     if possible.eligible == possible.ineligible == FALSE:
         return RulesResult("conflict" if live else "no_rule", possible, live)
     choosers = set(possible.that_matter(*(possible.build(rule.when) for _, rule in live)))
     unknowns = possible.that_matter(possible.eligible, possible.ineligible)
     return RulesResult("open", possible, live, sorted(unknowns, key=lambda unknown: unknown not in choosers))
+
+
+def _broken(rules: list[tuple[Clause, Rule]], possible: Possibilities) -> list[tuple[Clause, Rule]]:
+    """Those that are surely broken, or else those of which one or another is."""
+    cases = [(each, possible.breaks(each[1])) for each in rules]
+    return [each for each, where in cases if where == TRUE] or [each for each, where in cases if where != FALSE]
 
 
 def _dates_out_of_order(rules: Sequence[Rule], situation: FactValues) -> set[str]:

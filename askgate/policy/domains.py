@@ -64,7 +64,7 @@ def _turning_points(comparison: OneOf | Within, fact: FactSpec) -> Iterable[Any]
 def _points(fact: FactSpec, named: set[Any]) -> Iterable[Any]:
     if fact.type == "boolean":
         return False, True
-    if fact.options:
+    if fact.options and not fact.compute:  # a record may hold a value that the pack did not foresee
         return map(as_point, fact.options)
     if fact.type == "string":
         return {*named, _ANY_OTHER_TEXT}

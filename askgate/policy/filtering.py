@@ -45,6 +45,18 @@ def visible_to(scope: Scope, access: Access) -> Callable[[Clause], bool]:
     return is_visible
 
 
+def unseen_clauses(pack: Pack, on: date | None, tool: str | None, scope: Scope, access: Access) -> list[Clause]:
+    """Those that may bind this call, though the caller lacks their role, or did not give a key of their scope."""
+    places, is_visible = read_scope(scope), visible_to(scope, access)
+
+    def may_bind(clause: Clause) -> bool:
+        is_elsewhere = any(places.get(key) and names.isdisjoint(places[key]) for key, names in clause.scope.items())
+        is_current = on is None or is_within(on, clause.valid_from, clause.valid_to)
+        return bool(clause.rules or clause.is_prose) and clause.is_for(tool) and is_current and not is_elsewhere
+
+    return [clause for clause in pack.clauses if not is_visible(clause) and may_bind(clause)]
+
+
 def is_dated(clause: Clause) -> bool:
     return clause.valid_from is not None or clause.valid_to is not None
 

@@ -32,7 +32,7 @@ def find_grounds(ruling: RulesResult) -> Grounds:
     """Every rule that may apply is cited. A definition is cited when the decision, or the doubt, turns on it."""
     search = _Search(ruling)
     # A decision holds wherever a rule applies, even if its `require` is open elsewhere.
-    decided = {"eligible": True, "ineligible": False}.get(ruling.kind)
+    decided = {"eligible": True, "ineligible": False, "referred": False}.get(ruling.kind)
     outcomes = [search.truth(rule.require) if decided is None else decided for _, rule in ruling.rules]
     roots = [((rule.when, True), (rule.require, met)) for (_, rule), met in zip(ruling.rules, outcomes, strict=True)]
     carrying = search.follow(*(root for pair in roots for root in pair))

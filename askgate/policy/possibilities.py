@@ -25,7 +25,8 @@ Unknown = str | Reference  # a fact, or a clause that is not in force
 
 
 class Possibilities:
-    """`eligible` and `ineligible` are diagrams of where some rule applies and all that apply say so.
+    """`eligible` and `ineligible` are diagrams of where some rule applies and all that apply say so. With
+    `combines_all`, they are where no rule is broken, and where one that refuses is.
 
     `given` holds values of unknown facts that `cures` compares with their alternatives.
     """
@@ -37,6 +38,8 @@ class Possibilities:
         facts: Mapping[str, FactSpec],
         work: Work,
         given: Mapping[str, Any] | None = None,
+        *,
+        combines_all: bool = False,
     ) -> None:
         self.situation = situation
         self.given = given or {}
@@ -52,11 +55,17 @@ class Possibilities:
         comparisons += [OneOf(name, (value,)) for name, value in self.given.items()]
         self._points = representatives(comparisons, facts, situation.values, work)
 
-        cases = [(self.build(rule.when), self.build(rule.require)) for rule in rules]
-        self.allowed = diagrams.any_of(*(diagrams.all_of(when, met) for when, met in cases))
-        self.forbidden = diagrams.any_of(*(diagrams.all_of(when, diagrams.negate(met)) for when, met in cases))
-        self.eligible = diagrams.all_of(self.allowed, diagrams.negate(self.forbidden))
-        self.ineligible = diagrams.all_of(self.forbidden, diagrams.negate(self.allowed))
+        cases = [] if combines_all else [(self.build(rule.when), self.build(rule.require)) for rule in rules]
+        allowed = diagrams.any_of(*(diagrams.all_of(when, met) for when, met in cases))
+        forbidden = diagrams.any_of(*(self.breaks(rule) for rule in rules if not rule.hands_off))
+        self.referred = diagrams.any_of(*(self.breaks(rule) for rule in rules if rule.hands_off))
+        unbroken = diagrams.negate(diagrams.any_of(forbidden, self.referred))
+        self.eligible = unbroken if combines_all else diagrams.all_of(allowed, unbroken)
+        self.ineligible = diagrams.all_of(forbidden, diagrams.negate(allowed))
+
+    def breaks(self, rule: Rule) -> int:
+        """The diagram of where the rule applies and is not met."""
+        return self.diagrams.all_of(self.build(rule.when), self.diagrams.negate(self.build(rule.require)))
 
     def unknowns_in(self, condition: Condition) -> list[Unknown]:
         if isinstance(condition, Reference):

@@ -1,6 +1,6 @@
 """Puts a ruling into the user's language, with the working."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from askgate.gate.wording import printable, shorten, wording_for
@@ -14,10 +14,10 @@ _MOST_ITEMS = 10
 
 
 class Explainer:
-    """Speaks only of `clauses`, those in force, and never repeats a message."""
+    """Speaks only of `clauses`, those in force, and of no secret fact or clause. It never repeats a message."""
 
     def __init__(
-        self, language: str, facts: Mapping[str, FactSpec], clauses: Sequence[Clause], knowledge: Knowledge
+        self, language: str, facts: Mapping[str, FactSpec], clauses: Sequence[Clause], knowledge: Knowledge, secret_clauses: Collection[str] = ()
     ) -> None:
         self.wording = wording_for(language)
         languages = load("policy")
@@ -25,6 +25,7 @@ class Explainer:
         self.facts = facts
         self.titles = {clause.id: clause.title for clause in clauses}
         self.knowledge = knowledge
+        self.secret_clauses = secret_clauses
 
     def say(self, section: str, phrase: str, **blanks: object) -> str:
         template: str = self.phrases[section][phrase]
@@ -44,10 +45,12 @@ class Explainer:
         return self.sentences([*dict.fromkeys(map(self._rule, grounds.workings)), more])
 
     def missing(self, names: Sequence[str]) -> str:
+        names = [name for name in names if not self.facts[name].secret]
         return self.say("reason", "missing", facts=self.listed(map(self._doubt, names))) if names else ""
 
     def next_step(self, names: Sequence[str]) -> str:
         """Asks the user for what they can supply. The rest is for a person."""
+        names = [name for name in names if not self.facts[name].secret]
         askable = [name for name in names if self.facts[name].is_askable]
         if not askable:
             checks = self.listed(map(self._name, names))
@@ -58,6 +61,8 @@ class Explainer:
         return self.sentences(self.say("next", step, facts=self.listed(items)) for step, items in steps if items)
 
     def _rule(self, rule: RuleGrounds) -> str:
+        if rule.clause in self.secret_clauses:
+            return ""
         clause, title = printable(rule.clause), printable(shorten(self.titles[rule.clause]))
         label = self.say("words", "titled", id=clause, title=title) if title else clause
         subject = self.say("rule", "certain" if rule.is_certain else "possible", clause=label)

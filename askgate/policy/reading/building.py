@@ -1,25 +1,33 @@
 """Turns plain data into a checked Pack."""
 
 import re
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TypeVar
 
 from askgate.errors import InputError, LimitExceeded
+from askgate.inputs.masking import texts_in
 from askgate.policy.conditions import ALWAYS, Rule
 from askgate.policy.filtering import read_names, read_scope
 from askgate.policy.pack import NOW, Clause, FactSpec, Pack
+from askgate.policy.reading.computed import in_computing_order
 from askgate.policy.reading.grammar import ConditionReader
 from askgate.policy.reading.references import check_references
 from askgate.policy.reading.shapes import as_list, as_mapping, at, place_of, suggest
+from askgate.policy.reading.surprises import surprises_in
 from askgate.policy.values import READERS, brief, read_boolean, read_date, read_string
 
 MAX_CLAUSES = 100_000
-VERSION = 1
+VERSIONS = ("1", "2")
 
-_PACK_KEYS = ("version", "name", "description", "tools", "version_by", "facts", "clauses", "metadata")
-_FACT_KEYS = ("type", "description", "options", "curable", "verified", "default")
-_CLAUSE_KEYS = ("id", "title", "text", "valid_from", "valid_to", "scope", "access", "rules", "defines", "metadata")
+_PACK_KEYS = ("version", "name", "description", "tools", "combine", "version_by", "facts", "clauses", "metadata")
+_FACT_KEYS = ("type", "description", "options", "curable", "verified", "default", "compute", "secret")
+_CLAUSE_KEYS = (
+    *("id", "title", "text", "customer_text", "metadata"),
+    *("valid_from", "valid_to", "scope", "access", "tools", "rules", "defines"),
+)
 _LANGUAGE_CODE = re.compile("[a-z]{2}")
 
 T = TypeVar("T")
@@ -32,12 +40,13 @@ def too_many_clauses(where: str) -> LimitExceeded:
 def build_pack(document: object, *, origin: str, name: str) -> Pack:
     with at(origin):
         document = {"clauses": document} if document is None or isinstance(document, list) else document
-        if isinstance(document, Mapping) and _optional(document, "version", read_string) not in (None, str(VERSION)):
-            version = brief(document["version"])
-            raise InputError(f"version {version} is not a format that this askgate reads. Write {VERSION}, or upgrade.")
+        if isinstance(document, Mapping) and _optional(document, "version", read_string) not in (None, *VERSIONS):
+            version, newest = brief(document["version"]), VERSIONS[-1]
+            raise InputError(f"version {version} is not a format that this askgate reads. Write {newest}, or upgrade.")
         raw = as_mapping(document, _PACK_KEYS)
         name = _optional(raw, "name", read_string) or name
         tools = tuple(sorted(read_names(raw.get("tools"), '"tools"')))
+        combine = _choice(raw, "combine", ("all", "agree"))
         version_by = _optional(raw, "version_by", read_string)
         if not isinstance(raw_facts := raw.get("facts") or {}, Mapping):
             raise InputError('"facts" is not a mapping. Write each fact as NAME: {type: ..., description: ...}.')
@@ -48,16 +57,46 @@ def build_pack(document: object, *, origin: str, name: str) -> Pack:
 
     facts = {}
     for key, entry in raw_facts.items():
-        with at(f'{place_of(entry, origin)}, fact "{key}"'):
+        try:
             fact = _fact(read_string(key), {} if entry is None else entry)
+        except InputError as error:
+            users = _clauses_using(key, raw_clauses) if isinstance(entry, Mapping) and "compute" in entry else ""
+            raise type(error)(f'{place_of(entry, origin)}, fact "{key}"{users}: {error}') from None
         facts[fact.name] = fact
+    with at(origin):
+        facts = in_computing_order(facts)
     if version_by is not None and (version_by not in facts or facts[version_by].type != "date"):
         dates = [fact.name for fact in facts.values() if fact.type == "date"]
         raise InputError(f'{origin}: version_by "{version_by}" is not a date fact. {suggest(version_by, dates)}')
 
     clauses = _clauses(raw_clauses, origin, ConditionReader(facts))
     check_references(clauses)
-    return Pack(name, tools, version_by, facts, tuple(clauses.values()))
+    pack = Pack(name, _judged_tools(tools, clauses), version_by, facts, tuple(clauses.values()), combine == "all")
+    for surprise in () if combine else surprises_in(pack):
+        warnings.warn(f"{origin}: {surprise}", stacklevel=3)
+    return pack
+
+
+def _judged_tools(listed: tuple[str, ...], clauses: Mapping[str, Clause]) -> tuple[str, ...]:
+    """A misspelt tool would switch its clause off, so where the pack lists its tools, a clause names no other."""
+    for clause in clauses.values():
+        if listed and (strays := sorted(clause.tools.difference(listed))):
+            where, advice = f'{clause.place}, clause "{clause.id}"', suggest(strays[0], listed)
+            raise InputError(f'{where}: "{strays[0]}" is not among the "tools" of the pack. {advice}')
+    return listed or tuple(sorted({tool for clause in clauses.values() for tool in clause.tools}))
+
+
+def _clauses_using(fact: object, entries: list[Any]) -> str:
+    """For an error in an expression, which is found before the clauses are read."""
+    clauses = (entry for entry in entries if isinstance(entry, Mapping))
+    users = (each for each in clauses if fact in texts_in([each.get("rules"), each.get("defines")]))
+    return "".join(f' of clause "{each.get("id")}"' for each in islice(users, 1))
+
+
+def _choice(raw: Mapping[str, Any], key: str, choices: tuple[str, ...]) -> str | None:
+    if (chosen := _optional(raw, key, read_string)) is not None and chosen not in choices:
+        raise InputError(f'"{key}" is {brief(chosen)}. Write {" or ".join(choices)}.')
+    return chosen
 
 
 def _optional(raw: Mapping[str, Any], key: str, read: Callable[[Any], T]) -> T | None:
@@ -89,7 +128,17 @@ def _fact(name: str, entry: object) -> FactSpec:
         options=phrases,
         curable=bool(_optional(raw, "curable", read_boolean)),
         verified=bool(_optional(raw, "verified", read_boolean)),
+        secret=bool(_optional(raw, "secret", read_boolean)),
     )
+    if "compute" in raw:
+        from askgate.policy.expressions import read_expression  # late: many packs compute nothing
+
+        if fact.curable or raw.get("default") is not None:
+            raise InputError('a computed fact takes no "default" and is not "curable". Say that in its expression.')
+        with at("compute"):
+            fact = replace(fact, compute=read_expression(read_string(raw["compute"])))
+    # To ask the user for a secret fact would be to name it.
+    fact = replace(fact, verified=fact.verified or fact.secret or fact.compute is not None)
     is_now = kind == "date" and raw.get("default") == NOW
     return replace(fact, default=NOW if is_now else _optional(raw, "default", fact.read))
 
@@ -119,7 +168,7 @@ def _clause(raw: Mapping[str, Any], place: str, conditions: ConditionReader) -> 
     rules = []
     for number, rule in enumerate(as_list(raw.get("rules")), 1):
         with at(f"rule {number}"):
-            rules.append(_rule(as_mapping(rule, ("when", "require")), conditions))
+            rules.append(_rule(as_mapping(rule, ("when", "require", "otherwise")), conditions))
     clause = Clause(
         id=clause_id,
         title=_optional(raw, "title", read_string) or "",
@@ -131,6 +180,8 @@ def _clause(raw: Mapping[str, Any], place: str, conditions: ConditionReader) -> 
         access=read_names(raw.get("access"), "access"),
         rules=tuple(rules),
         defines=_optional(raw, "defines", conditions.read),
+        tools=read_names(raw.get("tools"), '"tools"'),
+        customer_text=_optional(raw, "customer_text", read_string) or "",
     )
     if clause.is_prose and not clause.text:
         raise InputError('the clause says nothing. Give it "text", "rules" or "defines".')
@@ -142,5 +193,6 @@ def _rule(raw: Mapping[str, Any], conditions: ConditionReader) -> Rule:
         raise InputError('it has no "require". Add a condition, true to allow, or false to forbid.')
     with at("when"):
         when = conditions.read(raw["when"]) if "when" in raw else ALWAYS
+    hands_off = _choice(raw, "otherwise", ("refuse", "handoff")) == "handoff"
     with at("require"):
-        return Rule(when, conditions.read(raw["require"]))
+        return Rule(when, conditions.read(raw["require"]), hands_off)
