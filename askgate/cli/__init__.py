@@ -1,10 +1,12 @@
 """The `askgate` command. Each subcommand has its own file."""
 
 from importlib.metadata import version
+import warnings
 from typing import Annotated
 
 import typer
 
+from askgate.gate.wording import printable
 from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, simulate
 
 # Typer's own tracebacks and help would print users' text as markup.
@@ -36,6 +38,9 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _main(
+    context: typer.Context,
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Check an agent's tool calls against what the user really said."""
+    context.with_resource(warnings.catch_warnings())
+    warnings.showwarning = lambda message, *_, **__: typer.echo(f"warning: {printable(str(message))}", err=True)

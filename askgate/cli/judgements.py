@@ -23,6 +23,10 @@ def decision_rows(judgement: Judgement) -> Iterator[Row]:
 
 def explanation_rows(judgement: Judgement) -> Iterator[Row]:
     yield from (("reason", plain(line)) for line in judgement.reason.split("\n"))
+    yield from (("clause", plain(text)) for text in judgement.clause_texts)
+    if judgement.customer_text:
+        yield "to the user", plain(judgement.customer_text)
+    yield from (("to fetch", plain(record)) for record in judgement.to_fetch)
     yield from (("next step", plain(line, "bold")) for line in judgement.next_step.split("\n"))
 
 

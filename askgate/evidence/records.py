@@ -36,6 +36,7 @@ class Record:
     path: tuple[str, ...] = ()  # the keys from the root
     cells: list["Cell"] = field(default_factory=list)
     children: list["Record"] = field(default_factory=list)
+    data: Any = None  # as the result has it
 
     def ancestors(self) -> Iterator["Record"]:
         record = self.parent
@@ -111,7 +112,7 @@ def cells_of(result: Doc) -> list[Cell]:
 
 def read_cells(data: Any, doc: Doc | None = None) -> list[Cell]:
     cells: list[Cell] = []
-    _add(Record(doc), (), data, cells, 0)
+    _add(Record(doc, data=data), (), data, cells, 0)
     return cells
 
 
@@ -214,7 +215,7 @@ def _add(record: Record, keys: tuple[str, ...], node: Any, cells: list[Cell], de
     else:
         path = (*record.path, *keys)
         for name, child in node.items() if isinstance(node, Mapping) else ((None, each) for each in node):
-            record.children.append(row := Record(record.doc, record, path))
+            record.children.append(row := Record(record.doc, record, path, data=child))
             if name is not None and name not in child.values():
                 _add(row, (OWN_KEY,), name, cells, depth)
             _add(row, (), child, cells, depth + 1)

@@ -92,12 +92,13 @@ def build_verdict(
         refusal, warnings = secrets.mask(refusal), secrets.mask(list(warnings))
         if objection:
             facts = for_showing(objection.known, {}, {}, secrets).slots
-            objection = replace(objection, reason=secrets.mask(objection.reason), known=facts)
+            texts = {name: secrets.mask(getattr(objection, name)) for name in ("reason", "to_user", "to_agent")}
+            objection = replace(objection, known=facts, **texts)
     labels = label_slots(slots, wording)
     goal = _goal(plan or next((slot.description for slot in slots if slot.path == ACTION_PATH), ""))
     plan = _plan(action, goal, refusal, wording)
     if objection and objection.action != "ask":
-        plan = wording.plans["with_reason"].format(plan=plan, reason=objection.reason)
+        plan = wording.plans["with_reason"].format(plan=plan, reason=objection.to_user or objection.reason)
     card = write_card(slots, ruling.blocking, labels, plan, wording)
     handoff = write_handoff(slots, ruling.blocking, labels, goal, wording, objection) if action == "handoff" else None
     questions, round_cost, prompt = [], 0, ""
@@ -130,7 +131,9 @@ def build_verdict(
         warnings=list(warnings),
         usage=usage,
         prompt=prompt,
-        note="" if action in ("execute", "assume") else write_note(action, ruling.blocking, contexts, plan, handoff),
+        note=""
+        if action in ("execute", "assume")
+        else write_note(action, ruling.blocking, contexts, plan, handoff, objection),
     )
 
 

@@ -13,6 +13,7 @@ from askgate.gate.validation import HostInput, Share, empty_list
 from askgate.inputs.constraints import same
 from askgate.inputs.hints import Doubt, Kind, Source
 
+RECORDS_PATH = "$records"  # what a policy needs the agent to fetch
 ACTION_PATH = "$action"
 MAX_SLOTS = 1_000
 WRONG_VALUE = frozenset({"invalid", "superseded", "conflicting"})

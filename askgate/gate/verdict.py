@@ -1,7 +1,7 @@
 """What the gate answers: a verdict, with its questions, its card and the policy's judgement."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -84,6 +84,9 @@ class Objection:
     reason: str
     known: Sequence[Slot] = ()
     clauses: Sequence[str] = ()
+    to_user: str = ""  # in place of `reason`
+    to_agent: Mapping[str, Any] = field(default_factory=dict)  # for the note
+    to_fetch: Sequence[str] = ()
 
 
 class Usage(_Record):
@@ -122,9 +125,15 @@ class Judgement(_Record):
     """Whether nothing that the user could supply would settle it."""
     usage: Usage = Usage()
     handoff: Handoff | None = None
+    clause_texts: list[str] = []
+    """The words of the clauses whose rules are broken."""
+    customer_text: str = ""
+    """What to tell the user in place of `reason`, where one of those clauses says."""
+    to_fetch: list[str] = []
+    """The records that the agent must fetch before the call can be judged."""
 
     def __str__(self) -> str:
-        return f"{self.reason}\n{self.next_step}".strip()
+        return f"{self.customer_text or self.reason}\n{self.next_step}".strip()
 
 
 class Verdict(_Record):

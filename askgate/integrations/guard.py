@@ -251,6 +251,8 @@ class Guard:
             }
         if verdict.action == "ask" and any(field.is_forbidden for field in list_fields(tool, arguments)):
             return {"next": "tell", "note": notes.told(verdict, answers)}  # no answer of the user's could mend it
+        if verdict.judgement and verdict.judgement.to_fetch:
+            return {"next": "tell", "note": notes.told(verdict, answers)}
         last = next((each for each in reversed(answers) if each.kind != "rejected"), None)
         if verdict.action == "ask" and last and last.kind == "reply" and not last.path:
             return {"next": "tell", "note": notes.unanswered(verdict, answers)}

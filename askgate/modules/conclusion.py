@@ -49,7 +49,7 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
 def masked_judgement(judgement: Judgement, state: CheckState) -> Judgement:
     if not (secrets := state.secrets):
         return judgement
-    shown = ("reason", "next_step", "facts", "warnings", "handoff")
+    shown = ("reason", "next_step", "facts", "warnings", "handoff", "customer_text", "clause_texts")
     return judgement.model_copy(update={name: secrets.mask(getattr(judgement, name)) for name in shown})
 
 

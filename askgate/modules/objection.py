@@ -1,7 +1,7 @@
 """What a judgement means for a call, and for the person who takes over."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
@@ -9,9 +9,10 @@ from askgate.gate import Handoff, Objection, Slot
 from askgate.gate.card import write_handoff
 from askgate.gate.labels import label_slots
 from askgate.gate.questions import ask_for_fact
+from askgate.gate.slots import RECORDS_PATH
 from askgate.gate.verdict import Judgement, KnownFact
 from askgate.gate.wording import wording_for
-from askgate.languages import detect_language
+from askgate.languages import DEFAULT_LANGUAGE, detect_language, load
 from askgate.modules.state import CheckState
 
 if TYPE_CHECKING:  # a gate without a policy does not load the package
@@ -24,15 +25,34 @@ def object_to(judgement: Judgement, pack: "Pack", language: str) -> Objection | 
     if judgement.decision == "eligible":
         return None
     if judgement.decision == "ineligible":
-        return Objection("refuse", judgement.reason)
+        return Objection("refuse", judgement.reason, **_two_voices(judgement, language))
     known = [_known_slot(fact, pack, language) for fact in judgement.facts]
-    needs_person = judgement.needs_person or not judgement.missing_fields
-    return Objection("handoff" if needs_person else "ask", judgement.reason, known, judgement.evidence)
+    cited = [id for id in judgement.evidence if id not in pack.secret_clauses]
+    if judgement.to_fetch or (judgement.missing_fields and not judgement.needs_person):
+        return Objection("ask", judgement.reason, known, cited, to_fetch=judgement.to_fetch)
+    voices = _two_voices(judgement, language) if judgement.clause_texts or judgement.customer_text else {}
+    return Objection("handoff", judgement.reason, known, cited, **voices)
+
+
+def _two_voices(judgement: Judgement, language: str) -> dict[str, Any]:
+    """The agent gets the reason and the clauses' words. So does the user, unless a clause has other words for them."""
+    quoted = [f"“{text}”" for text in judgement.clause_texts]
+    why = [judgement.customer_text] if judgement.customer_text else [judgement.reason, *quoted]
+    space = phrases_for(language)["words"]["space"]
+    to_agent = {
+        "reason": judgement.reason,
+        "clauses": judgement.clause_texts,
+        "next_step": judgement.next_step,
+        "tell_user": judgement.customer_text,
+    }
+    return {"to_user": space.join([*why, judgement.next_step]), "to_agent": {k: v for k, v in to_agent.items() if v}}
 
 
 def with_open_facts(slots: Sequence[Slot], judgement: Judgement, pack: "Pack", language: str) -> list[Slot]:
     """The call's slots, and a blocking one for each missing fact. One that is an argument already is made to block."""
     by_path = {slot.path: slot for slot in slots}
+    if judgement.to_fetch:
+        by_path[RECORDS_PATH] = _records_slot(language)
     for rank, name in enumerate(judgement.missing_fields):
         spec = pack.facts.get(name)
         if spec and spec.verified and not judgement.needs_person:
@@ -58,6 +78,21 @@ def handoff_for(judgement: Judgement, pack: "Pack", state: CheckState) -> Handof
     blocking = with_open_facts([], judgement, pack, conversation.language)
     goal = wording.quote(conversation.user[0].text) if conversation.user else pack.name
     return write_handoff(blocking, blocking, label_slots(blocking, wording), goal, wording, objection)
+
+
+def phrases_for(language: str) -> Any:
+    return load("policy").get(language) or load("policy")[DEFAULT_LANGUAGE]
+
+
+def _records_slot(language: str) -> Slot:
+    description = phrases_for(language)["words"]["records"]
+    return Slot(
+        path=RECORDS_PATH,
+        description=description,
+        kind="epistemic",
+        required=True,
+        question=phrases_for(language)["next"]["fetch"],
+    )
 
 
 def _open_slot(name: str, judgement: Judgement, pack: "Pack", language: str) -> Slot:

@@ -70,6 +70,8 @@ class Stages:
     def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
         """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
         state = _with_secrets(self._examine(request, recalled), request)
+        if self.policy:
+            state.conversation.secrets |= self.policy.secrets_among(state.conversation.facts.items())
         if state.refusal is None and state.details is None:
             runner = LookupRunner(self.lookups, request.user, meter)
             if self.policy and self.is_under_policy(state.tool):

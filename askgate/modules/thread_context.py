@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from askgate.gate import Slot
 from askgate.gate.rules import BUDGET
 from askgate.inputs.fields import Keys
-from askgate.inputs.messages import Message
+from askgate.inputs.messages import Message, ToolCall
 from askgate.modules.call_identity import CallIdentity
 from askgate.modules.near_repeats import RecentRun
 
@@ -49,6 +49,29 @@ class Consent:
     runs: int  # how often the same call had run by then
 
 
+# "ran" includes an unknown outcome. "cleared" is in this turn; "lapsed" was cleared once, and the host may have run it.
+Standing = Literal["ran", "cleared", "lapsed", "held"]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedCall:
+    """A call in the thread's journal. `arguments` are as it would run."""
+
+    id: str | None
+    tool: str
+    proposed: Mapping[str, Any] | None
+    arguments: dict[str, Any]
+    standing: Standing
+
+    @property
+    def counts(self) -> bool:
+        return self.standing in ("ran", "cleared")
+
+    def is_record_of(self, call: ToolCall) -> bool:
+        has_other_id = self.id and call.id and self.id != call.id
+        return call.name == self.tool and not has_other_id and call.arguments in (self.proposed, self.arguments)
+
+
 @dataclass(frozen=True, slots=True)
 class ThreadContext:
     answers: Sequence[Given] = ()  # this call's, oldest first
@@ -61,6 +84,7 @@ class ThreadContext:
     recent: Sequence[tuple[RecentRun, int]] = ()  # those that it may nearly repeat, each with its `after`
     said: Sequence[Message] = ()  # the messages, without the gate's own questions and their answers
     consents: Sequence[Consent] = ()  # this call's, oldest first
+    checked: Sequence[CheckedCall] = ()  # oldest first; only for a policy that reads `calls`
     budget: int = BUDGET  # what is left for questions
     warnings: Sequence[str] = ()
 

@@ -23,7 +23,9 @@ def used_facts(stages: Stages, state: CheckState, verdict: Verdict) -> Collectio
     if stages.policy and stages.is_under_policy(state.tool):
         if stages.reader and any(clause.is_prose for clause in stages.policy.pack.clauses):
             return facts.keys()  # a clause in prose may turn on any of them
-        names |= set(stages.policy.pack.facts)
+        if None in (read := stages.policy.pack.reads("facts")):
+            return facts.keys()
+        names |= {*stages.policy.pack.facts, *filter(None, read)}
         kinds |= group("identifier")  # they say which record a result is about
     names = set(map(unpack_name, names))
     weighed = [(each.value, each.suggested, each.options) for each in state.findings]

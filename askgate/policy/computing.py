@@ -40,7 +40,7 @@ def compute_facts(
                 raise Absent
             typed = _as_fact(spec, value.astimezone(zone) if isinstance(value, datetime) else value)
         except Absent as absent:
-            computed.needs[spec.name] = [] if absent.variable == "args" else _needs(spec.compute, data, computed)
+            computed.needs[spec.name] = _needs(spec.compute, absent, data, computed)
         except Fault as fault:
             computed.faults[spec.name] = str(fault)
         except TooMuchWork:
@@ -58,9 +58,12 @@ def _as_fact(spec: FactSpec, value: Any) -> Any:
         raise Fault("its value is not among its options" if spec.options else f"its value is no {spec.type}") from None
 
 
-def _needs(expression: Expression, data: Callable[[str], Any], computed: Computed) -> list[Input]:
+def _needs(expression: Expression, absent: Absent, data: Callable[[str], Any], computed: Computed) -> list[Input]:
     """What the expression reads and nobody has fetched. If all is there, some of it was fetched only in part."""
+    if absent.variable == "args" or (absent.variable == "facts" and absent.key not in computed.needs):
+        return []
     inherited = [need for key in expression.keys_of("facts") for need in computed.needs.get(key or "", ())]
     fetched = [each for each in expression.inputs if each.variable in _FETCHED and each.key]
     possible = [each for each in fetched if each.variable == "results" or each.key in data("args")]
-    return [*inherited, *(each for each in possible if each.key not in data(each.variable))] or possible
+    lacking = [each for each in possible if each.key not in data(each.variable) or each == (absent.variable, absent.key)]
+    return [*inherited, *lacking] or possible

@@ -25,7 +25,12 @@ class RulesResult:
 
 
 def apply_rules(
-    clauses: Sequence[Clause], facts: Mapping[str, FactSpec], knowledge: Knowledge, work: Work, *, combines_all: bool = False
+    clauses: Sequence[Clause],
+    facts: Mapping[str, FactSpec],
+    knowledge: Knowledge,
+    work: Work,
+    *,
+    combines_all: bool = False,
 ) -> RulesResult:
     """Unsettles in `knowledge` the dates that are out of order and the facts to be cured. Raises TooTangled."""
     definitions = {clause.id: clause.defines for clause in clauses if clause.defines is not None}

@@ -77,7 +77,11 @@ def judge_rules(
                 return insufficient(words.say("reason", "hidden"))
             if clause.is_prose or any(situation.truth(rule.when) is not False for rule in clause.rules):
                 return insufficient(words.say("reason", "no_scope")).model_copy(update={"warnings": [_NO_SCOPE]})
-        if tool is None and not ruled_by and any(clause.tools for clause in pack.clauses):
+        if (
+            tool is None
+            and any(clause.tools and (clause.rules or clause.is_prose) for clause in pack.clauses)
+            and not ruled_by
+        ):
             return insufficient(words.say("reason", "no_call"))
     if ruling.kind == "referred":
         return in_the_words_of(ruled_by, pack, insufficient(*reason, evidence=evidence))

@@ -17,7 +17,12 @@ class Explainer:
     """Speaks only of `clauses`, those in force, and of no secret fact or clause. It never repeats a message."""
 
     def __init__(
-        self, language: str, facts: Mapping[str, FactSpec], clauses: Sequence[Clause], knowledge: Knowledge, secret_clauses: Collection[str] = ()
+        self,
+        language: str,
+        facts: Mapping[str, FactSpec],
+        clauses: Sequence[Clause],
+        knowledge: Knowledge,
+        secret_clauses: Collection[str] = (),
     ) -> None:
         self.wording = wording_for(language)
         languages = load("policy")

@@ -64,7 +64,7 @@ def test_a_fault_is_refused_with_the_file_the_clause_and_the_fix(read, clause, a
         ("a.yaml", "clauses: !!python/name:print", "no tags"),
         ("a.yaml", "clauses: &a [*a]", "needs a finished &a"),
         ("a.yaml", "", "no clauses"),
-        ("a.yaml", "version: 2", "upgrade"),
+        ("a.yaml", "version: 3", "upgrade"),
         ("a.yaml", "version_by: day\nclauses: [{id: A, text: t}]", "not a date fact"),
         ("a.yaml", "name: 退货".encode("gbk"), "Save the file as UTF-8"),
         ("a.jsonl", '{"id": "A", "text": "t"}\n{"id": ', "line 2: not JSON"),

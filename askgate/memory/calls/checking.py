@@ -1,6 +1,6 @@
 """A check in a thread. The store is locked to read and to write, but not while a model reads or a lookup runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
@@ -16,18 +16,19 @@ from askgate.inputs.messages import Message
 from askgate.memory.calls import ledger
 from askgate.memory.calls.forms import Form
 from askgate.memory.calls.ledger import Entry, StoredCall
+from askgate.memory.calls.other_calls import other_calls
 from askgate.memory.calls.saving import store_verdict
 from askgate.memory.calls.snapshot import ThreadSnapshot, gather, load_runs
 from askgate.memory.history.index import catch_up, is_indexed, update_index_if_quick
 from askgate.memory.history.transcript import Synced, load, sync
 from askgate.memory.store.database import Database
 from askgate.memory.store.tables import answers, messages, verdicts
-from askgate.memory.store.threads import ThreadRecord, open_thread, save_thread
+from askgate.memory.store.threads import ThreadRecord, lock_thread, open_thread, save_thread
 from askgate.modules.digests import digest
 from askgate.modules.jobs import Steps, blocking
 from askgate.modules.pipeline import Stages
 from askgate.modules.request import Request
-from askgate.modules.state import Meter
+from askgate.modules.state import CheckState, Meter
 from askgate.modules.thread_context import Answer, Given, ThreadContext
 from askgate.modules.used_facts import used_facts
 
@@ -134,7 +135,7 @@ class ThreadChecker:
             facts = used_facts(self.stages, state, verdict)
             if (
                 yield from self._write(
-                    partial(store_verdict, snapshot=snapshot, state=state, verdict=verdict, facts=facts)
+                    partial(self._store, snapshot=snapshot, state=state, verdict=verdict, facts=facts)
                 )
             ):
                 return verdict
@@ -150,8 +151,27 @@ class ThreadChecker:
         given: list[int],
     ) -> ThreadSnapshot:
         # Any message may bear on a policy's facts.
-        read = None if self.stages.is_under_policy(proposal.tool) else given
-        return gather(connection, thread, proposal, today, call, read, self.stages.settings.verdict_lifetime)
+        policy = self.stages.policy if self.stages.is_under_policy(proposal.tool) else None
+        lifetime = self.stages.settings.verdict_lifetime
+        snapshot = gather(connection, thread, proposal, today, call, None if policy else given, lifetime)
+        if policy and policy.pack.reads("calls"):
+            snapshot.checked = other_calls(connection, snapshot, lifetime)
+        return snapshot
+
+    def _store(
+        self,
+        connection: Connection,
+        snapshot: ThreadSnapshot,
+        state: CheckState,
+        verdict: Verdict,
+        facts: Collection[str],
+    ) -> bool:
+        """False also if another worker has meanwhile cleared a call that the policy would add to this one."""
+        if snapshot.checked is not None and verdict.cleared and lock_thread(connection, snapshot.thread.key):
+            now = other_calls(connection, snapshot, self.stages.settings.verdict_lifetime)
+            if [each for each in now if each.counts] != [each for each in snapshot.checked if each.counts]:
+                return False
+        return store_verdict(connection, snapshot, state, verdict, facts)
 
     def _new_answers(
         self, connection: Connection, thread: ThreadRecord, asked: Entry, form: object, today: date

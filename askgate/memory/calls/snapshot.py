@@ -25,7 +25,7 @@ from askgate.memory.store.threads import ThreadRecord
 from askgate.modules.call_identity import CallIdentity
 from askgate.modules.digests import digest, tool_digest, value_digest, value_digests
 from askgate.modules.near_repeats import RecentRun
-from askgate.modules.thread_context import Consent, Given, PastRun, ThreadContext
+from askgate.modules.thread_context import CheckedCall, Consent, Given, PastRun, ThreadContext
 from askgate.text.doc import Doc
 
 _RECENT_ANSWERS = 50  # of other calls, that still count as the user's words
@@ -49,6 +49,7 @@ class ThreadSnapshot:
     runs: list[Entry] = field(default_factory=list)  # those that the call may turn out to repeat
     places: dict[str, int] = field(default_factory=dict)  # the `ran_at` of each
     recent: dict[str, tuple[RecentRun, int]] = field(default_factory=dict)  # those that it may nearly repeat
+    checked: list[CheckedCall] | None = None  # for a policy that reads `calls`
     has_all_runs: bool = False  # whatever their values
     budget: int = 0
     has_expired: bool = False  # the verdict that it would carry on; its answers and consent lapse with it
@@ -142,6 +143,7 @@ class ThreadSnapshot:
             recent=[(run, bisect_right(seqs, at)) for run, at in self.recent.values()],
             said=[each.message for each in self.stored],
             consents=self._consents(own),
+            checked=self.checked or (),
             budget=self.budget,
         )
 

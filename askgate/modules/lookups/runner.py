@@ -8,6 +8,8 @@ from typing import Any
 
 from askgate.evidence.finding import Finding
 from askgate.inputs.fields import Field, list_fields
+from askgate.inputs.messages import Message, ToolCall
+from askgate.inputs.returned import to_text
 from askgate.modules.jobs import Job, Steps
 from askgate.modules.lookups.lookup import Lookup
 from askgate.modules.plainly import plainly_given
@@ -37,12 +39,27 @@ class LookupRunner:
         self.found: dict[str, Found] = {}
         self.used: list[tuple[str, Any]] = []  # the inputs so far
         self.warnings: list[str] = []
+        self._returned: list[tuple[ToolCall, Any]] = []
+
+    @property
+    def results(self) -> list[Message]:
+        """All that the lookups returned, as a tool's results."""
+        return [Message("tool", to_text(result), answers=call) for call, result in self._returned]
 
     def fetch(self, names: Sequence[str], state: CheckState) -> Steps[bool]:
         """Makes one lookup towards the first name that one can serve. False if there is none to make."""
         for name in names:
             if name not in self.found and (ready := self._ready(name, state, set())):
                 yield from self._call(*ready)
+                return True
+        return False
+
+    def fetch_record(self, arguments: Collection[str], tools: Collection[str], state: CheckState) -> Steps[bool]:
+        """Makes one lookup that takes one of the arguments, or has one of the names. False if there is none."""
+        for lookup in self.waiting:
+            inputs, lacking = self._inputs(lookup, state)
+            if not lacking and (lookup.name in tools or any(name in arguments for name in inputs)):
+                yield from self._call(lookup, inputs, is_for_record=True)
                 return True
         return False
 
@@ -102,9 +119,10 @@ class LookupRunner:
             return given.answer.value
         return looked_up.value if looked_up and _counts(field, ["tool"]) else None
 
-    def _call(self, lookup: Lookup, inputs: dict[str, Any]) -> Steps[None]:
+    def _call(self, lookup: Lookup, inputs: dict[str, Any], *, is_for_record: bool = False) -> Steps[None]:
         self.waiting.remove(lookup)
         self.used += inputs.items()
+        call = ToolCall(None, lookup.name, inputs)
         problem = f"was not made, because a check may make only {MAX_CALLS} calls"
         try:
             inputs = lookup.typed(inputs)
@@ -117,9 +135,8 @@ class LookupRunner:
                 break
             self.meter.lookups += 1
             try:
-                facts = lookup.facts_in(
-                    (yield Job(partial(lookup.call, inputs, seconds), partial(lookup.acall, inputs, seconds)))
-                )
+                result = yield Job(partial(lookup.call, inputs, seconds), partial(lookup.acall, inputs, seconds))
+                facts = lookup.facts_in(result)
             except Exception as error:
                 # The error's own text may hold a key or another customer's data.
                 is_slow = isinstance(error, TimeoutError)
@@ -127,7 +144,9 @@ class LookupRunner:
                 continue
             for name, value in facts.items():
                 self.found.setdefault(name, Found(value, f"{lookup.name}: {name}"))
-            if facts:
+            if result is not None:
+                self._returned.append((call, result))
+            if facts or (is_for_record and result):
                 return
             problem = "found nothing"
             break

@@ -52,7 +52,10 @@ class Evaluation:
         try:
             return item_of(whole, name)
         except Absent:
-            raise Absent(owner.value if owner.kind == "name" and owner.value not in bound else None) from None
+            while owner.kind == "index":
+                owner, key = owner.parts
+            is_variable = owner.kind == "name" and owner.value not in bound
+            raise (Absent(owner.value, key.value) if is_variable else Absent()) from None
 
     def _operate(self, node: Node, bound: Bound) -> Any:
         mark, parts = node.value, node.parts

@@ -47,10 +47,11 @@ class NoValue(Exception):
 
 
 class Absent(NoValue):
-    """A field or an item is not there. `variable` is set where it was looked for in a variable itself."""
+    """A field or an item is not there. Where known, `variable` and its entry `key` are what lacked it."""
 
-    def __init__(self, variable: str | None = None) -> None:
+    def __init__(self, variable: str | None = None, key: object = None) -> None:
         self.variable = variable
+        self.key = key
 
 
 class Fault(NoValue):
