@@ -1,13 +1,13 @@
 """The `askgate` command. Each subcommand has its own file."""
 
-from importlib.metadata import version
 import warnings
+from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from askgate.gate.wording import printable
 from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, simulate
+from askgate.gate.wording import printable
 
 # Typer's own tracebacks and help would print users' text as markup.
 app = typer.Typer(

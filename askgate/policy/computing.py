@@ -65,5 +65,7 @@ def _needs(expression: Expression, absent: Absent, data: Callable[[str], Any], c
     inherited = [need for key in expression.keys_of("facts") for need in computed.needs.get(key or "", ())]
     fetched = [each for each in expression.inputs if each.variable in _FETCHED and each.key]
     possible = [each for each in fetched if each.variable == "results" or each.key in data("args")]
-    lacking = [each for each in possible if each.key not in data(each.variable) or each == (absent.variable, absent.key)]
+    lacking = [
+        each for each in possible if each.key not in data(each.variable) or each == (absent.variable, absent.key)
+    ]
     return [*inherited, *lacking] or possible

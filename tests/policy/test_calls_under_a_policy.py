@@ -7,6 +7,7 @@ from askgate.testing import ScriptedModel
 
 EXPENSES = {
     "name": "expenses",
+    "combine": "agree",
     "tools": ["file_expense"],
     "facts": {
         "amount": {"type": "number", "description": "the amount spent", "zh": "金额"},

@@ -16,7 +16,11 @@ def judged(pack, name, arguments, **results):
         call = {"id": tool, "function": {"name": tool, "arguments": "{}"}}
         messages += [
             {"role": "assistant", "tool_calls": [call]},
-            {"role": "tool", "tool_call_id": tool, "content": result if isinstance(result, str) else json.dumps(result)},
+            {
+                "role": "tool",
+                "tool_call_id": tool,
+                "content": result if isinstance(result, str) else json.dumps(result),
+            },
         ]
     tool = {"name": name, "inputSchema": {"type": "object"}}
     judgement = Gate(policy=PACKS / pack).check(messages, tool, arguments, now="2027-03-09T12:00:00").judgement

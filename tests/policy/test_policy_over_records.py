@@ -184,10 +184,16 @@ def test_a_call_is_not_counted_against_itself_or_those_before_it():
 
 @pytest.mark.parametrize("is_shown", [True, False])
 def test_a_batch_counts_the_calls_that_are_cleared_and_no_others(is_shown):
-    amounts = {"1": 60, "2": 50, "3": 40}
-    messages = chat(ASK)
-    messages += [proposing(*((id, "refund_order", of(n)) for id, n in amounts.items()))] * is_shown
-    guard, calls = Guard(Gate(policy=SHOP)), [Call(id, refund_order, of(n)) for id, n in amounts.items()]
+    cost = {"A123": 60, "B456": 50, "C789": 40}
+    spent = f"sum((calls.filter(c, c.tool == 'cancel_order').map(c, c.args) + [args]).map(a, {cost}[a.order_id]))"
+    rules = [{"require": {"fact": "spent", "at_most": 100}}]
+    pack = {
+        "facts": {"spent": {"type": "number", "compute": spent}},
+        "clauses": [SHOP["clauses"][2] | {"rules": rules}],
+    }
+    messages = ["Cancel order A123. Also cancel order B456. Also cancel order C789."]
+    messages += [proposing(*((id, "cancel_order", {"order_id": id}) for id in cost))] * is_shown
+    guard, calls = Guard(Gate(policy=pack)), [Call(id, cancel_order, {"order_id": id}) for id in cost]
     for _ in range(2):
         review = guard.review(messages, calls, thread="t", now=NOW)
         assert [each.next for each in review.decisions.values()] == ["run", "tell", "run"]
@@ -212,9 +218,12 @@ def test_two_workers_cannot_both_clear_what_is_left(tmp_path):
             both_loaded.wait(60)
         return ORDER
 
-    gate = Gate(policy=SHOP, store=tmp_path / "s.db", lookups=[Lookup(get_order, provides=["total"], timeout=90)])
+    lookups = [Lookup(get_order, provides=["total"], timeout=90)]
+    gate = Gate(policy=SHOP, store=tmp_path / "s.db", lookups=lookups)
     with ThreadPoolExecutor(2) as pool:
-        verdicts = pool.map(lambda n: refund(n, [ASK], gate=gate, thread="t", call_id=str(n)), (60, 50))
+        verdicts = pool.map(
+            lambda n: refund(60, "Refund 60 dollars on order A123.", gate=gate, thread="t", call_id=n), "12"
+        )
     assert sorted(each.action for each in verdicts) == ["execute", "refuse"]
 
 

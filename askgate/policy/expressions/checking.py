@@ -89,6 +89,6 @@ def _try(node: Node) -> None:
     """A step on constants alone, such as duration('2d'), fails now as it would in every check."""
     try:
         with suppress(Absent, TooMuchWork):
-            Evaluation({}.__getitem__, UTC).value(node, {})
+            Evaluation(dict[str, Any]().get, UTC).value(node, {})
     except Fault as fault:
         raise error_at(node.at, f"{fault}.") from None

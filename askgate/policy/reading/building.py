@@ -86,7 +86,7 @@ def _judged_tools(listed: tuple[str, ...], clauses: Mapping[str, Clause]) -> tup
     return listed or tuple(sorted({tool for clause in clauses.values() for tool in clause.tools}))
 
 
-def _clauses_using(fact: object, entries: list[Any]) -> str:
+def _clauses_using(fact: str, entries: list[Any]) -> str:
     """For an error in an expression, which is found before the clauses are read."""
     clauses = (entry for entry in entries if isinstance(entry, Mapping))
     users = (each for each in clauses if fact in texts_in([each.get("rules"), each.get("defines")]))
