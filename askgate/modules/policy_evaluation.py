@@ -109,8 +109,8 @@ class PolicyEvaluation:
         self.state.conversation.secrets |= self.policy.secrets_among(
             (each.name, each.value) for each in judgement.facts
         )
-        judgement = without_secret_facts(judgement, pack)
-        return judgement.model_copy(update={"warnings": warnings, "usage": self.runner.meter.usage()})
+        judgement = judgement.model_copy(update={"warnings": warnings, "usage": self.runner.meter.usage()})
+        return without_secret_facts(judgement, pack)
 
     @property
     def _tool(self) -> str | None:
@@ -118,8 +118,7 @@ class PolicyEvaluation:
 
     def _faults(self, judgement: Judgement) -> Iterator[str]:
         for name, fault in self.view.computed.faults.items() if judgement.missing_fields else ():
-            fact = "A secret fact" if self.policy.pack.facts[name].secret else f"The fact {name}"
-            yield f"{fact} could not be computed: {fault}."
+            yield f"The fact {name} could not be computed: {fault}."
 
     def _stated(self, arguments: list[KnownFact]) -> list[KnownFact]:
         """What code finds in the host's facts, the tools' results, the call and the user's words."""

@@ -126,6 +126,8 @@ class Pack:
 
     def computed_for(self, tool: str | None) -> list[FactSpec]:
         """The computed facts that may bear on a call of this tool, each after those that it reads."""
+        if not any(fact.compute for fact in self.facts.values()):
+            return []
         if tool not in self._computed:
             needed: set[str | None] = {self.version_by}
             needed |= self.facts_behind([each for each in self.declared if each.is_for(tool)])

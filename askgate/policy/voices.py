@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from askgate.gate.verdict import Judgement
 from askgate.gate.wording import printable
+from askgate.inputs.masking import Secrets
 from askgate.policy.pack import Clause, Pack
 from askgate.policy.retrieval.phrases import reports_an_action
 
@@ -32,7 +33,8 @@ def without_secret_facts(judgement: Judgement, pack: Pack) -> Judgement:
         return judgement
     facts = [fact for fact in judgement.facts if fact.name not in secret]
     missing = [name for name in judgement.missing_fields if name not in secret]
-    return judgement.model_copy(update={"facts": facts, "missing_fields": missing})
+    warnings = Secrets(secret).mask(judgement.warnings)
+    return judgement.model_copy(update={"facts": facts, "missing_fields": missing, "warnings": warnings})
 
 
 def _on_one_line(text: str) -> str:

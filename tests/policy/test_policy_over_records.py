@@ -264,6 +264,16 @@ def test_a_secret_fact_is_enforced_and_shown_nowhere(fields, amount, otherwise, 
     assert [word for word in ("risk", "fraud", "suspect", "clean") if word in shown] == []
 
 
+def test_a_failed_lookup_does_not_name_the_secret_that_it_was_for():
+    def get_rating(order_id: str):
+        raise ConnectionError
+
+    gate = Gate(policy=shop(FLAGGED, facts={"risk": {"secret": True}}), lookups=[Lookup(get_rating, provides=["risk"])])
+    verdict = refund(60, gate=gate)
+    assert (verdict.action, len(verdict.warnings)) == ("handoff", 1)
+    assert "risk" not in verdict.model_dump_json()
+
+
 def test_a_fact_that_is_computed_from_a_secret_is_secret():
     facts = {"risk": {"compute": "facts.rating"}, "rating": {"secret": True}}
     verdict = refund(60, pack=shop(FLAGGED, facts=facts), facts={"rating": "suspect"})
