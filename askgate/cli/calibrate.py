@@ -16,7 +16,8 @@ from askgate.metrics.pages import check_report_path, write_report
 from askgate.metrics.pages.tables import Cell, percent
 from askgate.metrics.rates import Rate
 from askgate.optimize.calibration import Calibration, calibrate
-from askgate.optimize.calibration.calibrating import COST_RATIO, HOLDOUT, TRIALS
+from askgate.optimize.calibration.options import COST_RATIO, HOLDOUT, TRIALS
+from askgate.optimize.calibration.page import curve_table, scores_table, settings_table
 
 _WARNINGS_SHOWN = 5
 
@@ -30,6 +31,13 @@ def run(
     ] = COST_RATIO,
     min_caught: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Instead, ask least while catching this share, such as 0.95.")
+    ] = None,
+    max_wrong: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SHARE",
+            help="Instead, ask least while missing at most this share of wrong calls, with 95% confidence.",
+        ),
     ] = None,
     holdout: Annotated[float, typer.Option(metavar="SHARE", help="The share of tasks kept from the search.")] = HOLDOUT,
     trials: Annotated[int, typer.Option(metavar="N", help="The study's total, over all runs that share it.")] = TRIALS,
@@ -48,7 +56,7 @@ def run(
     policy: PolicyOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Tune the weights and thresholds on labelled tasks.
+    """Tune the weights, thresholds and scorer on labelled tasks.
 
     The file holds the starting settings unless they were beaten on held-out tasks. The exit status is 0 either way,
     and 2 if any task was bad.
@@ -61,6 +69,7 @@ def run(
         files,
         cost_ratio=cost_ratio,
         min_caught=min_caught,
+        max_wrong=max_wrong,
         holdout=holdout,
         trials=trials,
         seed=seed,
@@ -89,19 +98,19 @@ def _check_out(out: Path, others: list[str | Path]) -> None:
 
 
 def _show_calibration(calibration: Calibration, out: Path) -> None:
-    from askgate.optimize.calibration.page import scores_table, settings_table  # late: it loads numpy
-
     headline, *rest = calibration.conclusion
     show(plain(headline, "bold"), *map(plain, rest), "")
-    for content in scores_table(calibration), settings_table(calibration):
+    curve = [curve_table(calibration)] if len(calibration.curve) > 1 else []
+    for content in scores_table(calibration), settings_table(calibration), *curve:
         table = Table("", *content.columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="")
         for name, cells in content.rows.items():
             table.add_row(name, *map(_cell, cells))
         show(plain(content.caption, "bold"), table, "")
     ratio = f"{calibration.cost_ratio:g}"
+    outcome = f"Use the result with --settings {out}." if calibration.beaten else f"{out} holds the starting settings."
     show(
         plain(f"Rates in percent, with 95% intervals. A needless question costs 1, a wrong action {ratio}.", "dim"),
-        plain(f"Tuned on {calibration.train_tasks:,} other tasks. Use the result with --settings {out}.", "dim"),
+        plain(f"Tuned on {calibration.train_tasks:,} other tasks. {outcome}", "dim"),
     )
 
 

@@ -36,8 +36,13 @@ def frontier(readings: Sequence[Reading], settings: Settings) -> list[Point]:
             candidate = thresholds.model_copy(update={"reader_threshold": step})
             held, cleared = map(sum, zip(fixed, steady, _hits(sensitive, candidate), strict=True))
             points.append(Point(caught=held / to_hold, passed=cleared / (len(readings) - to_hold), settings=candidate))
+    return unbeaten(sorted(points, key=lambda each: _distance(each.settings, settings)))
+
+
+def unbeaten(points: Sequence[Point]) -> list[Point]:
+    """Those that no other beats on both, from the most caught to the most passed. Of equal ones, the first."""
     best: list[Point] = []
-    for point in sorted(points, key=lambda each: (-each.caught, -each.passed, _distance(each.settings, settings))):
+    for point in sorted(points, key=lambda each: (-each.caught, -each.passed)):
         if not best or point.passed > best[-1].passed:
             best.append(point)
     return best

@@ -18,7 +18,7 @@ from askgate.modules.threshold_shift import STEPS, step_of
 
 @dataclass(frozen=True)
 class Reading:
-    """`review_irreversible` changes what a reader is asked, so it must stay as the gate had it."""
+    """The scorer, its thresholds and `review_irreversible` change what is read, so they stay as the gate had them."""
 
     task: Task
     label: Label
@@ -67,24 +67,24 @@ def read_once(gate: Gate, task: Task) -> Reading:
     return _read(gate, task, {})
 
 
-def read_each(gate: Gate, tasks: Iterable[Task]) -> Iterator[Reading | BadTask]:
+def read_each(gate: Gate, tasks: Iterable[Task], *, keep_state: bool = False) -> Iterator[Reading | BadTask]:
     """In order, where tasks that share a `thread` see one another. The gate's store is neither read nor written."""
     threads: dict[str, ThreadReplay] = {}
     for task in tasks:
         try:
-            yield _read(gate, task, threads)
+            yield _read(gate, task, threads, keep_state=keep_state)
         except InputError as error:
             yield task.failed(error)
 
 
-def _read(gate: Gate, task: Task, threads: dict[str, ThreadReplay]) -> Reading:
+def _read(gate: Gate, task: Task, threads: dict[str, ThreadReplay], *, keep_state: bool = False) -> Reading:
     label = read_label(task.label)
     if label.decision is not None:
         raise InputError('this is a policy question, which no setting changes. Give tasks with "ask" or "action".')
     thread = task.inputs.get("thread")
     if thread is None and (gate.pipeline.reader is None or "slots" in task.inputs):
-        return Reading.as_it_went(task, label, Recorder(gate, gate.settings).run(task))
-    replay = ThreadReplay(gate)
+        return Reading.as_it_went(task, label, Recorder(gate, gate.settings, keep_state=keep_state).run(task))
+    replay = ThreadReplay(gate, keep_state=keep_state)
     if isinstance(thread, str):
         replay = threads.setdefault(thread, replay)
     place, records = replay.add(task)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from askgate.api import Gate
 from askgate.gate import Settings, Slot, Verdict
@@ -19,6 +19,7 @@ class RecordedCheck:
     decision_input: DecisionInput
     verdict: Verdict  # under the settings that it was checked with
     steps: frozenset[float] = ALL_STEPS  # of `reader_threshold`, at which the reader would have said the same
+    state: CheckState | None = field(default=None, compare=False, repr=False)  # large, so only kept on request
 
     @property
     def is_fixed(self) -> bool:
@@ -32,7 +33,8 @@ class RecordedCheck:
 class Recorder:
     """The gate under `settings`, with an empty memory of its own."""
 
-    def __init__(self, gate: Gate, settings: Settings) -> None:
+    def __init__(self, gate: Gate, settings: Settings, *, keep_state: bool = False) -> None:
+        self._keep_state = keep_state
         self._pipeline = copy(gate.pipeline)
         self._pipeline.settings = settings
         self._records: dict[str, RecordedCheck] = {}  # by verdict, since a thread may give an earlier one again
@@ -43,7 +45,7 @@ class Recorder:
     def record_of(self, task: Task, verdict: Verdict) -> RecordedCheck:
         """For a verdict that `self.gate` gave on the task."""
         if "slots" in task.inputs:
-            return RecordedCheck(_trimmed(DecisionInput(verdict.slots, task.inputs.get("irreversible", True))), verdict)
+            return RecordedCheck(trimmed(DecisionInput(verdict.slots, task.inputs.get("irreversible", True))), verdict)
         return self._records[verdict.id]
 
     def run(self, task: Task) -> RecordedCheck:
@@ -51,12 +53,15 @@ class Recorder:
 
     def _conclude(self, state: CheckState, meter: Meter, budget: int = BUDGET) -> Verdict:
         verdict = self._pipeline.conclude(state, meter, budget)
-        decision_input = _trimmed(decision_input_of(state, self.gate.policy, budget))
-        self._records[verdict.id] = RecordedCheck(decision_input, verdict, state.threshold_shift.alike)
+        decision_input = trimmed(decision_input_of(state, self.gate.policy, budget))
+        kept = state if self._keep_state else None
+        self._records[verdict.id] = RecordedCheck(decision_input, verdict, state.threshold_shift.alike, kept)
         return verdict
 
 
-def _trimmed(decision_input: DecisionInput) -> DecisionInput:
+def trimmed(decision_input: DecisionInput) -> DecisionInput:
+    """Without the slots that no weights, `low` or `high` could make count."""
+
     def counting(slots: Sequence[Slot]) -> list[Slot]:
         return [
             slot for slot in slots if slot_uncertainty(slot) > 0 or must_be_asked(slot, decision_input.irreversible)

@@ -20,7 +20,8 @@ class _ReplayNode:
 class ThreadReplay:
     """A tree of the courses that the thread can take. Each is checked once, when some settings first lead to it."""
 
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, *, keep_state: bool = False) -> None:
+        self._keep_state = keep_state
         self._gate = copy(gate)
         self._gate.pipeline = copy(gate.pipeline)
         if gate.pipeline.reader:
@@ -29,7 +30,7 @@ class ThreadReplay:
             self._gate.pipeline.reader = cached(gate.pipeline.reader)
         self._tasks: list[Task] = []
         self._openings: list[_ReplayNode] = []
-        self._recorder, self._checked = Recorder(self._gate, gate.settings), 0
+        self._recorder, self._checked = Recorder(self._gate, gate.settings, keep_state=keep_state), 0
         self._lock = Lock()
 
     def add(self, task: Task) -> tuple[int, dict[float, RecordedCheck]]:
@@ -60,7 +61,7 @@ class ThreadReplay:
     def _check(self, place: int, settings: Settings) -> RecordedCheck:
         if self._recorder.gate.settings != settings or self._checked > place:
             self._recorder.gate.close()
-            self._recorder, self._checked = Recorder(self._gate, settings), 0
+            self._recorder, self._checked = Recorder(self._gate, settings, keep_state=self._keep_state), 0
         for task in self._tasks[self._checked : place + 1]:
             record = self._recorder.run(task)
             self._checked += 1

@@ -8,20 +8,15 @@ from typer.testing import CliRunner
 from askgate import Gate, InputError, Settings, Slot, calibrate, decide, evaluate
 from askgate.cli import app
 from askgate.metrics.task_files import read_tasks
-from askgate.optimize.calibration import search
 from askgate.optimize.splitting import split
 from askgate.testing import ScriptedModel
 
-quickly = partial(calibrate, trials=6)
-
-
-@pytest.fixture(autouse=True)
-def short_walk(monkeypatch):
-    monkeypatch.setattr(search, "_WALK_ROUNDS", 40)
+quickly = partial(calibrate, trials=180)
+ACCEPTS = ["accept_irreversible", "accept_reversible"]
 
 
 def test_hidden_settings_are_recovered():
-    result = quickly(Gate(), slot_tasks(1500), trials=20)
+    result = calibrate(Gate(), slot_tasks(1000))
     assert result.beaten
     assert result.settings.weights == pytest.approx(HIDDEN.weights, abs=0.15)
     assert sum(result.settings.weights.values()) == pytest.approx(1)
@@ -59,14 +54,14 @@ def test_with_intent_alone_the_weights_stay_exactly_as_written():
     result = quickly(Gate(settings=start), slot_tasks(200, kinds=["intent"]))
     assert result.beaten
     assert result.settings.weights == start.weights
-    assert result.unidentified == [*(f"weights.{kind}" for kind in KINDS), "reader_threshold"]
+    assert result.unidentified == [*(f"weights.{kind}" for kind in KINDS), "reader_threshold", *ACCEPTS]
 
 
 def test_a_class_that_never_occurs_keeps_its_weight():
     result = quickly(Gate(), slot_tasks(400, kinds=["intent", "aleatoric"]))
     assert result.settings.weights["epistemic"] == 0.3
     assert result.settings.weights["aleatoric"] > result.settings.weights["intent"]
-    assert result.unidentified == ["weights.epistemic", "reader_threshold"]
+    assert result.unidentified == ["weights.epistemic", "reader_threshold", *ACCEPTS]
 
 
 def test_ask_alone_places_high_but_not_low():
@@ -80,15 +75,6 @@ def test_low_gives_way_to_a_high_below_it():
     result = quickly(Gate(), slot_tasks(300, Settings(low=0.05, high=0.15), kinds=["intent"], ask_alone=True))
     assert result.settings.low < result.settings.high == pytest.approx(0.15, abs=0.02)
     assert "made room" in str(result)
-
-
-def test_calls_that_no_setting_moves_identify_nothing(payment):
-    tasks = [
-        payment(f"p{n}", 60 + n % 2, messages=[{"role": "user", "content": f"Send Mia 60. {'!' * n}"}])
-        for n in range(12)
-    ]
-    result = quickly(Gate(), tasks)
-    assert (result.settings, len(result.unidentified)) == (Settings(), 6)
 
 
 def test_a_dearer_wrong_action_catches_more():

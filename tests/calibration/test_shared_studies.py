@@ -9,16 +9,10 @@ from slot_tasks import slot_tasks
 from sqlalchemy import make_url
 
 from askgate import Gate, InputError, Settings, StoreError, calibrate
-from askgate.optimize.calibration import search
 from askgate.optimize.calibration.calibrating import _digest
 from askgate.optimize.calibration.storage import opened
 
 TASKS = slot_tasks(80, noise=0.1)
-
-
-@pytest.fixture
-def short_walk(monkeypatch):
-    monkeypatch.setattr(search, "_WALK_ROUNDS", 20)
 
 
 def states(url):
@@ -44,7 +38,7 @@ def start(task_file, tmp_path):
         process.stderr.close()
 
 
-def test_trials_is_the_total_and_a_trial_left_running_is_finished(shared_store, short_walk):
+def test_trials_is_the_total_and_a_trial_left_running_is_finished(shared_store):
     shared = {"storage": shared_store, "study": "ours"}
     calibrate(Gate(), TASKS, trials=2, **shared)
     with opened(shared_store) as storage:
@@ -54,7 +48,7 @@ def test_trials_is_the_total_and_a_trial_left_running_is_finished(shared_store, 
 
 
 @pytest.mark.parametrize("change", [{"tasks": TASKS[10:]}, {"cost_ratio": 9}, {"min_caught": 0.9}, {"seed": 1}])
-def test_a_study_is_tied_to_its_tasks_and_objective(tmp_path, change, short_walk):
+def test_a_study_is_tied_to_its_tasks_and_objective(tmp_path, change):
     run = {"tasks": TASKS, "trials": 1, "storage": f"sqlite:///{tmp_path}/{{study}}.db", "study": "ours"}
     calibrate(Gate(), **run)
     with pytest.raises(InputError, match="another study name"):

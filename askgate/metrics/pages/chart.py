@@ -69,14 +69,20 @@ def points_table(curve: Sequence[Point], marked: Mapping[str, Point]) -> Table:
     others = [point for point in listed if point not in marked.values()]
     rows = {**marked, **{f"point {number}": point for number, point in enumerate(others, 1)}}
     caption = "The points" if len(listed) == len(curve) else f"{len(listed)} of the curve's {len(curve):,} points"
-    columns = ("caught", "passed", "low", "high", "reader threshold")
+    columns = ("caught", "passed", "low", "high", "reader threshold", "accept irreversible", "accept reversible")
     cells = {name: _cells(point) for name, point in rows.items()}
     return Table(f"{caption}, with their thresholds", columns, cells, folded=len(rows) > _UNFOLDED)
 
 
 def _cells(point: Point) -> list[Cell]:
     settings = point.settings
-    thresholds = settings.low, settings.high, settings.reader_threshold
+    thresholds = (
+        settings.low,
+        settings.high,
+        settings.reader_threshold,
+        settings.accept_irreversible,
+        settings.accept_reversible,
+    )
     return [f"{percent(point.caught)}%", f"{percent(point.passed)}%", *(f"{value:g}" for value in thresholds)]
 
 

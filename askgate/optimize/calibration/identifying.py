@@ -1,54 +1,49 @@
 """Finds the settings that the tasks say nothing about, and puts them back."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from askgate.modules.threshold_shift import step_of
-from askgate.optimize.calibration.lines import Line, profile
-from askgate.optimize.calibration.search import Search
-from askgate.optimize.calibration.space import HIGH, KINDS, LOW, NAMES, READER, THRESHOLDS, WEIGHTS, Floats
-
-_EXTREMES = (1e-6, 1e6)
+from askgate.gate import Settings
+from askgate.optimize.calibration.rescoring import RescoredTasks
+from askgate.optimize.calibration.space import NAMES, THRESHOLDS, WEIGHTS, moved, reweighted, value_of
+from askgate.optimize.calibration.sweeps import along
 
 
-def keep_unidentified(search: Search, tuned: Floats, start: Floats) -> tuple[Floats, list[str]]:
-    """`tuned` with no more changes than the tasks ask for, and the names of the settings that no task turns on."""
-    vector, left = np.array(Line(READER).at(tuned, step_of(tuned[READER]))), []
-    # `high` comes again, as it may have had no room until `low` was back.
-    for axis in (*THRESHOLDS, LOW, HIGH):
-        restored = np.array(Line(axis).at(vector, start[axis]))
-        if _same_outcomes(search, restored, vector):
-            vector = restored
-    for axis in THRESHOLDS:
-        if vector[axis] == start[axis] and len(profile(search.grid, search.objective, vector, Line(axis)).losses) == 1:
-            left.append(axis)
-    free = [axis for axis in range(len(KINDS)) if _weight_matters(search, vector, axis)]
-    restored = vector.copy()
-    restored[WEIGHTS] = start[WEIGHTS]
-    if len(free) > 1:  # only ratios count, so they share what they had between them
-        restored[free] = vector[free] * start[free].sum() / vector[free].sum()
-    if _same_outcomes(search, restored, vector):
-        vector = restored
-        left += [axis for axis in range(len(KINDS)) if axis not in free or len(free) == 1]
-    return _rounded(search, vector, start), [NAMES[axis] for axis in sorted(left)]
+def simplest(tasks: RescoredTasks, tuned: Settings) -> Settings:
+    """`tuned` with no more changes and no more digits than the tasks ask for. Each task's outcome stays."""
+    start, mistakes = tasks.start, tasks.mistakes(tuned)
+
+    def first_alike(*candidates: Settings) -> Settings:
+        valid = (each for each in candidates if each.low < each.high and min(each.weights.values()) > 0)
+        return next((each for each in valid if each == tuned or tasks.mistakes(each) == mistakes), tuned)
+
+    tuned = first_alike(start)
+    # `low` and `high` come again, as one may have had no room until the other was back.
+    for name in (*THRESHOLDS, "low", "high"):
+        tuned = first_alike(tuned.model_copy(update={name: value_of(start, name)}))
+    free = {kind: tuned.weights[kind] for name, kind in WEIGHTS.items() if _matters(tasks, tuned, name)}
+    weights = (start.weights, *([reweighted(start, free)] if free else []))
+    tuned = first_alike(*(tuned.model_copy(update={"weights": each}) for each in weights))
+    return first_alike(*_rounded(tuned, start))
 
 
-def _weight_matters(search: Search, vector: Floats, axis: int) -> bool:
-    light, heavy = (search.grid.mistakes(Line(axis).at(vector, weight)) for weight in _EXTREMES)
-    return not np.array_equal(light, heavy)
+def unidentified(tasks: RescoredTasks, tuned: Settings) -> list[str]:
+    """The settings that were left as they were, and that no task turns on."""
+    kept = (name for name in NAMES if name in WEIGHTS or value_of(tuned, name) == value_of(tasks.start, name))
+    return [name for name in kept if not _matters(tasks, tuned, name)]
 
 
-def _rounded(search: Search, vector: Floats, start: Floats) -> Floats:
-    """In as few digits, from three, as change no task's outcome."""
-    moved = vector != start
+def _matters(tasks: RescoredTasks, settings: Settings, name: str) -> bool:
+    if name not in tasks.space.axes:
+        return False
+    mistakes = tasks.mistakes(settings)
+    return any(tasks.mistakes(each) != mistakes for each in along(tasks.space, settings, name))
+
+
+def _rounded(tuned: Settings, start: Settings) -> Iterator[Settings]:
+    changed = [name for name in NAMES if value_of(tuned, name) != value_of(start, name)]
     for digits in range(3, 9):
-        rounded = np.where(moved, vector.round(digits), vector)
-        if moved[WEIGHTS].any():
-            rounded[np.argmax((moved * vector)[WEIGHTS])] += 1 - rounded[WEIGHTS].sum()
-        if _same_outcomes(search, rounded, vector):
-            return rounded
-    return vector
-
-
-def _same_outcomes(search: Search, changed: Floats, vector: Floats) -> bool:
-    is_valid = changed[LOW] < changed[HIGH] and changed[WEIGHTS].min() > 0
-    return bool(is_valid) and np.array_equal(search.grid.by_task(changed), search.grid.by_task(vector))
+        values = {name: round(value_of(tuned, name), digits) for name in changed}
+        if weights := [name for name in changed if name in WEIGHTS]:
+            heaviest = max(weights, key=values.__getitem__)
+            values[heaviest] = round(values[heaviest] + 1 - sum(moved(tuned, values).weights.values()), 12)
+        yield moved(tuned, values)

@@ -1,21 +1,20 @@
 """What the search minimises, from the numbers of each sort of mistake."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import floor, log, sqrt
-
-import numpy as np
+from math import floor, sqrt
 
 from askgate.metrics.labels import CLEARED, Label, Scorable
 from askgate.metrics.scores import caught
-from askgate.optimize.calibration.space import Floats
 
-# A mistake is an index into counts: a call not caught, a needless question, `execute` and `assume` mixed up, or none.
+# A call not caught, a needless question, `execute` and `assume` mixed up, or no mistake.
 MISSED, NEEDLESS, MIXED_UP, RIGHT = range(4)
 MIX_UP_COST = 0.5  # it must cost something, or nothing would place `low`
+TIE = 1e-9
 
 
-def prices(cost_ratio: float) -> Floats:
-    return np.array([cost_ratio, 1.0, MIX_UP_COST, 0.0])
+def prices(cost_ratio: float) -> tuple[float, ...]:
+    return cost_ratio, 1.0, MIX_UP_COST, 0.0
 
 
 def mistake(label: Label, outcome: Scorable) -> int:
@@ -30,14 +29,8 @@ def mistake(label: Label, outcome: Scorable) -> int:
 class LeastCost:
     ratio: float
 
-    def loss(self, counts: Floats) -> Floats:
-        """The sorts of mistake are the last axis of `counts`."""
-        return counts @ prices(self.ratio)
-
-    def temperature(self, counts: Floats) -> float:
-        """How much loss may be chance. Where even the best settings make mistakes, some labels are noise."""
-        wrong = counts[:RIGHT].sum()
-        return min(self.ratio, 1.0) / max(log(counts.sum() / wrong), 1.0) if wrong else 0.0
+    def loss(self, mistakes: Sequence[int]) -> float:
+        return sum(price * mistakes.count(sort) for sort, price in enumerate(prices(self.ratio)))
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,6 @@ class FewestQuestions:
 
     level: float
     to_hold: int
-    tasks: int
 
     @property
     def allowed_misses(self) -> int:
@@ -54,14 +46,10 @@ class FewestQuestions:
         aim = min(self.level + sqrt(self.level * (1 - self.level) / max(self.to_hold, 1)), 1.0)
         return floor((1 - aim) * self.to_hold + 1e-9)
 
-    def loss(self, counts: Floats) -> Floats:
-        step = self.tasks + 1
-        shortfall = np.maximum(counts[..., MISSED] - self.allowed_misses, 0)
-        loss: Floats = shortfall * step + counts[..., NEEDLESS] + (counts[..., MISSED] + counts[..., MIXED_UP]) / step
-        return loss
-
-    def temperature(self, counts: Floats) -> float:
-        return 0.0
+    def loss(self, mistakes: Sequence[int]) -> float:
+        step, missed = len(mistakes) + 1, mistakes.count(MISSED)
+        shortfall = max(missed - self.allowed_misses, 0)
+        return shortfall * step + mistakes.count(NEEDLESS) + (missed + mistakes.count(MIXED_UP)) / step
 
 
 Objective = LeastCost | FewestQuestions

@@ -1,10 +1,10 @@
 """A calibration as tables, and as a page."""
 
-from askgate.gate import Settings
 from askgate.metrics.curves import Point
 from askgate.metrics.pages import Table, render
+from askgate.metrics.pages.tables import percent
 from askgate.optimize.calibration.result import CalibrationData, HeldOut
-from askgate.optimize.calibration.space import KINDS, NAMES, THRESHOLDS
+from askgate.optimize.calibration.space import NAMES, THRESHOLDS, value_of
 
 
 def calibration_page(calibration: CalibrationData) -> str:
@@ -43,18 +43,29 @@ def scores_table(calibration: CalibrationData) -> Table:
 
 def settings_table(calibration: CalibrationData) -> Table:
     sides = _sides(calibration)
-    values = [_values(side.settings) for side in sides.values()]
-    rows = {
-        name: [before, "not identified" if name in calibration.unidentified else after]
-        for name, before, after in zip(NAMES, *values, strict=True)
-    }
+    rows = {}
+    for name in NAMES:
+        before, after = (f"{value_of(side.settings, name):g}" for side in sides.values())
+        rows[name] = [before, "not identified" if name in calibration.unidentified else after]
+    if calibration.refitted:
+        rows["scorer"] = ["as given", "refitted"]
     return Table("Settings", list(sides), rows)
+
+
+def curve_table(calibration: CalibrationData) -> Table:
+    """For a terminal: every point, with the thresholds that differ along the curve."""
+    curve = calibration.curve
+    varied = [name for name in THRESHOLDS if len({value_of(point.settings, name) for point in curve}) > 1]
+    rows = {
+        str(number): [
+            percent(point.caught),
+            percent(point.passed),
+            *(f"{value_of(point.settings, name):g}" for name in varied),
+        ]
+        for number, point in enumerate(curve, 1)
+    }
+    return Table("The curve on those tasks", ["caught", "passed", *(name.replace("_", " ") for name in varied)], rows)
 
 
 def _sides(calibration: CalibrationData) -> dict[str, HeldOut]:
     return {"before": calibration.before, "after" if calibration.beaten else "not taken": calibration.after}
-
-
-def _values(settings: Settings) -> list[str]:
-    values = [*(settings.weights[kind] for kind in KINDS), *(getattr(settings, name) for name in THRESHOLDS.values())]
-    return [f"{value:g}" for value in values]

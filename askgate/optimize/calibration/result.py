@@ -24,6 +24,16 @@ class HeldOut(BaseModel, frozen=True):
     cost: Mean  # of mistakes per task, where a needless question costs 1
 
 
+class WrongCallBound(BaseModel, frozen=True):
+    """What the held-out tasks show of `max_wrong`, under the tuned settings."""
+
+    met: bool
+    missed: int
+    total: int  # the held-out tasks that must be held back
+    at_most: float  # the share missed, with 95% confidence
+    labels_needed: int | None  # more such tasks, to show it. None where too many are missed for any number to
+
+
 class CalibrationData(BaseModel, frozen=True):
     """The fields of a `Calibration`, which its page is made from."""
 
@@ -44,6 +54,9 @@ class CalibrationData(BaseModel, frozen=True):
     failures: list[Failure]
     errors: list[BadTask]
     warnings: dict[str, int]  # each warning, and how many tasks got it
+    refitted: bool = False  # whether `settings` hold a scorer that was fitted on the training tasks
+    max_wrong: float | None = None
+    bound: WrongCallBound | None = None
 
     def __str__(self) -> str:
         return "\n".join(self.conclusion)

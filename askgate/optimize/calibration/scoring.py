@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askgate.gate import Settings, decide
 from askgate.metrics.excerpts import excerpt_of
@@ -13,7 +14,8 @@ from askgate.metrics.report import Failure
 from askgate.metrics.scores import caught, exact_action, passed
 from askgate.optimize.calibration.objective import mistake, prices
 from askgate.optimize.calibration.result import HeldOut
-from askgate.optimize.calibration.space import Floats
+
+Floats = NDArray[np.float64]
 
 _METRICS = caught, passed, exact_action
 _RESAMPLES = 2000
@@ -30,7 +32,7 @@ def rate(metric: Metric, readings: Sequence[Reading], settings: Settings) -> Rat
 
 
 def costs(readings: Sequence[Reading], settings: Settings, cost_ratio: float) -> Floats:
-    return prices(cost_ratio)[[mistake(reading.label, reading.outcome(settings)) for reading in readings]]
+    return np.array(prices(cost_ratio))[[mistake(reading.label, reading.outcome(settings)) for reading in readings]]
 
 
 def mean(values: Floats) -> Mean:

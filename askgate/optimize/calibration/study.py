@@ -1,94 +1,98 @@
-"""The Optuna study. A trial draws a starting point and descends from it.
+"""The study that workers share and that a later run resumes.
 
-What a trial finds depends on the seed and its number alone. So the result is the same however many workers share
-the study, and any of them can finish a trial that a killed one left running.
+Each process runs its own sampler through the same rounds, and takes from the study the losses that are there. So the
+result is the same however many share the work, and any of them can finish a trial that a killed one left running.
 """
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import Event, Lock
-from typing import Any
+from threading import Lock
 
-import numpy as np
 import optuna
-from optuna.distributions import BaseDistribution
+from optuna.distributions import FloatDistribution
 from optuna.exceptions import UpdateFinishedTrialError
-from optuna.samplers import RandomSampler
 from optuna.storages import BaseStorage
 from optuna.trial import FrozenTrial, TrialState
 
 from askgate.errors import InputError
-from askgate.optimize.calibration.search import Search
-from askgate.optimize.calibration.space import HIGH, LOW, NAMES, WEIGHTS, Floats
+from askgate.optimize.calibration.sampling import Point, RoundSampler
 
-_DIGEST = "askgate.digest"
-_FOUND = "found"
+Loss = Callable[[Point], float]
 
-
-class _ByTrialNumber(RandomSampler):
-    def __init__(self, seed: int) -> None:
-        super().__init__()
-        self._seed = seed
-
-    def sample_independent(
-        self, study: optuna.Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
-    ) -> Any:
-        seed = np.random.SeedSequence([self._seed, trial.number, *param_name.encode()]).generate_state(1)[0]
-        return RandomSampler(int(seed)).sample_independent(study, trial, param_name, param_distribution)
+_DIGEST = "askgate.digest.2"
+_VERSION_1_DIGEST = "askgate.digest"
+_UNIT = FloatDistribution(0, 1)
+_SAME_POINT = 1e-6  # a database may round
 
 
 class Study:
-    def __init__(self, search: Search, storage: BaseStorage, name: str, digest: str, seed: int) -> None:
-        self._search = search
+    def __init__(self, storage: BaseStorage, name: str, digest: str) -> None:
         self._storage = storage
-        self._asking = Lock()
-        self._study = optuna.create_study(
-            storage=storage, sampler=_ByTrialNumber(seed), study_name=name, direction="minimize", load_if_exists=True
-        )
+        self._claiming = Lock()
+        self._study = optuna.create_study(storage=storage, study_name=name, direction="minimize", load_if_exists=True)
+        self._id = storage.get_study_id_from_name(name)
         is_used = bool(self._trials())  # read first: whoever added a trial had set the digest by then
-        stored = self._study.user_attrs.get(_DIGEST)
-        if stored is None and not is_used:
+        notes = self._study.user_attrs
+        if _VERSION_1_DIGEST in notes:
+            raise InputError(
+                f"The study {name!r} was begun by an earlier askgate, whose search was another, and cannot be "
+                "resumed. It is left as it was. Give another study name."
+            )
+        if _DIGEST not in notes and not is_used:
             self._study.set_user_attr(_DIGEST, digest)
-        elif stored != digest:
+        elif notes.get(_DIGEST) != digest:
             raise InputError(
                 f"The study {name!r} was started with other tasks, starting settings, objective, holdout or seed. "
                 "Give the same ones to resume it, or another study name."
             )
 
-    def best(self, trials: int, workers: int) -> Floats:
-        """Runs what is missing of the first `trials` trials, and gives the best point that they found."""
-        stop = Event()
+    def run(self, sampler: RoundSampler, loss: Loss, trials: int, workers: int) -> list[tuple[Point, float]]:
+        """The first `trials` points with their losses, of which it works out those that the study lacks."""
+        points: list[Point] = []
+        losses: list[float] = []
         with ThreadPoolExecutor(workers) as pool:
-            try:
-                for worker in [pool.submit(self._work, trials, stop) for _ in range(workers)]:
+            # Processes that reach for the last trial at once begin one too many, which is finished too.
+            while len(losses) < (total := max([trials, *(each.number + 1 for each in self._running())])):
+                if len(losses) == len(points):
+                    points += sampler.next_round(losses)
+                due = points[:total]
+                for worker in [pool.submit(self._work, due, loss) for _ in range(workers)]:
                     worker.result()
-            finally:
-                stop.set()  # after Ctrl-C or a failure, the other workers end too
-        study_id = self._storage.get_study_id_from_name(self._study.study_name)
-        for left in self._trials():
-            if left.state == TrialState.RUNNING:
-                trial_id = self._storage.get_trial_id_from_study_id_trial_number(study_id, left.number)
-                self._run(optuna.Trial(self._study, trial_id))
-        found = [trial.user_attrs[_FOUND] for trial in self._trials()[:trials] if _FOUND in trial.user_attrs]
-        # Scored again here, as a language model may have read the tasks differently for another process.
-        return min((np.array([point[name] for name in NAMES]) for point in found), key=self._search.loss)
+                for left in self._running():
+                    self._finish(left.number, due, loss)
+                stored = self._trials()
+                losses += [_loss_of(stored[number], due[number], loss) for number in range(len(losses), len(due))]
+        return list(zip(points, losses, strict=False))[:trials]
 
-    def _work(self, trials: int, stop: Event) -> None:
-        while not stop.is_set():
-            with self._asking:
-                if len(self._trials()) >= trials:
+    def _work(self, due: Sequence[Point], loss: Loss) -> None:
+        while True:
+            with self._claiming:
+                if len(self._trials()) >= len(due):
                     return
-                trial = self._study.ask()
-            self._run(trial)
+                number = self._study.ask().number
+            self._finish(number, due, loss)
 
-    def _run(self, trial: optuna.Trial) -> None:
+    def _finish(self, number: int, due: Sequence[Point], loss: Loss) -> None:
+        if number >= len(due):
+            return  # it belongs to a later round
+        trial_id = self._storage.get_trial_id_from_study_id_trial_number(self._id, number)
+        found = loss(due[number])
         with suppress(UpdateFinishedTrialError):  # another process got there first, with the same result
-            vector = np.array([trial.suggest_float(f"start.{name}", 0.02, 0.98) for name in NAMES])
-            vector[WEIGHTS] /= vector[WEIGHTS].sum()
-            vector[LOW] *= vector[HIGH]
-            found = self._search.descend(vector)
-            trial.set_user_attr(_FOUND, dict(zip(NAMES, found.tolist(), strict=True)))
-            self._study.tell(trial, self._search.loss(found), skip_if_finished=True)
+            for name, value in due[number].items():
+                self._storage.set_trial_param(trial_id, name, value, _UNIT)
+            self._storage.set_trial_state_values(trial_id, TrialState.COMPLETE, [found])
+
+    def _running(self) -> list[FrozenTrial]:
+        return [trial for trial in self._trials() if trial.state == TrialState.RUNNING]
 
     def _trials(self) -> list[FrozenTrial]:
         return self._study.get_trials(deepcopy=False)
+
+
+def _loss_of(trial: FrozenTrial, point: Point, loss: Loss) -> float:
+    """The stored one, unless it is of another point, as when a model read the tasks differently for another process."""
+    is_same = trial.params.keys() == point.keys() and all(
+        abs(trial.params[name] - value) < _SAME_POINT for name, value in point.items()
+    )
+    return trial.value if is_same and trial.value is not None else loss(point)

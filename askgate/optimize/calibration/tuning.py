@@ -1,42 +1,38 @@
 """The search from end to end, on the training tasks alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-from optuna.storages import BaseStorage
+from math import dist
+from statistics import fmean
 
 from askgate.gate import Settings
-from askgate.metrics.readings import Reading
-from askgate.optimize.calibration.grid import Grid
-from askgate.optimize.calibration.identifying import keep_unidentified
-from askgate.optimize.calibration.lines import TIE
-from askgate.optimize.calibration.objective import FewestQuestions, LeastCost, Objective
-from askgate.optimize.calibration.search import Search
-from askgate.optimize.calibration.space import to_settings, to_vector
+from askgate.optimize.calibration.identifying import simplest
+from askgate.optimize.calibration.objective import TIE, FewestQuestions, LeastCost, Objective
+from askgate.optimize.calibration.options import Options
+from askgate.optimize.calibration.rescoring import RescoredTasks
+from askgate.optimize.calibration.sampling import Point, RoundSampler
 from askgate.optimize.calibration.study import Study
 
 
-@dataclass(frozen=True)
-class TuningPlan:
-    cost_ratio: float
-    min_caught: float | None
-    trials: int
-    seed: int
-    workers: int
+def tune(train: RescoredTasks, options: Options, study: Study) -> Settings:
+    """The best settings that the sampler finds, or `train.start` if none do better."""
+    space, objective = train.space, _objective(options, train.to_hold)
 
-    def objective(self, train: Sequence[Reading]) -> Objective:
-        if self.min_caught is None:
-            return LeastCost(self.cost_ratio)
-        return FewestQuestions(self.min_caught, sum(reading.label.must_hold for reading in train), len(train))
+    def loss(point: Point) -> float:
+        return objective.loss(train.mistakes(space.settings_at(point)))
+
+    trials = study.run(RoundSampler(space.axes, options.seed), loss, options.trials, options.workers)
+    least = min(found for _, found in trials)
+    best = _most_central([point for point, found in trials if found <= least + TIE])
+    if loss(best) < objective.loss(train.mistakes(train.start)) - TIE:
+        return simplest(train, space.settings_at(best))
+    return train.start
 
 
-def tune(
-    train: Sequence[Reading], start: Settings, plan: TuningPlan, storage: BaseStorage, name: str, digest: str
-) -> tuple[Settings, list[str]]:
-    """The best settings, which are `start` if none do better, and the names of those that the tasks cannot identify."""
-    search, origin = Search(Grid(train, start), plan.objective(train)), to_vector(start)
-    found = Study(search, storage, name, digest, plan.seed).best(plan.trials, plan.workers)
-    best = min(found, search.descend(origin), key=search.loss)
-    tuned, unidentified = keep_unidentified(search, search.centre(best, plan.seed), origin)
-    is_better = search.loss(tuned) < search.loss(origin) - TIE
-    return to_settings(tuned, start) if is_better else start, unidentified
+def _objective(options: Options, to_hold: int) -> Objective:
+    return LeastCost(options.cost_ratio) if options.level is None else FewestQuestions(options.level, to_hold)
+
+
+def _most_central(points: Sequence[Point]) -> Point:
+    """Many settings fit the same tasks, and those in the middle are likeliest to fit the next ones."""
+    centre = [fmean(point[name] for point in points) for name in points[0]]
+    return min(points, key=lambda point: dist(list(point.values()), centre))

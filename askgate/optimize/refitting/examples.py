@@ -27,6 +27,11 @@ class CallExample(NamedTuple):
 def call_example(stages: Stages, task: Task, label: Label) -> CallExample:
     """For a task with a proposed call. It is read by code alone, and outside its thread."""
     state = stages.read_by_code(**{name: value for name, value in task.inputs.items() if name != "thread"})
+    return example_of(stages, state, label)
+
+
+def example_of(stages: Stages, state: CheckState, label: Label) -> CallExample:
+    """For a call that `stages` has read."""
     by_proofs = stages.conclude(_with_scored_slots_settled(state), Meter())
     if label.must_hold:
         unstated = label.unstated or []
