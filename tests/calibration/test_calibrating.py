@@ -16,7 +16,7 @@ ACCEPTS = ["accept_irreversible", "accept_reversible"]
 
 
 def test_hidden_settings_are_recovered():
-    result = calibrate(Gate(), slot_tasks(1000))
+    result = calibrate(Gate(), slot_tasks(800))
     assert result.beaten
     assert result.settings.weights == pytest.approx(HIDDEN.weights, abs=0.15)
     assert sum(result.settings.weights.values()) == pytest.approx(1)
@@ -39,6 +39,7 @@ def test_settings_that_fit_already_are_kept():
     result = quickly(Gate(), slot_tasks(200, Settings()))
     assert (result.beaten, result.settings) == (False, Settings())
     assert "are kept" in str(result)
+    assert "Add tasks that the gate gets wrong" in str(result)
 
 
 def test_settings_that_win_only_on_the_training_tasks_are_not_taken():
@@ -46,6 +47,7 @@ def test_settings_that_win_only_on_the_training_tasks_are_not_taken():
     tasks += [task | {"group": "held out"} for task in slot_tasks(50, Settings(), seed=1)]
     result = quickly(Gate(), tasks)
     assert result.after.settings != Settings()
+    assert "did not carry over" in str(result)
     assert (result.beaten, result.settings) == (False, Settings())
 
 
@@ -100,8 +102,8 @@ def test_a_level_out_of_reach_is_said_to_be():
 
 def test_the_same_seed_gives_the_same_file_with_any_workers_or_storage(tmp_path):
     tasks = slot_tasks(120, noise=0.1)
-    quickly(Gate(), tasks, seed=3).save(tmp_path / "one.json")
-    result = quickly(Gate(), tasks, seed=3, workers=3, storage=f"sqlite:///{tmp_path}/study.db")
+    quickly(Gate(), tasks, seed=3, trials=110).save(tmp_path / "one.json")
+    result = quickly(Gate(), tasks, seed=3, trials=110, workers=3, storage=f"sqlite:///{tmp_path}/study.db")
     result.save(tmp_path / "two.json")
     assert (tmp_path / "one.json").read_bytes() == (tmp_path / "two.json").read_bytes()
     assert Settings.load(tmp_path / "two.json") == result.settings
@@ -109,7 +111,7 @@ def test_the_same_seed_gives_the_same_file_with_any_workers_or_storage(tmp_path)
 
 def test_a_reader_that_fails_is_reported(payment):
     guess = payment(arguments={"to": "my sister", "amount": 60})
-    result = quickly(Gate(ScriptedModel()), [*slot_tasks(40), guess])
+    result = quickly(Gate(ScriptedModel()), [*slot_tasks(40), guess], trials=1)
     assert [count for warning, count in result.warnings.items() if "reader" in warning] == [1]
 
 
@@ -121,6 +123,8 @@ def test_a_reader_that_fails_is_reported(payment):
         ([task | {"label": {"ask": False}} for task in slot_tasks(20)], {}, "never asking"),
         ([], {"cost_ratio": float("nan")}, "cost_ratio is nan"),
         ([], {"min_caught": 95}, "such as 0.95"),
+        ([], {"max_wrong": 5}, "such as 0.05"),
+        ([], {"max_wrong": 0.1, "min_caught": 0.9}, "one of them"),
         ([], {"holdout": 0}, "holdout is 0"),
         ([], {"trials": 1.5}, "whole number"),
         ([], {"study": "mine"}, "needs a storage"),

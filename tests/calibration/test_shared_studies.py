@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import suppress
 
+import optuna
 import pytest
 from slot_tasks import slot_tasks
 from sqlalchemy import make_url
@@ -53,6 +54,27 @@ def test_a_study_is_tied_to_its_tasks_and_objective(tmp_path, change):
     calibrate(Gate(), **run)
     with pytest.raises(InputError, match="another study name"):
         calibrate(Gate(), **run | change)
+
+
+def test_a_study_resumes_in_the_middle_of_a_round(tmp_path):
+    shared = {"storage": f"sqlite:///{tmp_path}/study.db", "study": "ours"}
+    calibrate(Gate(), TASKS, trials=100, **shared)
+    assert calibrate(Gate(), TASKS, trials=125, workers=2, **shared) == calibrate(Gate(), TASKS, trials=125)
+    assert states(shared["storage"]) == ["COMPLETE"] * 125
+
+
+def test_a_study_of_the_release_is_said_not_to_resume(tmp_path, caplog):
+    url = f"sqlite:///{tmp_path}/study.db"
+    calibrate(Gate(), TASKS, trials=1, storage=url)
+    with opened(url) as storage:
+        (ours,) = storage.get_all_studies()
+        name = ours.study_name.replace("askgate-2-", "askgate-")
+        optuna.delete_study(study_name=ours.study_name, storage=storage)
+        optuna.create_study(study_name=name, storage=storage).set_user_attr("askgate.digest", "then")
+    with pytest.raises(InputError, match=r"cannot be resumed.*another study name"):
+        calibrate(Gate(), TASKS, trials=1, storage=url, study=name)
+    assert calibrate(Gate(), TASKS, trials=1, storage=url) == calibrate(Gate(), TASKS, trials=1)
+    assert "cannot be resumed" in caplog.text
 
 
 def test_a_storage_that_cannot_be_used_says_so_without_its_password(tmp_path):

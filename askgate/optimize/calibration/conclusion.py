@@ -10,6 +10,7 @@ from askgate.optimize.calibration.options import Options
 from askgate.optimize.calibration.result import HeldOut, WrongCallBound
 
 _FEW_HELD_OUT = 30
+_FEW_PASSED = 0.5
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class SettingsComparison:
             chance = " That interval includes no saving, so it may be chance." if saving.low <= 0 else ""
             interval = f"95% interval {saving.low:.3f} to {saving.high:.3f}"
             yield f"They save {saving.value:.3f} in cost per task ({interval}).{chance}"
+        if self.beaten and (passed := self.after.passed) and passed.value < _FEW_PASSED:
+            yield (
+                f"They pass only {percent(passed.value)}% of the tasks that should run. If wrong calls are rarer in "
+                "use than in these tasks, lower the cost ratio to match, or allow more of them."
+            )
         if unidentified:
             yield f"These tasks cannot identify {', '.join(unidentified)}: left unchanged."
         if self.beaten and self.after.settings.high <= self.before.settings.low:
