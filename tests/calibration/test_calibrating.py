@@ -28,7 +28,7 @@ def test_hidden_settings_are_recovered():
 
 def test_the_scores_are_those_of_the_held_out_tasks_alone():
     tasks = slot_tasks(200, noise=0.1)
-    result = quickly(Gate(), tasks)
+    result = quickly(Gate(), tasks, trials=24)
     _, held_out = split([task for _, task in read_tasks(tasks)], 0.25, 0)
     for side in result.before, result.after:
         scores = evaluate(Gate(settings=side.settings), [task.inputs | {"label": task.label} for task in held_out])
@@ -81,21 +81,21 @@ def test_low_gives_way_to_a_high_below_it():
 
 def test_a_dearer_wrong_action_catches_more():
     tasks = slot_tasks(300, ask_alone=True, noise=0.2)
-    cheap, dear = (quickly(Gate(), tasks, cost_ratio=ratio).after for ratio in (0.5, 20))
+    cheap, dear = (quickly(Gate(), tasks, cost_ratio=ratio, trials=36).after for ratio in (0.5, 20))
     assert dear.caught.value > cheap.caught.value
     assert dear.passed.value < cheap.passed.value
 
 
 def test_a_lower_required_level_asks_less():
     tasks = slot_tasks(400, ask_alone=True, noise=0.1)
-    lax, strict = (quickly(Gate(), tasks, min_caught=level).after for level in (0.6, 0.9))
+    lax, strict = (quickly(Gate(), tasks, min_caught=level, trials=36).after for level in (0.6, 0.9))
     assert lax.passed.value > strict.passed.value
     assert strict.caught.high > 0.9
 
 
 def test_a_level_out_of_reach_is_said_to_be():
     settled = [{"slots": [{"path": f"s{n}", "value": n}], "label": {"ask": True}} for n in range(40)]
-    result = quickly(Gate(), slot_tasks(80) + settled, min_caught=0.99)
+    result = quickly(Gate(), slot_tasks(80) + settled, min_caught=0.99, trials=12)
     assert "cannot be reached" in str(result)
     assert "is not met" in str(result)
 

@@ -31,7 +31,8 @@ class SettingsComparison:
         if self.min_caught is None:
             return self.after.cost.value < self.before.cost.value
         (caught_before, passed_before), (caught_after, passed_after) = _hits(self.before), _hits(self.after)
-        if self._falls_short(self.trained_before) or self._falls_short(self.before.caught and self.before.caught.value):
+        held_out_before = self.before.caught.value if self.before.caught else None
+        if self._falls_short(self.trained_before) or self._falls_short(held_out_before):
             return (caught_after, passed_after) > (caught_before, passed_before)
         plainly_short = self.after.caught is not None and self.after.caught.high < self.min_caught
         return not plainly_short and (passed_after, caught_after) > (passed_before, caught_before)

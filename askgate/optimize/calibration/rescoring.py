@@ -34,10 +34,11 @@ class _RescoredCheck:
         state = record.state
         self.setting = ACCEPTS[0 if state and state.tool and state.tool.irreversible else 1]
         threshold = value_of(read_with, self.setting)
+        found: list[Finding | ActionFinding] = [*state.findings, state.action] if state else []
         # By identity. A finding that a proof, the user, a lookup or a reader has decided stays as it is.
         self._scored = {
             id(each): scorer.confidence(each.features)
-            for each in ((*state.findings, state.action) if state else ())
+            for each in found
             if each.features is not None
             and each.confidence is not None
             and (each.confidence >= threshold) == (each.doubt is None)
