@@ -14,6 +14,7 @@ from askgate.policy import Judgement
 CLEARED = ("execute", "assume")
 DECISIONS = ("eligible", "ineligible", "insufficient")
 ESSENTIAL = 3  # the highest importance of a detail
+RANDOM_SAMPLE = "random-sample"  # the kind of a task that was drawn to measure with, which tuning holds out
 
 Spellings = Annotated[list[Any], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 
