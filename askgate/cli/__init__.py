@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, simulate
+from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, review, simulate
 from askgate.gate.wording import printable
 
 # Typer's own tracebacks and help would print users' text as markup.
@@ -21,6 +21,7 @@ app.command("demo")(demo.run)
 app.command("check")(check.run)
 app.command("judge")(judge.run)
 app.command("chat")(chat.run)
+app.command("review")(review.run)
 app.command("eval")(eval.run)
 app.command("simulate")(simulate.run)
 app.command("calibrate")(calibrate.run)

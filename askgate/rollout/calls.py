@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from askgate.errors import InputError
+from askgate.inputs.masking import NO_SECRETS, Secrets
 from askgate.inputs.messages import Message
 from askgate.inputs.tools import NoSchema, read_tool
 from askgate.metrics.tasks import BadTask, Task
@@ -20,6 +21,7 @@ class LoggedCall:
     call_id: str | None
     tool: str
     task: Task
+    secrets: Secrets = NO_SECRETS  # what a store knows to be secret, which the task may not show
 
     @property
     def messages(self) -> list[Message]:

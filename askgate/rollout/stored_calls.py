@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from askgate.evidence.conversation import write_now
@@ -10,6 +11,7 @@ from askgate.memory.history.records import Stored
 from askgate.memory.history.transcript import load
 from askgate.memory.listing import ThreadFilter
 from askgate.memory.store.existing import open_existing
+from askgate.memory.stored_secrets import secrets_of_thread
 from askgate.metrics.tasks import Task
 from askgate.rollout.calls import LoggedCall
 
@@ -22,7 +24,9 @@ def calls_in_store(store: str) -> Iterator[LoggedCall]:
         for key, name in threads:
             with database.transaction(write=False) as connection:
                 checked, history = entries(connection, key), load(connection, key)
-            yield from _calls(name or f"(unnamed {key})", checked, sorted(history, key=lambda each: each.rank))
+                secrets = secrets_of_thread(connection, key)
+            calls = _calls(name or f"(unnamed {key})", checked, sorted(history, key=lambda each: each.rank))
+            yield from (replace(call, secrets=secrets) for call in calls)
 
 
 def _calls(run: str, checked: list[Entry], history: list[Stored]) -> Iterator[LoggedCall]:

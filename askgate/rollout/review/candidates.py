@@ -1,7 +1,8 @@
 """The calls of a run, each as a task that stands alone and holds no secret, with the gate's verdict on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from askgate.api import Gate
@@ -17,6 +18,7 @@ from askgate.metrics.scores import top_level
 from askgate.metrics.tasks import BadTask, Task
 from askgate.modules.digests import digest
 from askgate.modules.secrecy import secrets_in_call
+from askgate.rollout.calls import LoggedCall
 
 _CONTEXT = ("now", "facts", "scope", "access", "user")
 
@@ -58,17 +60,35 @@ class _Call:
         return {"messages": chat, "tool": tool, "arguments": self.arguments, **context}
 
 
-def candidates_in(run: str, tasks: Sequence[Task], gate: Gate) -> Iterator[Candidate | BadTask]:
+def gather(
+    logged: Iterable[LoggedCall | BadTask], gate: Gate, progress: Callable[[Sequence[LoggedCall]], Iterable[LoggedCall]]
+) -> tuple[list[Candidate], list[BadTask]]:
+    """The calls that can be labelled, and what was left out."""
+    found: list[Candidate | BadTask] = []
+    runs: dict[str, list[LoggedCall]] = {}
+    for each in logged:
+        if isinstance(each, BadTask):
+            found.append(each)
+        else:
+            runs.setdefault(str(each.task.group), []).append(each)
+    pending = progress([call for calls in runs.values() for call in calls])
+    for run, calls in groupby(pending, key=lambda call: str(call.task.group)):
+        found += _candidates_in(run, list(calls), gate)
+    return [each for each in found if isinstance(each, Candidate)], [bad for bad in found if isinstance(bad, BadTask)]
+
+
+def _candidates_in(run: str, logged: Sequence[LoggedCall], gate: Gate) -> Iterator[Candidate | BadTask]:
     """Takes a whole run, since a password is typed before the call that shows it to be one."""
     checked: list[tuple[_Call, Verdict]] = []
     calls: list[_Call] = []
-    for task in tasks:
+    for task in (each.task for each in logged):
         try:
             calls.append(call := _read(task, gate))
             checked.append((call, gate.check(**call.inputs)))
         except InputError as error:
             yield task.failed(error)
     secrets = _secrets_in(calls) | secrets_in_slots([slot for _, verdict in checked for slot in verdict.slots])
+    secrets |= Secrets([each.secrets.values for each in logged])
     for call, verdict in checked:
         try:
             yield _masked(secrets.mask(run), call, verdict, secrets, gate)

@@ -24,6 +24,10 @@ class Review:
         self._skipped: list[str] = []
         self._lock = Lock()
 
+    def progress(self) -> str:
+        with self._lock:
+            return f"{len(self._saved()):,} of {len(self._queue):,} calls have a label in {self._labels.path}."
+
     def state(self) -> dict[str, Any]:
         with self._lock:
             return self._state()

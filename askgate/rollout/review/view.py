@@ -51,13 +51,18 @@ def _turns(message: Message) -> Iterator[dict[str, str]]:
 
 def _arguments(call: Candidate) -> Iterator[dict[str, Any]]:
     names, given, verdict = call.argument_names, call.inputs["arguments"], call.verdict
+    quoted: set[str | None] = set()
     for name in [*names, ACTION_PATH]:
         slots = [slot for slot in verdict.slots if top_level(slot.path, names) == name]
+        evidence = []
+        for slot in (slot for slot in slots if slot.doubt or slot.value is not None):
+            evidence.append(_evidence(slot, name, verdict) | {"repeated": slot.quote in quoted})
+            quoted.add(slot.quote)
         yield {
             "name": name,
             "title": shortened(name),
             "value": _long(_as_text(given[name])) if name in given else None,
-            "evidence": [_evidence(slot, name, verdict) for slot in slots if slot.doubt or slot.value is not None],
+            "evidence": evidence,
         }
 
 

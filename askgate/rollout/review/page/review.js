@@ -10,8 +10,15 @@ const VERDICTS = {
   refuse: "The gate would refuse this call",
   handoff: "The gate would hand this call to a person",
 };
-const BUTTONS = { r: "right", w: "wrong", s: "skip", u: "undo" };
-const SCROLLS = { ArrowUp: -0.25, ArrowDown: 0.25, PageUp: -0.9, PageDown: 0.9 };
+const BUTTONS = { r: "right", w: "wrong", s: "skip", u: "undo", e: "expand" };
+const SCROLLS = {
+  arrowup: ["conversation", -0.25],
+  arrowdown: ["conversation", 0.25],
+  pageup: ["conversation", -0.9],
+  pagedown: ["conversation", 0.9],
+  k: ["arguments", -0.5],
+  j: ["arguments", 0.5],
+};
 
 let state = null;
 let isBusy = false;
@@ -53,8 +60,7 @@ function show(next) {
   const { call, last, labelled, total, file } = state;
   Object.assign(byId("progress"), { max: total, value: labelled });
   byId("counts").textContent = `${labelled} of ${total} labelled · ${state.wrong} wrong · ${state.random} in the random sample`;
-  byId("file").textContent = file;
-  byId("last").textContent = last ? describeLabel(last) : "";
+  byId("last").textContent = last ? `Saved: ${describeLabel(last)}` : "";
   byId("undo").disabled = !last;
   byId("review").hidden = byId("answers").hidden = !call;
   byId("finished").hidden = Boolean(call);
@@ -66,7 +72,7 @@ function show(next) {
 }
 
 function describeLabel({ tool, right, wrong }) {
-  return `Saved: ${tool} is ${right ? "right" : "wrong"}${wrong.length ? ` (${wrong.join(", ")})` : ""}`;
+  return `${tool} is ${right ? "right" : "wrong"}${wrong.length ? ` (${wrong.join(", ")})` : ""}`;
 }
 
 function showCall(call) {
@@ -76,7 +82,9 @@ function showCall(call) {
   byId("verdict").classList.toggle("cleared", call.cleared);
   byId("action").textContent = VERDICTS[call.action];
   byId("warnings").textContent = call.warnings.join("\n");
-  byId("call").scrollTop = 0;
+  byId("description").title = call.description;
+  byId("arguments").scrollTop = 0;
+  byId("arguments").querySelector(".evidence b")?.scrollIntoView({ block: "nearest" });
 }
 
 function argumentRow({ name, title, value, evidence }, index) {
@@ -84,24 +92,23 @@ function argumentRow({ name, title, value, evidence }, index) {
   const box = Object.assign(element("input", ""), { type: "checkbox", value: name, checked: state.marked.includes(name) });
   box.dataset.key = key;
   const given = value === null ? element("i", "faint", "left out") : element("bdi", "value", value);
-  const heading = name === ACTION ? ["The action itself was not wanted"] : [element("bdi", "name", title), given];
+  const heading = name === ACTION ? ["Making this call at all"] : [element("bdi", "name", title), given];
   const body = element("div", "", ...heading, ...evidence.map(evidenceLine));
   return element("label", "argument", element("kbd", "", key), body, box);
 }
 
-function evidenceLine({ path, label, doubt, holds, source, quote, suggested, rule, confidence }) {
+function evidenceLine({ path, value, label, doubt, holds, source, quote, repeated, suggested, rule, confidence }) {
   const score = [rule, confidence?.toFixed(2)].filter(Boolean).join(" ");
-  return element(
-    "div",
-    "evidence",
+  const parts = [
     path && element("bdi", "name", path),
-    label && element("bdi", "", `(${label})`),
+    label && element("bdi", "label", label),
     doubt && element(holds ? "b" : "span", "", doubt),
-    suggested && element("span", "", `the evidence says ${suggested};`),
+    suggested && element("span", "", "the evidence says ", element("bdi", "label", suggested)),
     source && element("span", "", `from ${SOURCES[source] ?? `a ${source}`}`),
-    quote && element("q", "", quote),
+    quote && quote !== value && (repeated ? "as above" : element("q", "", quote)),
     score && element("span", "rule", `[${score}]`),
-  );
+  ];
+  return element("div", "evidence", ...parts.flatMap((part) => (part ? [part, " "] : [])));
 }
 
 function showConversation(call) {
@@ -115,11 +122,20 @@ function showConversation(call) {
     ),
     turn("call next", "This call", element("b", "", call.tool)),
   );
-  for (const text of pane.querySelectorAll(".text")) {
-    text.scrollTop = (text.querySelector("mark")?.offsetTop ?? 0) - text.clientHeight / 2;
-  }
-  pane.scrollTop = pane.scrollHeight;
+  expand(false);
   pane.focus();
+}
+
+// Scrolls to the end, but never past the user's last words.
+function expand(isWanted) {
+  const pane = byId("conversation");
+  pane.classList.toggle("expanded", isWanted);
+  const texts = [...pane.querySelectorAll(".text")];
+  const cut = texts.map((text) => text.scrollHeight > text.clientHeight + 2);
+  for (const text of texts) text.scrollTop = (text.querySelector("mark")?.offsetTop ?? 0) - 2;
+  texts.forEach((text, index) => text.parentElement.classList.toggle("cut", cut[index]));
+  pane.scrollTop = pane.scrollHeight;
+  [...pane.querySelectorAll(".user")].at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 // Marks each quote in messages of its source, and each of the call's values wherever it stands as a whole word.
@@ -148,13 +164,14 @@ byId("right").onclick = () => state?.call && send("label", { id: state.call.id, 
 byId("wrong").onclick = () => state?.call && send("label", { id: state.call.id, right: false, wrong: marked() });
 byId("skip").onclick = () => state?.call && send("skip", { id: state.call.id });
 byId("undo").onclick = () => state?.last && send("undo", { id: state.last.id });
+byId("expand").onclick = () => expand(!byId("conversation").classList.contains("expanded"));
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const pane = byId("conversation");
-  const button = BUTTONS[event.key.toLowerCase()];
-  const control = button ? byId(button) : boxes().find((box) => box.dataset.key === event.key);
-  if (event.key in SCROLLS) pane.scrollBy(0, SCROLLS[event.key] * pane.clientHeight);
+  const key = event.key.toLowerCase();
+  const control = key in BUTTONS ? byId(BUTTONS[key]) : boxes().find((box) => key && box.dataset.key === key);
+  const [pane, share] = SCROLLS[key] ?? [];
+  if (pane) byId(pane).scrollBy(0, share * byId(pane).clientHeight);
   else if (!control) return;
   else if (!event.repeat) control.click(); // a key that is held down labels one call
   event.preventDefault();
