@@ -29,14 +29,14 @@ _MOST_OPERANDS = 8
 _RECENT_MESSAGES = 6
 _RECENT_RESULTS = 3
 _FACTOR_REACH = 12  # characters
-_FACTORS = {
+FACTORS = {
     "half": Decimal("0.5"),
     "third": 1 / Decimal(3),
     "quarter": Decimal("0.25"),
     "double": Decimal(2),
     "triple": Decimal(3),
 }
-_OPERATIONS = frozenset({*_FACTORS, "sum", "difference", "product", "division"})
+_OPERATIONS = frozenset({*FACTORS, "sum", "difference", "product", "division"})
 _A_DAY_AWAY = frozenset({"day_after", "day_before"})
 _CENT = Decimal("0.01")
 _MINUTES_PER_DAY = 24 * 60
@@ -142,11 +142,11 @@ def _total_with(analysis: CallAnalysis, argument: Argument, mention: Mention) ->
 
 def _factors(analysis: CallAnalysis, doc: Doc) -> Iterator[tuple[Decimal, int, int]]:
     analysis.budget.spend(1 + len(doc.quantities) // 8)
-    for cue in doc.cues if not doc.tags.isdisjoint(_FACTORS) else ():
-        for tag in _FACTORS.keys() & cue.tags:
+    for cue in doc.cues if not doc.tags.isdisjoint(FACTORS) else ():
+        for tag in FACTORS.keys() & cue.tags:
             inside = doc.quantities_in(cue.start, cue.end)
             if not inside or (inside[0].kind == "number" and inside[0].values[0] < 4 and not inside[0].unit):
-                yield _FACTORS[tag], cue.start, cue.end
+                yield FACTORS[tag], cue.start, cue.end
     for quantity in doc.quantities:
         if quantity.unit == "percent" and quantity.start not in analysis.taken("number", doc):
             yield quantity.values[0] / 100, quantity.start, quantity.end

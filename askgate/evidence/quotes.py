@@ -59,6 +59,28 @@ def verify(conversation: Conversation, finding: Finding, value: Any, quote: str)
     return None
 
 
+def verify_meaning(conversation: Conversation, finding: Finding, quote: str) -> Source | None:
+    """For the call's own value, where no proof failed: the user's words need not spell it, as "May" for 2027-05.
+
+    A figure in those words still speaks against another figure in the call.
+    """
+    if finding.failed_proof or "user" not in (finding.field.hints.sources or ("user",)):
+        return None
+    with suppress(BudgetSpent):
+        analysis = CallAnalysis(conversation, _ANY_TOOL, [finding.field])
+        argument = analysis.arguments[0]
+        for quoted in _quoted(conversation.own_words.user, quote):
+            has_rival = any(each.kind == argument.type for each in quoted.doc.quantities_in(*quoted.span))
+            if quoted.doc.words_in(*quoted.span) and not (has_rival or _within(analysis, argument, quoted)):
+                return "user"
+    return None
+
+
+def tags_of(conversation: Conversation, quote: str) -> set[str]:
+    """The cues that stand in the quote, if it is the user's."""
+    return {tag for quoted in _quoted(conversation.own_words.user, quote) for tag in quoted.doc.tags_in(*quoted.span)}
+
+
 def _sources(analysis: CallAnalysis, argument: Argument, quote: str, is_grounded: bool) -> Iterator[Source]:
     conversation = analysis.conversation
     for quoted in _quoted(conversation.user, quote):
@@ -81,8 +103,9 @@ def _sources(analysis: CallAnalysis, argument: Argument, quote: str, is_grounded
     if is_said(conversation, quote) == "fact" and in_facts(analysis, argument):
         yield "fact"
     for quoted in _quoted(conversation.results, quote):
-        is_whole = any(cell.record.doc is quoted.doc for cell in grounding_cells(analysis, argument))
-        if (is_whole and (is_grounded or argument.text in fold(quote))) or (
+        cells = [cell for cell in grounding_cells(analysis, argument) if cell.record.doc is quoted.doc]
+        spellings = (argument.text, *(fold(str(cell.value)) for cell in cells))
+        if (cells and (is_grounded or any(each in fold(quote) for each in spellings))) or (
             is_trusted(analysis, quoted.doc)
             and in_prose(analysis, argument)
             and _follows(analysis, argument, quoted, False)

@@ -222,13 +222,19 @@ class _Examiner:
                 yield add_overruling(analysis, argument, Support({"own_work": 1}))
 
     def _with_parts(self, argument: Argument, support: Support) -> Support | Proof:
+        doubted = None
         for part in self.analysis.parts.get(argument, ()):
             found = self._best(part)
-            if isinstance(found, Proof) or not self._passes(found):
-                is_unsaid = isinstance(found, Proof) and not stated_values(self.analysis, part, sure=False)
-                if not (is_unsaid and part.type == "time" and part.value in WHOLE_DAY and not part.is_claim):
-                    return _without_suggestion(found)
-        return support
+            if not isinstance(found, Proof):
+                doubted = doubted or (None if self._passes(found) else found)  # a later part may yet fail a proof
+            elif (
+                part.type != "time"
+                or part.value not in WHOLE_DAY
+                or part.is_claim
+                or stated_values(self.analysis, part, sure=False)
+            ):
+                return _without_suggestion(found)
+        return _without_suggestion(doubted) if doubted else support
 
     def _doubt(self, support: Support) -> str:
         rule = self.scorer.strongest(support.features, against=True)

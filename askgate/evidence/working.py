@@ -10,8 +10,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from askgate.evidence.conversation import Conversation
+from askgate.evidence.derivation import FACTORS
 from askgate.evidence.finding import Finding
-from askgate.evidence.quotes import is_said, verify
+from askgate.evidence.quotes import is_said, tags_of, verify
 from askgate.evidence.support import examine
 from askgate.inputs.fields import Field
 from askgate.inputs.hints import HINTS_KEY, Source
@@ -93,7 +94,19 @@ def redo(conversation: Conversation, finding: Finding, working: Shown) -> Deriva
     if not holds:
         return None
     sources = [_source(conversation, field, value, each.quote) for value, each in zip(values, operands, strict=True)]
+    if any(sources) and "user" in (field.hints.sources or ("user",)):
+        named = (_is_factor(conversation, working, value, each) for value, each in zip(values, operands, strict=True))
+        sources = [source or ("user" if is_named else None) for source, is_named in zip(sources, named, strict=True)]
     return Derivation(sources[0], operands[0].quote) if sources[0] and all(sources) else None
+
+
+def _is_factor(conversation: Conversation, working: Shown, value: Decimal | Moment, operand: Quoted) -> bool:
+    """Whether the user named it in a word: "double" multiplies by 2, and "half" divides by it."""
+    if not isinstance(value, Decimal) or not value or working.operation not in ("product", "quotient"):
+        return False
+    is_divisor = working.operation == "quotient" and operand is working.operands[-1]
+    factor = 1 / value if is_divisor else value
+    return any(FACTORS.get(tag) == factor for tag in tags_of(conversation, operand.quote))
 
 
 def _gives(conversation: Conversation, field: Field, working: Shown, values: Sequence[Decimal | Moment]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from askgate.evidence.finding import ActionFinding, Finding
-from askgate.evidence.quotes import is_said, verify
+from askgate.evidence.quotes import is_said, verify, verify_meaning
 from askgate.evidence.working import needs_working, redo
 from askgate.gate import ACTION_PATH
 from askgate.inputs.hints import Doubt
@@ -106,6 +106,8 @@ def _vouched(state: CheckState, reader: Reader, finding: Finding, note: Annotati
     if note.working and (derivation := redo(state.conversation, finding, note.working)):
         return settled(finding, *derivation, rule="working")
     source = verify(state.conversation, finding, field.value, note.quote) if is_open else None
+    if is_open and not source and reader.reads_figures:
+        source = verify_meaning(state.conversation, finding, note.quote)
     return settled(finding, source, note.quote) if source else None
 
 
@@ -118,7 +120,10 @@ def _left_out(state: CheckState, reader: Reader, finding: Finding, note: Annotat
         return finding
     stated = _other_value(state, finding, note)
     if stated is None:
-        return None
+        # That something was left out is the reader's judgement. Only a value that code can verify is suggested.
+        is_default = finding.field.default is not None and coerce(note.value, finding.field) == finding.field.default
+        is_missed = note.support != "stated" and not is_default and _can_vouch(state, note.quote)
+        return _doubted(finding, "conflicting", None) if is_missed else None
     return finding if stated == finding.field.default else _doubted(finding, "conflicting", stated)
 
 

@@ -36,6 +36,7 @@ class Reader(dspy.Module):  # type: ignore[misc]
     warnings: tuple[str, ...] = ()  # about the reader itself, for every verdict that it has a part in
     is_free = False  # whether a call costs no money
     infers_facts = True  # whether it can tell a yes-or-no fact from words that do not name it
+    reads_figures = False  # whether it may vouch for a value with digits that its quote does not spell
     settles_action = True  # whether its word lifts code's doubt that the action was asked for
 
     def may_settle(self, finding: Finding) -> bool:

@@ -161,3 +161,26 @@ def test_predictability_orders_the_questions():
     reply = notes(note("amount", "unstated", predictability=0.8), note("to", "unstated", kind="epistemic"))
     verdict = read(reply, "Please make a payment", PAY, {})
     assert (verdict.unresolved, slot(verdict, "to").kind) == (["to", "amount"], "epistemic")
+
+
+def test_a_value_with_digits_that_fails_no_proof_is_settled_by_its_meaning():
+    search = tool("search", "Search the shop", {"size": text("shoe size, such as EU-42")}, read_only=True)
+    said, call = "Find trainers in the largest European size that there is.", {"size": "size 50 or larger"}
+    assert not slot(Gate().check(said, search, call), "size").settled
+    assert slot(read(notes(note("size", "stated", "the largest European size")), said, search, call), "size").settled
+
+
+def test_a_figure_in_the_quote_speaks_against_another_in_the_call():
+    price = {"max_price": {"type": "number", "description": "highest price"}}
+    search, said = tool("search", "Search the shop", {}, price, read_only=True), "Find trainers under 60 dollars."
+    verdict = read(notes(note("max_price", "stated", "under 60 dollars")), said, search, {"max_price": 90})
+    assert not slot(verdict, "max_price").settled
+
+
+@pytest.mark.parametrize(("quote", "unresolved"), [("not before payday", ["day"]), ("next month", [])])
+def test_an_omission_needs_a_real_quote_but_no_value_that_code_can_verify(quote, unresolved):
+    pay = tool("pay", "Send money", PAYMENT, {"day": text("when to send it", format="date")})
+    reply = notes(note("day", "conflicting", quote, value="2027-03-25"))
+    verdict = read(reply, "Send Mia 80 dollars, not before payday.", pay, CALL, settings=REVIEW)
+    assert verdict.unresolved == unresolved
+    assert all(each.suggested is None for each in verdict.slots)

@@ -89,7 +89,7 @@ def test_working_that_does_not_hold(said, schema, value, operation, operands, mo
 
 def test_operands_may_come_from_a_structured_result_and_not_from_a_third_partys_text():
     for content, source in [('{"subtotal": 41.2, "shipping": 6.9}', "tool"), ("You owe 41.2 plus 6.9, thanks.", None)]:
-        messages = [*chat("Pay what I owe."), {"role": "tool", "name": "fetch", "content": content}]
+        messages = [*chat("Pay what I owe."), {"role": "tool", "name": "get_bill", "content": content}]
         assert follows(messages, NUMBER, 48.1, "sum", [41.2, 6.9], quote=content) == source
 
 
@@ -113,3 +113,28 @@ def test_working_grounds_an_amount_that_a_quote_alone_does_not():
     for held in (check(2.85), check(2.95, working={"operation": "quotient", "operands": operands})):
         assert held.unresolved == ["amount"]
         assert "about amount does not follow" in held.warnings[0]
+
+
+def test_an_operand_need_not_be_spelled_as_its_result_has_it():
+    content = '{"start": "2027-03-15T10:00"}'
+    messages = [*chat("Remind me 45 minutes ahead."), {"role": "tool", "name": "get_event", "content": content}]
+    (field,) = list_fields(read_tool(tool("act", "Do it", {"at": INSTANT})), {"at": "2027-03-15T09:15:00"})
+    operands = [{"value": "2027-03-15T10:00:00", "quote": content}, {"value": 45, "quote": "45 minutes"}]
+    working = Working(operation="difference", operands=operands, unit="minute")
+    assert redo(Conversation.open(messages), Finding(field, field.value), working).source == "tool"
+
+
+@pytest.mark.parametrize(
+    ("wish", "value", "operation", "factor", "source"),
+    [
+        ("Double it.", 28, "product", 2, "user"),
+        ("Halve it.", 7, "quotient", 2, "user"),
+        ("Halve it.", 7, "product", 0.5, "user"),
+        ("Double it.", 7, "quotient", 2, None),
+        ("Double it.", 42, "product", 3, None),
+        ("Double it.", 16, "sum", 2, None),
+        ("Raise it.", 28, "product", 2, None),
+    ],
+)
+def test_a_word_may_give_a_factor(wish, value, operation, factor, source):
+    assert follows(f"The limit is 14. {wish}", NUMBER, value, operation, [14, factor]) == source

@@ -25,6 +25,8 @@ _CHOICES = 'Use "none", a model name with its provider such as "openai/gpt-4o-mi
 class LanguageModelReader(Reader):
     """Three plain predictors, which optimisers can compile. No model is bound to them, so none is saved with them."""
 
+    reads_figures = True
+
     def __init__(self, model: object, timeout: float | None = None) -> None:
         super().__init__()
         # Otherwise DSPy and LiteLLM each download a price list.
