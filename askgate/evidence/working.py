@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from math import prod
 from typing import Any, Literal, NamedTuple, Protocol
@@ -94,35 +94,49 @@ def redo(conversation: Conversation, finding: Finding, working: Shown) -> Deriva
     if not holds:
         return None
     sources = [_source(conversation, field, value, each.quote) for value, each in zip(values, operands, strict=True)]
-    if any(sources) and "user" in (field.hints.sources or ("user",)):
-        named = (_is_factor(conversation, working, value, each) for value, each in zip(values, operands, strict=True))
-        sources = [source or ("user" if is_named else None) for source, is_named in zip(sources, named, strict=True)]
+    if any(sources):  # what is implied grounds nothing by itself
+        implied = (_implied(conversation, working, value, each) for value, each in zip(values, operands, strict=True))
+        allowed = field.hints.sources or ("user", "fact")
+        sources = [said or (each if each in allowed else None) for said, each in zip(sources, implied, strict=True)]
     return Derivation(sources[0], operands[0].quote) if sources[0] and all(sources) else None
 
 
-def _is_factor(conversation: Conversation, working: Shown, value: Decimal | Moment, operand: Quoted) -> bool:
-    """Whether the user named it in a word: "double" multiplies by 2, and "half" divides by it."""
-    if not isinstance(value, Decimal) or not value or working.operation not in ("product", "quotient"):
-        return False
-    is_divisor = working.operation == "quotient" and operand is working.operands[-1]
-    factor = 1 / value if is_divisor else value
-    return any(FACTORS.get(tag) == factor for tag in tags_of(conversation, operand.quote))
+def _implied(conversation: Conversation, working: Shown, value: Decimal | Moment, operand: Quoted) -> Source | None:
+    """An operand that no message spells: the present, or a factor in a word, as "half" divides by 2."""
+    if not isinstance(value, Decimal):
+        return "fact" if value in (conversation.today, conversation.now) else None
+    if not value or working.operation not in ("product", "quotient"):
+        return None
+    factor = 1 / value if working.operation == "quotient" and operand is working.operands[-1] else value
+    return "user" if any(FACTORS.get(tag) == factor for tag in tags_of(conversation, operand.quote)) else None
+
+
+def _unit_of(working: Shown) -> str:
+    """Under code's own name for it: "minutes" is "minute"."""
+    return unit_named_in(f"in {fold(working.unit)}") or working.unit
 
 
 def _gives(conversation: Conversation, field: Field, working: Shown, values: Sequence[Decimal | Moment]) -> bool:
     numbers = [value for value in values if isinstance(value, Decimal)]
     moments = [value for value in values if not isinstance(value, Decimal)]
+    # A product's or a percentage's operands have different units, and the result does not turn on them.
+    given = (
+        _unit_of(working) if working.unit and (moments or working.operation in ("convert", "sum", "difference")) else ""
+    )
     for value, operand in zip(values, working.operands, strict=True):
-        if working.unit and isinstance(value, Decimal) and _has_other_unit(conversation, value, operand, working.unit):
+        if given and isinstance(value, Decimal) and _has_other_unit(conversation, value, operand, given):
             return False
     if isinstance(field.value, str):
-        zone = _zone(conversation, field, working.zone) if working.zone and working.zone.value else None
-        return _moved(_joined(moments, zone), numbers, working) == _moment(field.value)
+        zone: tzinfo | None = _zone(conversation, field, working.zone) if working.zone and working.zone.value else None
+        wanted = _moment(field.value)
+        if zone is None and conversation.now and getattr(wanted, "tzinfo", None):
+            zone = conversation.now.tzinfo  # a time with no zone is on the user's own clock
+        return _moved(_joined(moments, zone), numbers, working.operation, given) == wanted
     unit = unit_named_in(f"{unpack_name(field.name)} {fold(field.description)}")
     if moments:
         result = None if numbers else _between(moments, working.operation, unit)
     elif working.operation == "convert":
-        result = convert(numbers[0], working.unit, unit) if unit and len(numbers) == 1 else None
+        result = convert(numbers[0], given, unit) if unit and len(numbers) == 1 else None
     else:
         result = _calculated(working.operation, numbers)
     return result is not None and Decimal(str(field.value)) in (result, result.quantize(_CENT, ROUND_HALF_UP))
@@ -156,7 +170,7 @@ def _between(moments: Sequence[Moment], operation: Operation, unit: str | None) 
     return convert(Decimal(int((later - earlier).total_seconds())), "second", unit) if is_alike else None
 
 
-def _joined(moments: Sequence[Moment], zone: ZoneInfo | None) -> Moment:
+def _joined(moments: Sequence[Moment], zone: tzinfo | None) -> Moment:
     """One moment, or a date and a time as one, read in `zone` unless it has an offset."""
     match moments:
         case [date() as day, time() as clock] | [time() as clock, date() as day] if not isinstance(day, datetime):
@@ -170,19 +184,19 @@ def _joined(moments: Sequence[Moment], zone: ZoneInfo | None) -> Moment:
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def _moved(moment: Moment, spans: Sequence[Decimal], working: Shown) -> Moment | None:
-    if working.operation == "convert":
+def _moved(moment: Moment, spans: Sequence[Decimal], operation: Operation, unit: str) -> Moment | None:
+    if operation == "convert":
         return None if spans else moment
-    if working.operation not in ("sum", "difference") or working.unit not in _SPANS or len(spans) != 1:
+    if operation not in ("sum", "difference") or unit not in _SPANS or len(spans) != 1:
         return None
-    seconds = float(convert(spans[0], working.unit, "second") or 0)
-    span = timedelta(seconds=seconds if working.operation == "sum" else -seconds)
+    seconds = float(convert(spans[0], unit, "second") or 0)
+    span = timedelta(seconds=seconds if operation == "sum" else -seconds)
     if isinstance(moment, time):
         return (datetime.combine(date(2000, 1, 2), moment) + span).time()
     if not isinstance(moment, datetime):
         return None if span.seconds else moment + span
     # Across a change of the clocks, days keep the time of day and hours keep their length.
-    return (moment.astimezone(UTC) if moment.tzinfo and working.unit in _SPANS[:3] else moment) + span
+    return (moment.astimezone(UTC) if moment.tzinfo and unit in _SPANS[:3] else moment) + span
 
 
 def _has_other_unit(conversation: Conversation, number: Decimal, operand: Quoted, unit: str) -> bool:

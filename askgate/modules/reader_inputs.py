@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from askgate.evidence.conversation import write_now
 from askgate.evidence.finding import Candidate, Finding
 from askgate.evidence.working import needs_working
 from askgate.gate import ACTION_PATH
@@ -24,6 +25,7 @@ def to_extract(state: CheckState, reader: Reader) -> list[Finding]:
 def signature_inputs(state: CheckState, findings: list[Finding], *, action: bool = False) -> dict[str, Any]:
     """The input fields, which both signatures share."""
     conversation, tool = state.conversation, state.tool
+    clock = {"now": write_now(conversation.now)} if conversation.now else {}
     slots = [_brief(finding) for finding in findings]
     if tool and action:
         doubt = state.action.doubt
@@ -43,7 +45,7 @@ def signature_inputs(state: CheckState, findings: list[Finding], *, action: bool
             for message in conversation.messages
             if message.text and message.role != "summary"
         ],
-        "known": {"today": f"{conversation.today:%A %Y-%m-%d}", "facts": dict(conversation.facts)},
+        "known": {"today": f"{conversation.today:%A %Y-%m-%d}", **clock, "facts": dict(conversation.facts)},
         "tool": tool and {"name": tool.name, "description": tool.description, "arguments": state.arguments},
         "slots": slots,
     }

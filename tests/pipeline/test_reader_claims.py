@@ -177,10 +177,10 @@ def test_a_figure_in_the_quote_speaks_against_another_in_the_call():
     assert not slot(verdict, "max_price").settled
 
 
-@pytest.mark.parametrize(("quote", "unresolved"), [("not before payday", ["day"]), ("next month", [])])
+@pytest.mark.parametrize(("quote", "unresolved"), [("on payday", ["day"]), ("next month", [])])
 def test_an_omission_needs_a_real_quote_but_no_value_that_code_can_verify(quote, unresolved):
     pay = tool("pay", "Send money", PAYMENT, {"day": text("when to send it", format="date")})
     reply = notes(note("day", "conflicting", quote, value="2027-03-25"))
-    verdict = read(reply, "Send Mia 80 dollars, not before payday.", pay, CALL, settings=REVIEW)
+    verdict = read(reply, "Send Mia 80 dollars on payday.", pay, CALL, settings=REVIEW)
     assert verdict.unresolved == unresolved
     assert all(each.suggested is None for each in verdict.slots)

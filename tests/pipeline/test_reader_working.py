@@ -23,10 +23,10 @@ TOKYO = {"value": "Asia/Tokyo", "quote": "Tokyo time"}
 START = ["2027-03-09", "14:00"]
 
 
-def follows(said, schema, value, operation, operands, *, quote=None, facts=None, **more):
+def follows(said, schema, value, operation, operands, *, quote=None, facts=None, now="2027-03-01", **more):
     (field,) = list_fields(read_tool(tool("act", "Do it", {"wanted": schema})), {"wanted": value})
     working = Working(operation=operation, operands=[{"value": v, "quote": quote or said} for v in operands], **more)
-    derivation = redo(Conversation.open(said, now="2027-03-01", facts=facts), Finding(field, value), working)
+    derivation = redo(Conversation.open(said, now=now, facts=facts), Finding(field, value), working)
     return derivation and derivation.source
 
 
@@ -44,6 +44,17 @@ def follows(said, schema, value, operation, operands, *, quote=None, facts=None,
         (STAY, NIGHTS, 5, 6, "difference", ["2027-03-14", "2027-03-09"], {}),
         (STAY, DATE, "2027-02-23", "2027-03-07", "difference", ["2027-03-09", 2], {"unit": "week"}),
         (CALL, TIME, "14:45", "15:45", "sum", ["14:00", 45], {"unit": "minute"}),
+        (CALL, TIME, "14:45", "15:45", "sum", ["14:00", 45], {"unit": "minutes"}),
+        ("Book 3 nights at 80 dollars.", NUMBER, 240, 83, "product", [3, 80], {"unit": "USD"}),
+        (
+            CALL,
+            INSTANT,
+            "2027-03-09T13:00:00Z",
+            "2027-03-09T14:00:00Z",
+            "convert",
+            START,
+            {"now": "2027-03-01T09:00+01:00"},
+        ),
         (CALL, INSTANT, "2027-03-09T05:00:00Z", "2027-03-09T14:00:00Z", "convert", START, {"zone": TOKYO}),
         (
             CALL,
@@ -138,3 +149,10 @@ def test_an_operand_need_not_be_spelled_as_its_result_has_it():
 )
 def test_a_word_may_give_a_factor(wish, value, operation, factor, source):
     assert follows(f"The limit is 14. {wish}", NUMBER, value, operation, [14, factor]) == source
+
+
+def test_today_may_be_an_operand_but_grounds_nothing_alone():
+    said = "Give them the usual 10 days."
+    assert follows(said, DATE, "2027-03-11", "sum", ["2027-03-01", 10], unit="day") == "fact"
+    assert follows(said, DATE, "2027-03-12", "sum", ["2027-03-02", 10], unit="day") is None
+    assert follows(said, DATE, "2027-03-01", "convert", ["2027-03-01"]) is None
