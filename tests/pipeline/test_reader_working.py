@@ -46,15 +46,6 @@ def follows(said, schema, value, operation, operands, *, quote=None, facts=None,
         (CALL, TIME, "14:45", "15:45", "sum", ["14:00", 45], {"unit": "minute"}),
         (CALL, TIME, "14:45", "15:45", "sum", ["14:00", 45], {"unit": "minutes"}),
         ("Book 3 nights at 80 dollars.", NUMBER, 240, 83, "product", [3, 80], {"unit": "USD"}),
-        (
-            CALL,
-            INSTANT,
-            "2027-03-09T13:00:00Z",
-            "2027-03-09T14:00:00Z",
-            "convert",
-            START,
-            {"now": "2027-03-01T09:00+01:00"},
-        ),
         (CALL, INSTANT, "2027-03-09T05:00:00Z", "2027-03-09T14:00:00Z", "convert", START, {"zone": TOKYO}),
         (
             CALL,
@@ -156,3 +147,10 @@ def test_today_may_be_an_operand_but_grounds_nothing_alone():
     assert follows(said, DATE, "2027-03-11", "sum", ["2027-03-01", 10], unit="day") == "fact"
     assert follows(said, DATE, "2027-03-12", "sum", ["2027-03-02", 10], unit="day") is None
     assert follows(said, DATE, "2027-03-01", "convert", ["2027-03-01"]) is None
+
+
+def test_a_time_is_on_the_users_clock_unless_they_named_another():
+    ends = ("2027-03-09T13:45:00Z", "sum", [*START, 45])
+    context = {"unit": "minute", "now": "2027-03-01T09:00+01:00"}
+    assert follows(CALL.replace(" Tokyo time", ""), INSTANT, *ends, **context) == "user"
+    assert follows(CALL, INSTANT, *ends, **context) is None
