@@ -36,7 +36,7 @@ facts:
     type: boolean
     description: each item has one replacement
     compute: size(args.item_ids) == size(args.new_item_ids)
-  keeps_an_item:
+  keeps_an_item:  # CEL has no range, so the places are written out
     type: boolean
     description: an item would be swapped for itself
     compute: >-
