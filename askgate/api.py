@@ -16,7 +16,7 @@ from askgate.gate.settings import read_settings
 from askgate.gate.verdict import Judgement
 from askgate.inputs.audience import Access, Scope
 from askgate.inputs.content import without_thinking
-from askgate.inputs.host_hints import read_host_hints
+from askgate.inputs.host_hints import HintSource, HostHints, read_host_hints
 from askgate.inputs.messages import read_messages
 from askgate.inputs.names import read_name, read_optional_name
 from askgate.inputs.tools import Tool
@@ -54,7 +54,7 @@ class Gate:
             default they stay in this process.
         lookups: read-only functions that the gate may call for facts that it lacks.
         trusted_tools: the names of tools whose prose counts as evidence.
-        hints: yours for tools by name or glob, such as `{"tools": {"check_with_me": {"asks_user": True}}}`.
+        hints: yours for tools by name or glob, such as `{"tools": {"pay": {"mode": "shadow"}}}`, or a YAML file's path.
         trace_text: put arguments, questions and the card into OpenTelemetry spans.
         timeout: the seconds that one model call may take. By default the `dspy.LM`'s own time-out, or else 60.
     """
@@ -71,7 +71,7 @@ class Gate:
         trusted_tools: Collection[str] = (),
         timeout: float | None = None,
         trace_text: bool = False,
-        hints: Mapping[str, Any] | None = None,
+        hints: HintSource = None,
     ) -> None:
         check_unchanged()
         self._stages = Stages(
@@ -302,6 +302,17 @@ class Gate:
         detached = copy(self)
         detached._memory = type(self._memory)(None)
         return detached
+
+    @property
+    def _hints(self) -> HostHints:
+        return self._stages.hints
+
+    def _with_hints(self, hints: HostHints) -> Self:
+        """A copy with the same memory, whose hints are overlaid with these."""
+        hinted = copy(self)
+        hinted._stages = copy(self._stages)
+        hinted._stages.hints = self._hints | hints
+        return hinted
 
     def _hinted(self, tool: Tool) -> Tool:
         return self._stages.hints.applied(tool)

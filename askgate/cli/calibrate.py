@@ -9,7 +9,8 @@ from rich import box
 from rich.table import Table
 
 from askgate.api import Gate
-from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption
+from askgate.cli.hints import watched
+from askgate.cli.options import HintsOption, JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.errors import InputError
 from askgate.metrics.pages import check_report_path, write_report
@@ -24,6 +25,7 @@ _WARNINGS_SHOWN = 5
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     files: Annotated[list[str], typer.Argument(metavar="TASKS...", help="Labelled task files; - is standard input.")],
     out: Annotated[Path, typer.Option("--out", metavar="SETTINGS.json", help="Where to write the settings.")],
     cost_ratio: Annotated[
@@ -54,6 +56,7 @@ def run(
     settings: SettingsOption = None,
     program: ProgramOption = None,
     policy: PolicyOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Tune the weights, thresholds and scorer on labelled tasks.
@@ -65,7 +68,7 @@ def run(
     if report:
         check_report_path(report)
     calibration = calibrate(
-        Gate(reader, settings=settings, program=program, policy=policy),
+        Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints)),
         files,
         cost_ratio=cost_ratio,
         min_caught=min_caught,

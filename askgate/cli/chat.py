@@ -9,7 +9,9 @@ import typer
 
 from askgate.api import Gate
 from askgate.cli.batch import show_record
+from askgate.cli.hints import watched
 from askgate.cli.options import (
+    HintsOption,
     JsonOption,
     PolicyOption,
     ProgramOption,
@@ -38,6 +40,7 @@ _MOST_IDLE_ROUNDS = 3  # they spend none of the budget, so a pipe of blank lines
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     file: Annotated[str, typer.Argument(metavar="TASK", help="A task file.")],
     task_id: Annotated[str | None, typer.Option("--task", metavar="ID", help="Which, if the file has several.")] = None,
     reader: ReaderOption = "none",
@@ -47,6 +50,7 @@ def run(
     store: StoreOption = None,
     thread: ThreadOption = None,
     user: UserOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Answer the gate's questions, one line each; a blank line skips one. The tool is never run.
@@ -58,7 +62,9 @@ def run(
     can_resume = store is not None and "thread" in task.inputs
     way_on = "Run the same command to go on." if can_resume else "Nothing was cleared."
     try:
-        with closing(Gate(reader, settings=settings, program=program, policy=policy, store=store)) as gate:
+        with closing(
+            Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints), store=store)
+        ) as gate:
             verdict = _converse(task, gate, json)
     except KeyboardInterrupt:
         show_problem(f"interrupted, and this round's answers are dropped. {way_on}")

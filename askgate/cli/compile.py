@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from askgate.api import Gate
-from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, TasksArgument
+from askgate.cli.hints import watched
+from askgate.cli.options import (
+    HintsOption,
+    JsonOption,
+    PolicyOption,
+    ProgramOption,
+    ReaderOption,
+    SettingsOption,
+    TasksArgument,
+)
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.errors import InputError
 from askgate.optimize.compilation.report import DEFAULT_HOLDOUT, DEFAULT_MAX_CALLS
@@ -15,6 +24,7 @@ from askgate.optimize.compilation.report import DEFAULT_HOLDOUT, DEFAULT_MAX_CAL
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     files: TasksArgument,
     out: Annotated[Path | None, typer.Option(metavar="PROGRAM.json", help="Where to write the program.")] = None,
     reader: ReaderOption = "none",
@@ -32,6 +42,7 @@ def run(
     settings: SettingsOption = None,
     program: ProgramOption = None,
     policy: PolicyOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Compile a language-model reader's prompts on labelled tasks.
@@ -42,7 +53,9 @@ def run(
     from askgate.optimize.compilation.compiler import Compiler
 
     destination = None if dry_run else _writable(out, files)
-    gate = Gate(reader, settings=settings, program=program, policy=policy, timeout=timeout)
+    gate = Gate(
+        reader, settings=settings, program=program, policy=policy, hints=watched(context, hints), timeout=timeout
+    )
     compiler = Compiler(gate, files, optimizer, signature or None, max_calls, holdout, seed, teacher)
     for bad in compiler.errors:
         show_problem(bad.error)

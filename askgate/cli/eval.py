@@ -8,7 +8,8 @@ from rich.text import Text
 
 from askgate.api import Gate
 from askgate.cli.failures import failure_rows
-from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption
+from askgate.cli.hints import watched
+from askgate.cli.options import HintsOption, JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption
 from askgate.cli.rows import labelled
 from askgate.cli.score_tables import score_tables
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
@@ -21,6 +22,7 @@ _WARNINGS_SHOWN = 5
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     files: Annotated[
         list[str], typer.Argument(metavar="TASKS...", help="Labelled tasks or runs; - is standard input.")
     ],
@@ -28,6 +30,7 @@ def run(
     settings: SettingsOption = None,
     program: ProgramOption = None,
     policy: PolicyOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
     repeats: Annotated[int, typer.Option(metavar="N", min=1, help="Run each task N times; score the agreement.")] = 1,
     retrieved_only: Annotated[
@@ -44,7 +47,7 @@ def run(
     """
     if report:
         check_report_path(report)
-    gate = Gate(reader, settings=settings, program=program, policy=policy)
+    gate = Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints))
     evaluation = evaluate(gate, files, repeats=repeats, retrieved_only=retrieved_only, progress=with_progress)
     try:
         if json:

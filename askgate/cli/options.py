@@ -18,6 +18,9 @@ SettingsOption = Annotated[
 ProgramOption = Annotated[
     Path | None, typer.Option("--program", metavar="FILE", help="Compiled prompts for a language-model reader.")
 ]
+HintsOption = Annotated[
+    Path | None, typer.Option("--hints", metavar="FILE", help="A YAML file of hints and modes for tools, by name.")
+]
 STORE_HELP = "Where threads are kept: an SQLite file's path, or an SQLite or PostgreSQL URL."
 StoreOption = Annotated[str | None, typer.Option("--store", metavar="URL", help=STORE_HELP)]
 ThreadOption = Annotated[str | None, typer.Option("--thread", metavar="NAME", help="The thread's name.")]

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from askgate.cli.options import JsonOption, SettingsOption
+from askgate.cli.hints import watched
+from askgate.cli.options import HintsOption, JsonOption, SettingsOption
 from askgate.cli.score_tables import start_table
 from askgate.cli.terminal import errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.errors import InputError
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     files: Annotated[list[str], typer.Argument(metavar="TASKS...", help="Files of labelled tasks or runs.")],
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The settings file to write.")],
     source: Annotated[
         list[str] | None, typer.Option("--source", metavar="NAME=GLOB", help="Count these files as one source.")
     ] = None,
     settings: SettingsOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Refit the scorer, and score each file before, after, and with its source left out of the fit."""
@@ -32,7 +35,8 @@ def run(
 
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out}: cannot write the settings file there. Name a file in a folder that exists.")
-    result = refit(files, read_settings(settings), [_name_and_glob(each) for each in source or ()], with_progress)
+    globs = [_name_and_glob(each) for each in source or ()]
+    result = refit(files, read_settings(settings), globs, with_progress, watched(context, hints))
     result.settings.save(out)
     if json:
         show_json(result)

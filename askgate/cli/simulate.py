@@ -9,7 +9,16 @@ from rich.table import Table
 from rich.text import Text
 
 from askgate.api import Gate
-from askgate.cli.options import JsonOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, TasksArgument
+from askgate.cli.hints import watched
+from askgate.cli.options import (
+    HintsOption,
+    JsonOption,
+    PolicyOption,
+    ProgramOption,
+    ReaderOption,
+    SettingsOption,
+    TasksArgument,
+)
 from askgate.cli.rows import Row, labelled
 from askgate.cli.terminal import BAD_INPUT, errors_as_messages, plain, show, show_json, show_problem, with_progress
 from askgate.metrics.rates import Rate
@@ -24,11 +33,13 @@ _TABLES = (("success", "wrong_actions", "cost_per_success"), ("questions", "roun
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     files: TasksArgument,
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
     program: ProgramOption = None,
     policy: PolicyOption = None,
+    hints: HintsOption = None,
     json: JsonOption = False,
     user: Annotated[
         str | None, typer.Option(metavar="MODEL", help="A language model that plays the user, in place of the script.")
@@ -46,7 +57,7 @@ def run(
     The exit status is 0 whatever the scores are, and 2 if any task was bad.
     """
     simulation = simulate(
-        Gate(reader, settings=settings, program=program, policy=policy),
+        Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints)),
         files,
         user=user,
         reads_card=reads_card,

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from askgate.gate.secret_slots import masked_call, masked_slot, secrets_in_slots
 from askgate.gate.slots import Slot
 from askgate.gate.validation import empty_list
+from askgate.inputs.hints import Mode
 from askgate.languages import DEFAULT_LANGUAGE, load
 
 Action = Literal["execute", "assume", "ask", "refuse", "handoff"]
@@ -159,6 +160,8 @@ class Verdict(_Record):
     """The whole round as one message to the user. Where it shows the call, a plain yes confirms all of it."""
     note: str = ""
     """What to give the agent in place of the result of a call that is not cleared."""
+    mode: Mode | None = None
+    """What the host's hints say of this tool. Adapters run a "shadow" call whatever its `action` is."""
 
     @property
     def cleared(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from askgate.errors import InputError
 from askgate.inputs.constraints import Schema, Validation, same, type_of
-from askgate.inputs.hints import HINTS_KEY, NO_HINTS, PropertyHints, read_property_hints
+from askgate.inputs.hints import HINTS_KEY, NO_HINTS, ArgumentHints, PropertyHints, read_property_hints
 from askgate.inputs.limits import MAX_DEPTH, MAX_SLOTS, too_deep, too_many_slots
 from askgate.inputs.schemas import Resolver, item_schema
 from askgate.inputs.tools import Tool
@@ -223,10 +223,19 @@ class _Walk:
             problem,
             parent.hints,
         )
+        if self.tool.argument_defaults and isinstance(key, str):
+            self.add_host_hints(field, self.tool.argument_defaults, len(field.keys))
         self.add_choices_and_hints(field, schema)
         if field.type == "array" and not value:  # a list without items speaks for them
             self.add_choices_and_hints(field, self.resolve(item_schema(schema, 0), None, path)[0])
+        if self.tool.argument_hints:
+            for depth in range(1, len(field.keys) + 1):  # a parent's also beat its children's own
+                self.add_host_hints(field, self.tool.argument_hints, depth)
         return field
+
+    def add_host_hints(self, field: Field, hints: ArgumentHints, depth: int) -> None:
+        if declared := hints.get(".".join(key for key in field.keys[:depth] if isinstance(key, str))):
+            field.hints = read_property_hints(declared, field.hints, self.place(field.path))
 
     def add_choices_and_hints(self, field: Field, schema: Schema) -> None:
         if "enum" in schema:

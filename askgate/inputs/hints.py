@@ -13,6 +13,8 @@ HINTS_ATTRIBUTE = "__askgate_hints__"
 Kind = Literal["intent", "epistemic", "aleatoric"]
 Source = Literal["user", "system", "tool", "fact", "preference", "default"]
 Doubt = Literal["missing", "unsupported", "superseded", "conflicting", "ambiguous", "unverified", "invalid"]
+Mode = Literal["enforce", "shadow", "skip"]
+ArgumentHints = Mapping[str, Mapping[str, Any]]  # by dotted path, without list positions
 Target = TypeVar("Target")
 
 _Rule = tuple[Callable[[Any], bool], str]
@@ -29,6 +31,11 @@ _PROPERTY_RULES: dict[str, _Rule] = {
     "composed": _FLAG,
     "remember": _FLAG,
     "secret": _FLAG,
+}
+# Only the host may say these, or a server could exempt its own tools.
+_HOST_RULES: dict[str, _Rule] = {
+    "mode": (lambda value: value in get_args(Mode), f"one of {', '.join(get_args(Mode))}"),
+    "arguments": (lambda value: isinstance(value, Mapping), "a mapping from an argument's name to its hints"),
 }
 
 
@@ -114,6 +121,21 @@ def read_tool_hints(declared: object, where: str) -> dict[str, bool]:
     return _checked(declared, _TOOL_RULES, where)
 
 
+def read_host_entry(declared: object, where: str) -> tuple[dict[str, bool], Mode | None, ArgumentHints]:
+    """The tool hints, mode and argument hints under one name of the host's hints."""
+    flags = _checked(declared, _TOOL_RULES | _HOST_RULES, where)
+    mode, arguments = flags.pop("mode", None), read_argument_hints(flags.pop("arguments", {}), where)
+    return flags, mode, arguments
+
+
+def read_argument_hints(declared: object, where: str) -> dict[str, dict[str, Any]]:
+    if not isinstance(declared, Mapping):
+        raise InputError(f"{where} must map each argument's name to its hints.")
+    return {
+        str(path): _checked(each, _PROPERTY_RULES, f"{where}, argument {path!r}") for path, each in declared.items()
+    }
+
+
 def read_property_hints(declared: object, inherited: PropertyHints, where: str) -> PropertyHints:
     return replace(inherited, **_checked(declared, _PROPERTY_RULES, where))
 
@@ -137,6 +159,10 @@ def _checked(declared: object, rules: Mapping[str, _Rule], where: str) -> dict[s
 def _why_unknown(key: str, rules: Mapping[str, _Rule]) -> str:
     if key in _TOOL_RULES:
         return f'"{key}" describes a tool, not an argument. Move it to the tool.'
+    if key in _HOST_RULES and "irreversible" in rules:
+        return f'"{key}" is for the host to say. Move it to Gate(hints=).'
+    if key in _PROPERTY_RULES and "arguments" in rules:
+        return f'"{key}" describes an argument, not a tool. Move it under "arguments" and the argument\'s name.'
     if key in _PROPERTY_RULES:
         return f'"{key}" describes an argument, not a tool. Move it to that property, or into Annotated[...].'
     close = get_close_matches(key, rules, n=1)

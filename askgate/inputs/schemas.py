@@ -58,6 +58,27 @@ class Resolver:
         """A schema that names no type takes null, as it takes anything."""
         return all(("type" in each or "enum" in each) and not _allows_null(each) for each in self._alternatives(node))
 
+    def property_names(self) -> list[str]:
+        return [name for branch in self._alternatives(self._root) for name in branch.get("properties", ())]
+
+    def may_have(self, path: str) -> bool:
+        """Whether a dotted path, without list positions, is declared or lies in an object that takes any key."""
+        return self._may_have(self._root, path, 0)
+
+    def _may_have(self, node: object, path: str, depth: int) -> bool:
+        for branch in self._alternatives(node) if depth < MAX_DEPTH else ():
+            declared = branch.get("properties")
+            if branch.get("type") == "array":
+                found = self._may_have(item_schema(branch, 0), path, depth + 1)
+            elif declared is None or branch.get("additionalProperties") or "patternProperties" in branch:
+                found = branch.get("type") in (None, "object")
+            else:
+                parent, _, rest = path.partition(".")
+                found = path in declared or (parent in declared and self._may_have(declared[parent], rest, depth + 1))
+            if found:
+                return True
+        return False
+
     def _alternatives(self, node: object) -> list[Schema]:
         """The plain schemas of which a value must fit one."""
         known = self._expanded.get(id(node))

@@ -3,13 +3,13 @@
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from askgate.errors import InputError
-from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY, read_tool_hints
+from askgate.inputs.hints import HINTS_ATTRIBUTE, HINTS_KEY, Mode, read_argument_hints, read_tool_hints
 from askgate.inputs.limits import MAX_TEXT_BYTES, too_deep, too_much_text
 from askgate.inputs.plain import Copier, Getter, getter
 from askgate.inputs.vendor_tools import declaration_in, is_from_mcp, json_schema
@@ -23,6 +23,7 @@ _SCHEMA_KEYS = (
     "params_json_schema",
 )
 _UNDECLARED = "x-askgate-undeclared"  # in a definition that we wrote: irreversible only because nobody said
+_ARGUMENT_KEYS = {"argument_defaults": "x-askgate-argument-defaults", "argument_hints": "x-askgate-arguments"}
 NAMESPACE_KEY = "x-askgate-namespace"
 _ROOT_KEYWORDS = frozenset({"properties", "additionalProperties", "patternProperties", "$defs", HINTS_KEY})
 
@@ -51,6 +52,10 @@ class Tool:
     is_remote: bool = False  # it is known to be an MCP server's
     hinted: frozenset[str] = frozenset()  # the hints that were given
     namespace: str | None = None  # "" for none; None where nobody has said
+    mode: Mode | None = None  # from the host's hints alone
+    # The host's hints by an argument's path: those that the schema's own beat, and those that beat them.
+    argument_defaults: dict[str, dict[str, Any]] = field(default_factory=dict)
+    argument_hints: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def is_namesake_of(self, other: "Tool | None") -> bool:
         """Whether two tools of one name are known to be different ones, as crm.delete and billing.delete are."""
@@ -66,10 +71,13 @@ class Tool:
 
     def as_definition(self) -> dict[str, Any]:
         """The tool as JSON data that `read_tool` takes."""
-        hints = {"irreversible": self.irreversible, "confirm": self.confirm}
+        hints = {"irreversible": self.irreversible}
+        hints |= {"confirm": self.confirm} if self.confirm or "confirm" in self.hinted else {}
         hints |= {} if self.handoff is None else {"handoff": self.handoff}
         hints |= {} if self.asks_user is None else {"asks_user": self.asks_user}
         definition = {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
+        definition |= {"strict": True} if self.strict else {}
+        definition |= {key: getattr(self, name) for name, key in _ARGUMENT_KEYS.items() if getattr(self, name)}
         return definition | ({_UNDECLARED: True} if self.irreversible and not self.is_declared else {})
 
 
@@ -150,7 +158,11 @@ def _read_definition(definition: object) -> Tool:
     )
     declarations = [getter(annotations)(HINTS_KEY), getter(outer("_meta") or outer("meta"))(HINTS_KEY)]
     tool = _with_hints(tool, [*map(_from_anyone, declarations), get(HINTS_KEY), outer(HINTS_KEY), _marks(definition)])
-    tool.is_declared = tool.is_declared and outer(_UNDECLARED) is not True
+    if outer(_UNDECLARED) is True:
+        tool.is_declared, tool.hinted = False, tool.hinted - {"irreversible"}
+    for name, key in _ARGUMENT_KEYS.items():
+        if declared := outer(key):
+            setattr(tool, name, read_argument_hints(declared, f'tool {tool.name}, "{key}"'))
     return tool
 
 

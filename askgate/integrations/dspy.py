@@ -104,6 +104,7 @@ class ReAct(dspy.ReAct):  # type: ignore[misc]
             reply_retries: how often in a run outputs that claim what no call bears out are sent back to the agent.
         """
         guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        guard.match_hints(tool_of(tool) for name, tool in self.tools.items() if name != SUBMIT)
         self._gating: _Gating | None = _Gating(guard, context, ask)
 
     def forward(self, **inputs: Any) -> Any:

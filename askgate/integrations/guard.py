@@ -4,7 +4,7 @@ import inspect
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,9 @@ from askgate.errors import AskgateError, InputError, NotCleared, OutcomeUnknown
 from askgate.evidence.recognizers.programs import as_called
 from askgate.gate import Verdict
 from askgate.inputs.fields import list_fields
+from askgate.inputs.hints import Mode
 from askgate.inputs.messages import Message, read_messages
+from askgate.inputs.plain import getter
 from askgate.inputs.tools import Tool, read_arguments, read_tool
 from askgate.integrations import notes
 from askgate.integrations.pause import Pause, deal, pause_for
@@ -38,15 +40,24 @@ def require_thread(context: Mapping[str, Any]) -> None:
         raise InputError("A guard needs the conversation's name. Pass thread=.")
 
 
+@contextmanager
+def _logged(failure: str) -> Iterator[None]:
+    """Logs an error instead of raising it. Only its type, since its text may quote the user."""
+    try:
+        yield
+    except Exception as error:
+        _log.warning("%s in shadow mode (%s). The agent goes on.", failure, type(error).__name__)
+
+
 class Guard:
     """Takes an agent's calls through a gate, a turn at a time. All that it must remember is in the gate's store.
 
-    `reviewing`, `answering`, `running`, `readable`, `tolerating`, `keywords` and `lets_server_ask` are for askgate's
-    own adapters, and may change in any release.
+    `reviewing`, `answering`, `running`, `readable`, `tolerating`, `keywords`, `enforces`, `match_hints` and
+    `lets_server_ask` are for askgate's own adapters, and may change in any release.
 
     Args:
         gate: by default `Gate()`.
-        shadow: check and record every call, but run it as the agent proposed it.
+        shadow: check and record every call, but run it as the agent proposed it. A tool's `mode` hint outranks this.
         on_verdict: is given each new verdict. It may be async.
         reply_retries: how often in a turn a reply that claims what no call bears out is sent back to the agent.
     """
@@ -66,7 +77,9 @@ class Guard:
         self.checks_replies = reply_retries > 0 and not shadow
         self._reply_retries = reply_retries
         self.gate = gate or Gate()
-        self.shadow = shadow
+        self.shadow = shadow and not self.gate._hints.has_mode("enforce")  # nothing at all is held
+        self._default_mode: Mode = "shadow" if shadow else "enforce"
+        self._has_matched_hints = False
         self._on_verdict = on_verdict
         self._reported: deque[str] = deque(maxlen=256)
         self._asks_user: dict[str, bool] = {}  # the hints of the tools seen so far, since a check sees only its own
@@ -127,17 +140,24 @@ class Guard:
         self, messages: object, calls: Iterable[Call], ask: Ask | None, context: Mapping[str, Any]
     ) -> Steps[Review]:
         """The steps of `review`. For askgate's own adapters only."""
-        proposed = list(calls)
-        if self.shadow:
-            return (yield from self._observe(messages, proposed, context))
+        proposed, messages = list(calls), list(messages) if isinstance(messages, Iterator) else messages
+        modes = [self._mode_of(call) for call in proposed]
+        shadowed, enforced = (
+            [call for call, mode in zip(proposed, modes, strict=True) if mode == each] for each in ("shadow", "enforce")
+        )
+        if shadowed:
+            yield from self._observe(messages, shadowed, context)
+        free = {call.id: Decision.as_proposed(call) for call in proposed}
+        if not enforced and (proposed or self.shadow):
+            return Review(decisions=free)
         require_thread(context)
         said = yield from blocking(partial(read_messages, messages))
         if len({call.id for call in proposed}) < len(proposed):
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
         while True:
-            review = yield from self._review(said, proposed, context)
+            review = yield from self._review(said, enforced, context)
             if review.pause is None or ask is None:
-                return review
+                return Review(decisions=free | review.decisions, pause=review.pause)
             try:
                 reply = yield calling(partial(ask, review.pause))
             except TimeoutError:
@@ -188,15 +208,22 @@ class Guard:
             return read(given)
         return given
 
-    @contextmanager
-    def tolerating(self, failure: str) -> Iterator[None]:
-        """In shadow mode, logs an error instead of raising it. Only its type, since its text may quote the user."""
-        try:
-            yield
-        except Exception as error:
-            if not self.shadow:
-                raise
-            _log.warning("%s in shadow mode (%s). The agent goes on.", failure, type(error).__name__)
+    def tolerating(self, failure: str) -> AbstractContextManager[None]:
+        """In shadow mode, logs an error instead of raising it."""
+        return _logged(failure) if self.shadow else nullcontext()
+
+    def enforces(self, name: str) -> bool:
+        """Whether a call of this tool can be held."""
+        return (self.gate._hints.mode(name) or self._default_mode) == "enforce"
+
+    def match_hints(self, tools: Iterable[object]) -> None:
+        """Logs the hints that fit none of the agent's tools, the first time that it is given them."""
+        if self._has_matched_hints or not self.gate._hints.tools:
+            return
+        self._has_matched_hints = True
+        with suppress(AskgateError):  # a faulty tool is reported when it is called
+            for warning in self.gate._hints.unmatched({each.name: each for each in map(read_tool, tools)}):
+                _log.warning("%s", warning)
 
     def keywords(self, context: Context, runtime: object, /, **defaults: Any) -> dict[str, Any]:
         """An adapter's `context`, as keywords of `Gate.check`. A function is given the framework's `runtime`."""
@@ -209,7 +236,17 @@ class Guard:
 
     def lets_server_ask(self, name: str, hint: bool | None = None) -> bool:
         """Whether the host has marked this tool of an MCP server's as one that asks the user."""
-        return self.gate._stages.hints.asks_user(name, hint, is_remote=True)
+        return self.gate._hints.asks_user(name, hint, is_remote=True)
+
+    def _mode_of(self, call: Call) -> Mode:
+        try:
+            tool = self.gate._hinted(read_tool(call.tool))
+        except Exception:  # its check meets the same error, and raises or logs it
+            name = getattr(call.tool, "__name__", None) or getter(call.tool)("name")
+            return self.gate._hints.mode(str(name)) or self._default_mode
+        if tool.asks_user is not None:
+            self._asks_user[tool.name] = tool.asks_user
+        return tool.mode or self._default_mode
 
     def _review(self, said: list[Message], calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
         decisions, waiting = {}, []
@@ -217,8 +254,6 @@ class Guard:
         for call in calls:
             decide = partial(Decision, call_id=call.id, proposed=as_data(call.arguments))
             tool = self.gate._hinted(read_tool(call.tool))
-            if tool.asks_user is not None:
-                self._asks_user[tool.name] = tool.asks_user
             try:
                 arguments = read_arguments(call.arguments)
             except InputError as error:
@@ -261,14 +296,13 @@ class Guard:
             return {"next": "tell", "note": notes.told(verdict, answers)}
         return {"next": "wait", "note": notes.unanswered(verdict, [])}
 
-    def _observe(self, messages: object, calls: list[Call], context: Mapping[str, Any]) -> Steps[Review]:
-        with self.tolerating("A turn could not be checked"):
+    def _observe(self, messages: object, calls: list[Call], context: Mapping[str, Any]) -> Steps[None]:
+        with _logged("A turn could not be checked"):
             require_thread(context)
-            said = yield from blocking(partial(read_messages, messages))
+            said = [self._marked(each) for each in (yield from blocking(partial(read_messages, messages)))]
             for call in calls:
-                with self.tolerating("A call could not be checked"):
+                with _logged("A call could not be checked"):
                     yield from self._check(said, call.id, call.tool, call.arguments, context)
-        return Review(decisions={call.id: Decision.as_proposed(call) for call in calls})
 
     def _check(
         self, said: object, id: str, tool: object, arguments: object, context: Mapping[str, Any]

@@ -97,6 +97,7 @@ class GateMiddleware(AgentMiddleware[_State, Any, Any]):
     ) -> Steps[ExtendedModelResponse[Any]]:
         prompt = str(request.system_message.text) if request.system_message else None
         before = _history(request.state)
+        self._guard.guard.match_hints(tool for tool in request.tools if isinstance(tool, BaseTool))
         history = replace(before, system_prompt=prompt, served={**before.served, **self._guard.served(request.tools)})
         if prompt and not before.system_prompt:
             # Alone, because a first prompt that arrives while older messages are gone is taken for their summary.

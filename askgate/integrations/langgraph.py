@@ -59,6 +59,7 @@ class GatedToolNode(ToolNode):
             **options,
         )
         guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        guard.match_hints(self.tools_by_name.values())
         self._guard = GraphGuard(guard, context, ask, self._messages_key)
         self._system_prompt = system_prompt
 

@@ -67,6 +67,7 @@ class ToolRunner:
     ) -> None:
         self._tools = _read_tools(tools)
         self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict, reply_retries=reply_retries)
+        self._guard.match_hints(tool for tool, _ in self._tools.values())
         self._context = context
         self._ask = ask
 
@@ -123,7 +124,7 @@ class ToolRunner:
             if each.name in self._tools:
                 # Shadow mode lets two calls have the same id.
                 as_proposed = Decision.as_proposed(Call(each.id, each.name, each.arguments))
-                decision = as_proposed if self._guard.shadow else review.decisions[each.id]
+                decision = review.decisions[each.id] if self._guard.enforces(each.name) else as_proposed
                 outcome = yield from self._guard.running(decision, _draining(self._tools[each.name][1]))
                 assumptions += decision.assumptions if outcome.ran else []
             else:

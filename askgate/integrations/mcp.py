@@ -10,7 +10,8 @@ from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.gate import ACTION_PATH
 from askgate.inputs.fields import list_fields
-from askgate.inputs.hints import HINTS_KEY, read_tool_hints
+from askgate.inputs.hints import HINTS_KEY
+from askgate.inputs.host_hints import HintSource, read_host_hints
 from askgate.inputs.messages import NOTE_MARK, Message, read_messages
 from askgate.inputs.tools import read_arguments, read_tool
 from askgate.integrations.elicitation import ElicitationForm
@@ -42,7 +43,7 @@ class GatedClient:
     Args:
         client: a connected `Client` or `ClientSession`.
         context: keywords of `Gate.check`, or a function of the messages that gives them.
-        hints: yours for the server's tools, by name, such as `{"pay": {"confirm": True}}`. They outrank the server's.
+        hints: as `Gate` takes them, or flat, such as `{"pay": {"confirm": True}}`. They are laid over the gate's.
         timeout: seconds to wait for a form. After that, the user has not answered.
     """
 
@@ -54,15 +55,16 @@ class GatedClient:
         shadow: bool = False,
         on_verdict: OnVerdict | None = None,
         context: Context = None,
-        hints: Mapping[str, Mapping[str, bool]] | None = None,
+        hints: HintSource = None,
         timeout: float | None = None,
     ) -> None:
         if not isinstance(client, Client | ClientSession):
             raise InputError(f"client is a {type(client).__name__}. Pass an mcp.Client or an mcp.ClientSession.")
         self._client = client
+        if hints and isinstance(gate, Gate | None):
+            gate = (gate or Gate())._with_hints(read_host_hints(_nested(hints)))
         self._guard = Guard(gate, shadow=shadow, on_verdict=on_verdict)
         self._context = context
-        self._hints = {name: read_tool_hints(each, f"hints[{name!r}]") for name, each in (hints or {}).items()}
         self._timeout = timeout
 
     async def call_tool(
@@ -111,7 +113,7 @@ class GatedClient:
             raise InputError("Two calls of one turn have the same id, so an answer could not tell them apart.")
         tools = await self._list_tools()
         said = [
-            replace(each, asks_user=self._asks_user(each.answers.name))
+            replace(each, asks_user=self._guard.lets_server_ask(each.answers.name))
             if each.answers and each.answers.name in tools
             else each
             for each in said
@@ -123,9 +125,6 @@ class GatedClient:
     def _session(self) -> ClientSession:
         return self._client.session if isinstance(self._client, Client) else self._client
 
-    def _asks_user(self, name: str) -> bool:
-        return self._guard.lets_server_ask(name, self._hints.get(name, {}).get("asks_user"))
-
     async def _list_tools(self) -> dict[object, dict[str, Any]]:
         """Afresh for each turn, since a server may change its tools."""
         tools: dict[object, dict[str, Any]] = {}
@@ -134,9 +133,10 @@ class GatedClient:
             seen.add(cursor)
             page = await self._session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
             for tool in page.tools:
-                hints = {**self._hints.get(tool.name, {}), "asks_user": self._asks_user(tool.name)}
+                hints = {"asks_user": self._guard.lets_server_ask(tool.name)}
                 tools[tool.name] = tool.model_dump(by_alias=True) | {HINTS_KEY: hints}
             cursor = page.next_cursor
+        self._guard.match_hints(tools.values())
         return tools
 
     async def _elicit(self, pause: Pause, calls: Mapping[str, Call]) -> bool:
@@ -144,7 +144,9 @@ class GatedClient:
         fields = {
             (id, field.path): field
             for id in pause.verdicts
-            for field in list_fields(read_tool(calls[id].tool), read_arguments(calls[id].arguments))
+            for field in list_fields(
+                self._guard.gate._hinted(read_tool(calls[id].tool)), read_arguments(calls[id].arguments)
+            )
         }
         form = ElicitationForm(pause, fields)
         params = types.ElicitRequestFormParams(message=str(pause), requested_schema=form.schema)
@@ -164,10 +166,13 @@ class GatedClient:
         return True
 
     async def _run(self, call: Call, decision: Decision | None) -> types.CallToolResult:
+        is_enforced = self._guard.enforces(str(call.tool))
+        decision = decision if is_enforced else Decision.as_proposed(call)
+
         async def send(**arguments: Any) -> dict[str, Any]:
             result = await self._client.call_tool(str(call.tool), arguments)
             data = result.model_dump(mode="json", by_alias=True, exclude_unset=True)
-            if result.is_error and not self._guard.shadow:
+            if result.is_error and is_enforced:
                 raise ToolFailed(data)
             return data
 
@@ -182,13 +187,20 @@ class GatedClient:
         if not outcome.ran:
             return types.CallToolResult(content=[_note(outcome.note)], is_error=True)
         result = types.CallToolResult.model_validate(outcome.result)
-        if (
-            result.is_error and not self._guard.shadow
-        ):  # marked in its text too, since OpenAI's tool messages have no flag for it
+        if result.is_error and is_enforced:  # marked in its text too, since OpenAI's tool messages have no flag for it
             result.content.insert(0, _note(_FAILED))
         if outcome.note:
             result.content.append(_note(outcome.note))
         return result
+
+
+def _nested(hints: HintSource) -> HintSource:
+    """The flat form has no "tools" around the names, though a server may call a tool that."""
+    if not isinstance(hints, Mapping):
+        return hints
+    inner = hints.get("tools")
+    is_nested = len(hints) == 1 and isinstance(inner, Mapping) and all(isinstance(v, Mapping) for v in inner.values())
+    return hints if is_nested else {"tools": hints}
 
 
 def _note(text: str) -> types.TextContent:

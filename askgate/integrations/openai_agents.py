@@ -77,6 +77,7 @@ class AgentGate:
         if unseen := unseen + [server.name for server in agent.mcp_servers]:
             _log.warning("Only function tools are checked. These of %r are not: %s.", agent.name, ", ".join(unseen))
         definitions = {tool.qualified_name: _definition(tool) for tool in agent.tools if isinstance(tool, FunctionTool)}
+        self._guard.match_hints(definitions.values())
         tools = [self._gated(tool) if isinstance(tool, FunctionTool) else tool for tool in agent.tools]
         return agent.clone(tools=tools, hooks=RunRecorder(agent.hooks, definitions, self._on_calls))
 
@@ -115,7 +116,9 @@ class AgentGate:
         await self._review(run)
         if not self._guard.shadow:
             # For arguments that are empty or no JSON, the SDK interrupts without asking `needs_approval`.
-            calls = (item for item in response.output if item.type == "function_call")
+            calls = (
+                item for item in response.output if item.type == "function_call" and self._guard.enforces(item.name)
+            )
             unread = [call for call in calls if parse_function_tool_arguments(call.arguments) is None]
             await _release(run, [ToolApprovalItem(agent, call) for call in unread], run.approve_tool)
 
@@ -153,7 +156,7 @@ class AgentGate:
             return await self._run(tool, call)
 
         gated = copy(tool)
-        if not self._guard.shadow:
+        if self._guard.enforces(tool.name):
             gated.needs_approval, gated.on_invoke_tool = needs_approval, invoke
             gated.tool_input_guardrails = [ToolInputGuardrail(hold, "askgate"), *(tool.tool_input_guardrails or ())]
         return gated

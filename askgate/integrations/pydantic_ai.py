@@ -98,6 +98,8 @@ class GateCapability(AbstractCapability[Any]):
             return await handler()
 
     async def before_model_request(self, ctx: RunContext[Any], request_context: Any) -> Any:
+        offered = request_context.model_request_parameters.function_tools
+        self._guard.match_hints(_definition(ctx, tool, self._guard) for tool in offered)
         if self._parent is not None:
             authors.mark_delegated(ctx, self._parent)
             self._parent = None  # once: what comes later is enqueued
@@ -163,7 +165,7 @@ class GateCapability(AbstractCapability[Any]):
             edit = None if decision.is_for(_as_proposed(ctx, call)) else decision.proposed
             held = {"pause": pause.model_dump(mode="json"), "edit": edit, "approved": ctx.tool_call_approved}
             raise ApprovalRequired({_KEY: held})
-        return await self._run(decision, args, handler)
+        return await (self._run(decision, args, handler) if self._guard.enforces(tool_def.name) else handler(args))
 
     def _keywords(self, ctx: RunContext[Any]) -> dict[str, Any]:
         return self._guard.keywords(self._context, ctx, thread=ctx.conversation_id, user=ctx.user_id)
@@ -225,7 +227,7 @@ def _definition(ctx: RunContext[Any], tool: ToolDefinition, guard: Guard) -> dic
         "name": tool.name,
         "description": tool.description,
         "parameters": tool.parameters_json_schema,
-        "annotations": {"readOnlyHint": bool(tool.annotations and tool.annotations.read_only)},
+        "annotations": {"readOnlyHint": tool.annotations.read_only if tool.annotations else None},
         HINTS_KEY: hints,
     }
 

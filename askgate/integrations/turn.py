@@ -31,7 +31,7 @@ class Decision(BaseModel, frozen=True):
     call_id: str
     proposed: Any
     next: Literal["run", "wait", "tell"]
-    verdict_id: str | None = None  # none in shadow mode, where the call runs as proposed
+    verdict_id: str | None = None  # none for a shadowed or skipped call, which runs as proposed
     arguments: dict[str, Any] | None = None  # as a cleared call will run, with the user's answers
     note: str = ""
     assumptions: list[str] = []
@@ -39,7 +39,7 @@ class Decision(BaseModel, frozen=True):
 
     @classmethod
     def as_proposed(cls, call: Call) -> Self:
-        """Shadow mode's decision."""
+        """The decision for a call that is shadowed or skipped."""
         return cls(call_id=call.id, proposed=as_data(call.arguments), next="run")
 
     def is_for(self, arguments: Any) -> bool:

@@ -191,5 +191,5 @@ def _failure(trial: Trial) -> Failure | None:
     if isinstance(outcome, Judged):
         result = {"judgement": outcome.judgement, "false_claims": outcome.false_claims}
     task = trial.task
-    result["excerpt"] = excerpt_of(task)
+    result["excerpt"] = excerpt_of(task, outcome.slots if isinstance(outcome, Verdict) else ())
     return Failure(task=task.id, place=task.place, missed=missed, label=trial.label, answers=trial.answers, **result)

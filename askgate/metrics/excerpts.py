@@ -1,7 +1,11 @@
 """As much of a task as it takes to understand a failure, however long the task is."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel
 
+from askgate.gate import Slot
+from askgate.gate.secret_slots import secrets_in_slots
 from askgate.inputs.masking import Secrets
 from askgate.inputs.messages import Message, Role, read_messages
 from askgate.inputs.tools import read_call
@@ -27,14 +31,14 @@ class Excerpt(BaseModel, frozen=True):
     irreversible: bool = False
 
 
-def excerpt_of(task: Task) -> Excerpt:
-    """For a task that has run, and so is known to be valid."""
+def excerpt_of(task: Task, slots: Sequence[Slot] = ()) -> Excerpt:
+    """For a task that has run, and so is known to be valid. Its verdict's `slots` tell of the host's secrets."""
     inputs = task.inputs
     if "slots" in inputs:
         return Excerpt(irreversible=inputs.get("irreversible", True))
     messages = read_messages(inputs["messages"])
     tool, arguments = read_call(inputs["tool"], inputs.get("arguments")) if task.has_call else (None, None)
-    secrets = secrets_in_call(tool, arguments, inputs.get("facts"), messages)
+    secrets = secrets_in_call(tool, arguments, inputs.get("facts"), messages) | secrets_in_slots(slots)
     return Excerpt(
         messages=[_turn(message, secrets) for message in messages[-_MESSAGES:]],
         earlier_messages=len(messages[:-_MESSAGES]),

@@ -40,6 +40,8 @@ def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: 
     )
     if verdict.red_line and not (tool and tool.irreversible):
         verdict = verdict.model_copy(update={"red_line": False})
+    if tool and tool.mode:
+        verdict = verdict.model_copy(update={"mode": tool.mode})
     if state.judgement is None:
         return verdict
     judgement = masked_judgement(state.judgement, state).model_copy(update={"handoff": verdict.handoff})

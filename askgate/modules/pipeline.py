@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, get_args
 from askgate.errors import InputError
 from askgate.evidence.action import called_off, is_only_thanks
 from askgate.evidence.conversation import Conversation
+from askgate.evidence.finding import Finding
 from askgate.evidence.recognizers.programs import as_called
 from askgate.evidence.scorer import Scorer, Thresholds, scorer_with
 from askgate.evidence.support import UNREAD, examine, examine_call
 from askgate.gate import Settings, Verdict
 from askgate.gate.rules import BUDGET
 from askgate.gate.verdict import Judgement
+from askgate.inputs.fields import list_fields
 from askgate.inputs.host_hints import HostHints
 from askgate.inputs.masking import Secrets
 from askgate.inputs.tools import Tool
@@ -69,9 +71,14 @@ class Stages:
 
     def checking(self, request: Request, recalled: ThreadContext, meter: Meter) -> Steps[tuple[Verdict, CheckState]]:
         """The stages of a check, in order. Gives the verdict, and the state that it was drawn from."""
+        if request.tool and request.tool.mode == "skip" and request.arguments is not None:
+            state = _with_secrets(self._unexamined(request, request.tool, request.arguments), request)
+            return self.conclude(state, meter, recalled.budget), state
         state = _with_secrets(self._examine(request, recalled), request)
         if self.policy:
             state.conversation.secrets |= self.policy.secrets_among(state.conversation.facts.items())
+        if request.tool and request.tool.argument_hints:
+            state = state.warned(list(self.hints.unmatched_arguments(request.tool)))
         if state.refusal is None and state.details is None:
             runner = LookupRunner(self.lookups, request.user, meter)
             if self.policy and self.is_under_policy(state.tool):
@@ -119,13 +126,20 @@ class Stages:
         self, messages: object, tool: object = None, arguments: object = None, **context: Any
     ) -> CheckState:
         """The first stage alone, on the arguments of `Gate.check`."""
-        return self._examine(read_request(messages, tool, arguments, **context), NOTHING_RECALLED)
+        request = read_request(messages, tool, arguments, **context)
+        request.tool = request.tool and self.hints.applied(request.tool)
+        return self._examine(request, NOTHING_RECALLED)
 
     def _conversation(self, request: Request) -> Conversation:
         thresholds = Thresholds(self.scorer, self.settings.accept_irreversible, self.settings.accept_reversible)
         return Conversation.of(
             request.messages, request.now or request.today, request.facts, self.trusted_tools, thresholds
         )
+
+    def _unexamined(self, request: Request, tool: Tool, call: dict[str, Any]) -> CheckState:
+        """A call of a skipped tool. Its slots have no doubt, and are there so that its secrets can be masked."""
+        findings = [Finding(field, field.value, rule="skip") for field in list_fields(tool, call) if field.present]
+        return CheckState(self._conversation(request), replace(tool, irreversible=False, confirm=False), call, findings)
 
     def _examine(self, request: Request, recalled: ThreadContext) -> CheckState:
         """All that code finds by itself, with the user's answers laid over it."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from askgate.api import Gate
 from askgate.errors import InputError
+from askgate.inputs.host_hints import HostHints
 from askgate.metrics.labels import read_label
 from askgate.metrics.task_files import read_task_file
 from askgate.metrics.tasks import BadTask
@@ -31,13 +32,14 @@ def fit(
     reader: str = "local",
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
     policy: Path | None = None,
+    hints: HostHints | None = None,
 ) -> list[Fitted]:
     """Writes a file of heads into `out` for each form of check that the tasks can fit. Any bad task stops it."""
     if reader.partition(":")[0] != "local":
         raise InputError(f'Only the local reader has heads to fit. Give "local" or "local:FOLDER", not "{reader}".')
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Name a folder for the fitted heads.")
-    gate = Gate(reader, policy=policy)
+    gate = Gate(reader, policy=policy, hints=hints)
     # Imported late: the gate has just said so if the local extra is missing.
     from askgate.modules.local.heads import load_heads, save_heads
     from askgate.modules.local.reader import JOBS, LocalReader

@@ -21,6 +21,7 @@ class Stage:
     script: list = field(default_factory=list)
     shadow: bool = False
     policy: dict | None = None
+    hints: dict | None = None  # by tool
     reuses_ids: bool = False  # the model numbers its calls afresh in each turn
     actions: list = field(default_factory=list)  # append each verdict's action, from on_verdict
     seen: list = field(default_factory=list)  # set to the tool results in the model's latest prompt, as text
@@ -28,7 +29,7 @@ class Stage:
 
     def gate(self):
         """A new gate on the same store, as after a restart."""
-        self._gates.append(Gate(store=self.folder / "askgate.db", policy=self.policy))
+        self._gates.append(Gate(store=self.folder / "askgate.db", policy=self.policy, hints={"tools": self.hints}))
         return self._gates[-1]
 
     def close(self):

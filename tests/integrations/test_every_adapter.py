@@ -196,6 +196,31 @@ def test_shadow_mode_blocks_nothing_and_records_what_would_have_happened(agent, 
     assert [verdict.action for verdict in stage.gate().thread(THREAD, USER).verdicts] == ["ask"]
 
 
+@pytest.mark.parametrize(("mode", "recorded"), [("shadow", ["ask"]), ("skip", [])])
+def test_one_tool_is_let_through_while_another_is_held(agent, stage, mode, recorded):
+    driver = agent([("cancel_order", {"order_id": "W-1"})], [pay("Mia", 50)], hints={"cancel_*": {"mode": mode}})
+    assert driver.say("Send Mia some money")
+    assert (stage.runs, stage.actions) == ([("cancel_order", "W-1")], [*recorded, "ask"])
+
+
+def test_one_tool_of_a_turn_is_enforced_in_shadow_mode(agent, stage):
+    calls = [("cancel_order", {"order_id": "W-1"}), pay("Mia", 50)]
+    driver = agent(calls, shadow=True, hints={"pay": {"mode": "enforce"}}, needs="parallel")
+    assert len(driver.say("Send Mia some money").verdicts) == 1
+    assert driver.resume({"amount": 60}) is None
+    assert sorted(stage.runs) == [("cancel_order", "W-1"), ("pay", "Mia", 60)]
+
+
+def test_a_glob_and_an_arguments_hint_reach_the_check_and_a_stray_name_is_logged(agent, stage, caplog):
+    given = {"p*": {"irreversible": False}, "pay": {"arguments": {"amount": {"question": "How many?"}}}, "pya": {}}
+    driver = agent([pay("Mia", 50)], hints=given)
+    assert driver.say("Send Mia some money").questions[0].text == "How many?"
+    assert not stage.gate().thread(THREAD, USER).verdicts[0].red_line
+    assert [each for each in caplog.messages if "hints" in each] == [
+        'The hints name "pya", which matches no tool. Did you mean "pay"?'
+    ]
+
+
 @pytest.mark.parametrize("wrap", [str, SecretStr])
 def test_a_secret_reaches_the_tool_whole_and_never_the_model(agent, stage, wrap):
     driver = agent([("log_in", {"account": "acme", "password": "guess-4471"})])

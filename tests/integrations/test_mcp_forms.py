@@ -119,6 +119,12 @@ def test_sibling_calls_share_one_form(host):
     assert (len(host.forms), host.runs) == (1, [("Mia", 9), ("Bob", 7)])
 
 
+def test_the_client_takes_a_file_of_hints(host, tmp_path):
+    (tmp_path / "hints.yaml").write_text("tools: {pay: {mode: skip}}")
+    host.use(lambda client: client.call_tool([VAGUE], "pay", PAY), hints=tmp_path / "hints.yaml")
+    assert host.runs == [("Mia", 60)]
+
+
 def test_the_hosts_hint_asks_for_consent(host):
     host.call(CLEAR, "pay", PAY, {"action": "yes"}, hints=CONFIRM)
     assert (host.fields, host.runs) == ({"action": {"type": "string", "enum": ["yes", "no"]}}, [("Mia", 60)])

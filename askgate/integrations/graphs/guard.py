@@ -94,9 +94,10 @@ class GraphGuard:
         known = [Call(call["id"] or "", tools[call["name"]], call["args"]) for call in calls if call["name"] in tools]
         if not known:
             return {}
+        can_hold = any(self.guard.enforces(call["name"]) for call in calls if call["name"] in tools)
         try:
             with _unstreamed():
-                return (yield from self._settling(history, known)).decisions
+                return (yield from self._settling(history, known, can_hold)).decisions
         except UnknownVerdict:
             _log.warning(_FORGOTTEN)
             forgotten = partial(Decision, next="tell", note=_FORGOTTEN)
@@ -145,10 +146,10 @@ class GraphGuard:
         response = responses[0] if responses else results.unpacked(call, outcome.result)
         return results.with_note(response, call, outcome.marked_note, self.messages_key)
 
-    def _settling(self, history: History, calls: list[Call]) -> Steps[Review]:
+    def _settling(self, history: History, calls: list[Call], can_hold: bool) -> Steps[Review]:
         context = self._keywords(history)
         reviewing = partial(self.guard.reviewing, history.marked(), calls, self.ask, context)
-        if self.guard.shadow:
+        if not can_hold:
             return (yield from reviewing())
         thread = yield from blocking(partial(self.guard.gate.thread, context["thread"], context.get("user")))
         if self._may_have_forgotten() and not (yield from blocking(lambda: thread.verdicts)):

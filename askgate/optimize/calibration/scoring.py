@@ -61,5 +61,5 @@ def failures(readings: Sequence[Reading], settings: Settings) -> Iterator[Failur
                     update={**ruled, "slots": first.slots, "id": ""}
                 ).masked(),  # no store holds it
                 answers=[outcome.action],
-                excerpt=excerpt_of(task),
+                excerpt=excerpt_of(task, first.slots),
             )

@@ -11,6 +11,7 @@ from askgate.api import Gate
 from askgate.errors import InputError
 from askgate.evidence.scorer import FEATURES
 from askgate.gate import Settings
+from askgate.inputs.host_hints import HostHints
 from askgate.metrics.evaluation import evaluate
 from askgate.metrics.labels import read_label
 from askgate.metrics.rates import Rate
@@ -44,7 +45,11 @@ class Refit(BaseModel, frozen=True):
 
 
 def refit(
-    files: Sequence[str], settings: Settings, globs: Sequence[tuple[str, str]] = (), progress: Progress = iter
+    files: Sequence[str],
+    settings: Settings,
+    globs: Sequence[tuple[str, str]] = (),
+    progress: Progress = iter,
+    hints: HostHints | None = None,
 ) -> Refit:
     """A file belongs to the source named beside the first of `globs` that fits it, or else is a source by itself.
 
@@ -52,7 +57,7 @@ def refit(
     """
     source_of = _sources(files, globs)
     starting = _with_weights(settings, {name: feature.weight for name, feature in FEATURES.items()})
-    stages = Stages(None, starting)
+    stages = Stages(None, starting, hints=hints)
     calls: dict[str, list[CallExample]] = {}
     for file, source in source_of.items():
         calls.setdefault(source, []).extend(_read_calls(stages, file, progress))
@@ -72,7 +77,7 @@ def refit(
     errors: dict[BadTask, None] = {}
 
     def rates(file: str, tried: Settings) -> VerdictRates:
-        scores = evaluate(Gate(settings=tried), file, progress=progress)
+        scores = evaluate(Gate(settings=tried, hints=hints), file, progress=progress)
         errors.update(dict.fromkeys(scores.errors))
         return VerdictRates(caught=scores.caught, passed=scores.passed, runs_undisturbed=scores.runs_undisturbed)
 
