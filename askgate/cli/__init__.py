@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, review, simulate
+from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, replay, review, simulate
 from askgate.gate.wording import printable
 
 # Typer's own tracebacks and help would print users' text as markup.
@@ -22,6 +22,7 @@ app.command("check")(check.run)
 app.command("judge")(judge.run)
 app.command("chat")(chat.run)
 app.command("review")(review.run)
+app.command("replay")(replay.run)
 app.command("eval")(eval.run)
 app.command("simulate")(simulate.run)
 app.command("calibrate")(calibrate.run)

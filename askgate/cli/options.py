@@ -21,6 +21,9 @@ ProgramOption = Annotated[
 HintsOption = Annotated[
     Path | None, typer.Option("--hints", metavar="FILE", help="A YAML file of hints and modes for tools, by name.")
 ]
+ToolsOption = Annotated[
+    str | None, typer.Option("--tools", metavar="FILE", help="Schemas for the tools that a log does not define.")
+]
 STORE_HELP = "Where threads are kept: an SQLite file's path, or an SQLite or PostgreSQL URL."
 StoreOption = Annotated[str | None, typer.Option("--store", metavar="URL", help=STORE_HELP)]
 ThreadOption = Annotated[str | None, typer.Option("--thread", metavar="NAME", help="The thread's name.")]

@@ -10,7 +10,7 @@ from typing import TypeVar
 import typer
 from pydantic_core import to_json
 from rich.console import Console, Group, RenderableType
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.text import Text
 
 from askgate.errors import AskgateError, InputError
@@ -66,6 +66,18 @@ def with_progress(work: Sequence[T]) -> Iterable[T]:
     hidden = not console.is_interactive
     with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden) as progress:
         yield from progress.track(work)
+
+
+def with_count(work: Iterable[T], unit: str, *, is_hidden: bool = False) -> Iterator[T]:
+    """`with_progress` for work of unknown length: a running count, and the time so far."""
+    console = _console(stderr=True)
+    columns = BarColumn(), "{task.completed:,}", unit, TimeElapsedColumn()
+    hidden = is_hidden or not console.is_interactive
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden) as progress:
+        counter = progress.add_task(unit, total=None)
+        for count, item in enumerate(work, 1):
+            progress.update(counter, completed=count)
+            yield item
 
 
 def _console(*, stderr: bool = False) -> Console:

@@ -24,7 +24,7 @@ def mistakes_by_rule(results: Iterable[tuple[Label, Verdict]]) -> dict[str, Rule
     held, cleared = Counter[str](), Counter[str]()
     for label, verdict in results:
         if not label.must_hold and not verdict.cleared:
-            held.update(_holding(verdict))
+            held.update(holding_rules(verdict))
         elif label.must_hold and not caught.count(label, verdict)[0]:
             cleared.update(_clearing(label, verdict))
     totals = held + cleared
@@ -34,7 +34,7 @@ def mistakes_by_rule(results: Iterable[tuple[Label, Verdict]]) -> dict[str, Rule
     }
 
 
-def _holding(verdict: Verdict) -> set[str]:
+def holding_rules(verdict: Verdict) -> set[str]:
     if verdict.judgement and verdict.judgement.decision != "eligible":
         return {"policy"}
     if verdict.action == "refuse":

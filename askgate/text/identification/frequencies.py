@@ -9,9 +9,12 @@ from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 
+from askgate.caching import sized_cache
+
 TABLE = Path(__file__).with_name("frequencies.txt.gz")
 
 
+@sized_cache
 def frequencies(word: str) -> dict[str, float]:
     """By language, on the Zipf scale: 3 is once in a million words, and 6 once in a thousand."""
     table, wanted = _table(), word.encode() + b" "
