@@ -6,12 +6,13 @@ from askgate.evidence.analysis import HINT, NAMED, PLAIN, CallAnalysis
 from askgate.evidence.argument import Argument, find_candidates
 from askgate.evidence.assertion import assertion_of
 from askgate.evidence.tracking.requests import current_request, moods, opening_verb
-from askgate.text.doc import Mention
+from askgate.text.doc import Doc, Mention, Span
 from askgate.text.patterns import outline
-from askgate.text.terms import group, listed, spaced_words, terms
+from askgate.text.terms import STOP_WORDS, group, listed, spaced_words, terms
 
 _NEXT_WORD = 8  # characters
 _MOST_PARTNERS = 8
+_LONGEST_LIST = 30  # items
 
 
 def best_swap(analysis: CallAnalysis, argument: Argument, mention: Mention) -> tuple[float, Argument | None]:
@@ -220,6 +221,7 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
     is_unwanted = not tags.isdisjoint(("negative", "complains", "spoils", "excludes", "prohibits", "withdraws"))
     if assertion_of(argument, mention) != "affirmed" or (is_unwanted and tags.isdisjoint(("below", "above"))):
         return urge - PLAIN
+    start, end = _head_of_list(doc, (start, end))
     if ((start, end), "requested") in moods(argument.tool, doc):
         return urge + PLAIN
     if argument.type != "name" and not opening_verb(doc, (start, end)).isdisjoint(group("wishes") | group("handles")):
@@ -233,6 +235,21 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
     if doc.has_tag("copula", mention.start - _NEXT_WORD, mention.start) and not urge:
         return -NAMED
     return urge + (PLAIN if argument.family == "text" and not tags.isdisjoint(("request", "yes", "only")) else 0)
+
+
+def _head_of_list(doc: Doc, clause: Span) -> Span:
+    """The clause whose verb a list's later items share: "Send Mia $10, Tom $20 and Ana $30"."""
+    opening, end = doc.sentence(*clause)
+    if not doc.tags_in(clause[0], end) & {"and"}:
+        return clause
+    head = clause
+    for _ in range(_LONGEST_LIST):
+        words = doc.text[slice(*head)].split()
+        is_an_item = all(not word.isalpha() or not word.islower() or word in STOP_WORDS for word in words)
+        if head[0] <= opening or not is_an_item or doc.tags_in(*head) & {"break", "copula"} or doc.corrects(*head):
+            break
+        head = doc.clause(head[0] - 1, head[0] - 1)
+    return head
 
 
 def _is_only_told_of(mention: Mention) -> bool:

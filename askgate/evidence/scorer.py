@@ -39,7 +39,6 @@ FEATURES = {
     "own_work": Feature(3.5),  # a read's range or query, a setting, or wording that is the agent's to choose
     "left_out": Feature(4.5),  # an optional argument is absent
     "asked_for": Feature(4.5),  # the action
-    "slot_words": Feature(0.3),  # the words around it name the slot
     # How it was said
     "paraphrased": Feature(-0.5),
     "in_passing": Feature(-1.0),

@@ -193,3 +193,11 @@ def test_the_users_own_reason_outranks_the_agents_heading():
 def test_a_search_without_annotations_is_still_a_read_once_it_has_been_exported():
     search = tool("search_notes", "Search notes", {"query": field("string", "")})
     assert_clears(check("What did I note in 2024?", read_tool(search).as_definition(), query="notes 2024 OR 2025"))
+
+
+def test_each_item_of_a_list_shares_its_verb():
+    for order_id in ("A123", "B456", "C789"):
+        assert_clears(check("Cancel orders A123, B456 and C789", CANCEL, order_id=order_id))
+    said = "Send Mia $10, Tom $20 and Ana $30"
+    assert_clears(check(said, PAY, to="Tom", amount=20))
+    assert_held(check(said, PAY, to="Tom", amount=30), "amount")
