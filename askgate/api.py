@@ -34,6 +34,7 @@ from askgate.telemetry import traced
 if TYPE_CHECKING:
     import dspy
 
+    from askgate.memory.calls.cancelling import Finished
     from askgate.memory.thread import Thread
     from askgate.modules.dspy_pipeline import Pipeline
     from askgate.modules.policy_evaluation import Policy
@@ -347,6 +348,11 @@ class Gate:
             raise InputError(f"function is a {type(function).__name__}. Pass the tool's function.")
         database = yield from blocking(partial(self._memory.holding, verdict_id))
         return (yield from Journal(database, self.settings.verdict_lifetime).run(verdict_id, function))
+
+    def _claim(self, verdict_id: str) -> "dict[str, Any] | Finished":
+        from askgate.memory.calls.journal import Journal
+
+        return Journal(self._memory.holding(verdict_id), self.settings.verdict_lifetime).hand_out(verdict_id)
 
     def _judging(self, request: Request, thread: str | None, clauses: Clauses) -> Steps[Judgement]:
         messages, recalled = request.messages, NOTHING_RECALLED

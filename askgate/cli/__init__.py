@@ -6,7 +6,22 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli import calibrate, chat, check, compile, demo, eval, fit, judge, memory, refit, replay, review, simulate
+from askgate.cli import (
+    calibrate,
+    chat,
+    check,
+    compile,
+    demo,
+    eval,
+    fit,
+    judge,
+    memory,
+    refit,
+    replay,
+    review,
+    serve,
+    simulate,
+)
 from askgate.gate.wording import printable
 
 # Typer's own tracebacks and help would print users' text as markup.
@@ -29,6 +44,7 @@ app.command("calibrate")(calibrate.run)
 app.command("compile")(compile.run)
 app.command("fit")(fit.run)
 app.command("refit")(refit.run)
+app.command("serve")(serve.run)
 app.add_typer(memory.app, name="memory")
 
 

@@ -57,7 +57,8 @@ def assert_only_adapters_fail_and_name_their_extras(output):
     errors = dict(line.removeprefix("askgate.integrations.").split(": ", 1) for line in output.splitlines())
     for adapter, extra in EXTRAS.items():
         assert errors[adapter].endswith(f'pip install "askgate[{extra}]"')
-    assert all(module.startswith((*EXTRAS, "graphs")) for module in errors)  # the adapters' own parts
+    # The adapters' own parts, and the server, whose command names its extra.
+    assert all(module.startswith((*EXTRAS, "graphs", "askgate.server.")) for module in errors)
 
 
 def run(*command, **options):

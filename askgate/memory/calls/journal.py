@@ -47,6 +47,11 @@ class Journal:
 
         return (yield Job(run_blocking, partial(run_claimed, claim)))
 
+    def hand_out(self, verdict_id: str) -> dict[str, Any] | Finished:
+        """The arguments of a call that the host now makes itself and must `record`, or else the call's result."""
+        claimed = self._claim(verdict_id, lambda **arguments: arguments)
+        return claimed if isinstance(claimed, Finished) else claimed.call()
+
     def record(self, verdict_id: str, happened: bool, result: Any, note: str) -> None:
         with self.database.transaction() as connection:
             thread, entry = ledger.lock_entry(connection, verdict_id)
