@@ -31,6 +31,7 @@ OWN_FILES = {
 }
 TYPED = "2\n"  # the reply to `askgate chat`
 PICTURES = ("text", "mermaid")
+NEED_A_SERVER = ("ts", "curl")  # tests/real runs these blocks and commands against `askgate serve`
 
 
 def commands_in(block):
@@ -40,6 +41,8 @@ def commands_in(block):
 
 def is_real(words):
     """Needs the local reader's models, or a database server."""
+    if words[:2] == ["askgate", "serve"]:  # it never ends, and has tests of its own
+        return False
     return words[0] == "askgate" and any(re.match(r"(fit|local)$|local:|postgresql://", word) for word in words)
 
 
@@ -91,7 +94,7 @@ def _follow(block, namespace):
     if block.language in ("yaml", "json"):
         _load(block)
     else:
-        assert block.language in PICTURES, f"Nothing runs a block of {block.language!r}."
+        assert block.language in (*PICTURES, *NEED_A_SERVER), f"Nothing runs a block of {block.language!r}."
     return block.output
 
 
@@ -109,11 +112,13 @@ def _load(sample):
 
 
 def _command(words):
+    if words[0] in NEED_A_SERVER:
+        return ""
     if words[0] != "askgate":
         assert words[0] in _CHECKED_ONLY, f"Nothing runs or checks {words[0]!r}."
         _CHECKED_ONLY[words[0]](words[1:])
         return ""
-    if is_real(words) or _needs_a_language_model(words):
+    if words[1] == "serve" or is_real(words) or _needs_a_language_model(words):
         _parse(get_command(app), words[1:])
         return ""
     return _askgate(words)

@@ -1,6 +1,8 @@
 """Two workers of `askgate serve` on one PostgreSQL store."""
 
+import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -14,7 +16,8 @@ import pytest
 from real.gate_server import serving
 
 pytestmark = pytest.mark.real
-RETURNS = Path(__file__).resolve().parents[2] / "data/policies/returns.yaml"
+ROOT = Path(__file__).resolve().parents[2]
+RETURNS = ROOT / "data/policies/returns.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +67,13 @@ def test_one_worker_asks_and_the_other_takes_the_answer_with_the_one_token_that_
     answer = {"verdict": asked["id"], "answers": {"amount": 60}, "user": "ana"}
     assert (asked["action"], clients[-1].post("/v1/answer", json=answer).json()["action"]) == ("ask", "execute")
     assert server.log.read_text().count("ASKGATE_TOKEN=") == 1
+
+
+def test_the_manuals_request_gets_a_question(server):
+    request = re.search(r"^curl .*?(?=```)", (ROOT / "docs/server.md").read_text("utf-8"), re.MULTILINE | re.DOTALL)[0]
+    command = ["sh", "-c", request.replace("http://127.0.0.1:8000", server.url)]
+    printed = subprocess.check_output(command, env={"PATH": os.environ["PATH"], "ASKGATE_TOKEN": server.token})
+    assert json.loads(printed)["unresolved"] == ["amount"]
 
 
 def test_schemathesis_finds_no_500_and_no_response_that_the_document_lacks(server, tmp_path):

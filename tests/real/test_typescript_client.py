@@ -1,6 +1,7 @@
 """The TypeScript client and its example, type-checked and then run against a real server."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,7 @@ from real.installing import SERVERS, from_conda_forge, run
 
 pytestmark = pytest.mark.real
 ROOT = Path(__file__).resolve().parents[2]
+PAGE = (ROOT / "docs/typescript.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +28,7 @@ def npm(tmp_path_factory):
     shutil.copytree(ROOT / "clients/typescript", copy, ignore=shutil.ignore_patterns("node_modules", "dist"))
     environment = os.environ | {"PATH": _path_with_node(), "npm_config_update_notifier": "false"}
     run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"], cwd=copy, env=environment)
+    (copy / "examples/manual.ts").write_text(re.search(r"```ts\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
     npm("run", "build")
     with serving("--policy", ROOT / "data/policies/returns.yaml") as server:
         environment |= {"ASKGATE_URL": server.url, "ASKGATE_TOKEN": server.token}
@@ -46,4 +49,8 @@ def test_the_clients_own_tests_pass(npm):
 def test_the_vercel_example_prints_what_the_manual_shows(npm):
     printed = npm("run", "--silent", "example")
     assert "Bank: sent 60 to Mia" in printed
-    assert f"```text\n{printed}```" in (ROOT / "docs/typescript.md").read_text(encoding="utf-8")
+    assert f"```text\n{printed}```" in PAGE
+
+
+def test_the_manuals_example_prints_what_it_shows(npm):
+    assert f"```text\n{npm('exec', '--call', 'node dist/examples/manual.js')}```" in PAGE
