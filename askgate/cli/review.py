@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from askgate.api import Gate
-from askgate.cli.options import PolicyOption, ProgramOption, ReaderOption, SettingsOption
+from askgate.cli.hints import watched
+from askgate.cli.options import HintsOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, ToolsOption
 from askgate.cli.terminal import errors_as_messages, plain, show, show_problem, with_progress
 from askgate.errors import InputError
 from askgate.metrics.tasks import BadTask
@@ -18,6 +19,7 @@ _PROBLEMS_SHOWN = 10
 
 @errors_as_messages()
 def run(
+    context: typer.Context,
     sources: Annotated[list[str], typer.Argument(metavar="LOG...", help="Logs, or a shadow store's path or URL.")],
     out: Annotated[Path, typer.Option("--out", metavar="LABELS.jsonl", help="The task file to start or add to.")],
     random_share: Annotated[
@@ -27,13 +29,12 @@ def run(
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, show_default=False, help="By default, a free one.")
     ] = 0,
-    tools: Annotated[
-        str | None, typer.Option("--tools", metavar="FILE", help="Schemas for the tools that a log does not define.")
-    ] = None,
+    tools: ToolsOption = None,
     reader: ReaderOption = "none",
     settings: SettingsOption = None,
     program: ProgramOption = None,
     policy: PolicyOption = None,
+    hints: HintsOption = None,
 ) -> None:
     """Label recorded calls on a local page.
 
@@ -51,7 +52,9 @@ def run(
     if any(out.resolve() == Path(source).resolve() for source in sources):
         raise InputError(f"{out}: the labels would overwrite this log. Give --out another name.")
     labels = LabelFile(out)
-    with closing(Gate(reader, settings=settings, program=program, policy=policy)) as gate:
+    with closing(
+        Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints))
+    ) as gate:
         calls, left_out = gather(read_calls(sources, read_tool_file(tools) if tools else None), gate, with_progress)
     _show_left_out(left_out)
     if not calls:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -20,6 +20,7 @@ from askgate.text.identification import is_readable
 from askgate.text.lazy import lazy
 from askgate.text.pasted import split_pasted
 from askgate.text.quantities import today_in
+from askgate.text.shared_docs import read_docs
 
 _SPEAKERS = ("user", "assistant", "tool", "system")
 _LANGUAGE_SAMPLE = 300  # characters from each of the user's last three messages
@@ -46,10 +47,8 @@ class Conversation:
         self.facts = facts or {}
         self.secrets = NO_SECRETS  # to mask in whatever is shown of it
         self.trusted_tools = trusted_tools
-        self.docs = [Doc(each, index, each.said_on or self.today, dated) for index, each in enumerate(self.messages)]
+        self.docs = read_docs(self.messages, self.today, dated)
         self.memo: dict[Hashable, Any] = {}  # what later stages have worked out, whatever the call
-        for earlier, later in pairwise(self.docs):
-            later.previous = earlier
         self.user, self.assistant, self.results, self.system = map(self._by_role, _SPEAKERS)
         self.pasted: list[Doc] = []  # what `own_words` has taken out of the user's messages
 

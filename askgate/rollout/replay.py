@@ -14,6 +14,7 @@ from askgate.errors import InputError
 from askgate.gate import Verdict
 from askgate.metrics.tasks import BadTask
 from askgate.rollout.calls import LoggedCall
+from askgate.text.shared_docs import SharedDocs
 
 _BATCH = 100  # calls for one worker: many enough that most of a run's share its caches
 
@@ -42,7 +43,7 @@ def replay(make_gate: Callable[[], Gate], calls: Iterable[LoggedCall | BadTask],
     """
     gate = make_gate()  # here too, so that a wrong option is named before any worker starts
     if workers == 1:
-        yield from (_replayed(gate, call) for call in calls)
+        yield from _in_turn(gate, calls)
         return
     calls, pending = iter(calls), deque[Future[list[Result]]]()
     with ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (make_gate,)) as pool:
@@ -54,14 +55,21 @@ def replay(make_gate: Callable[[], Gate], calls: Iterable[LoggedCall | BadTask],
             yield from future.result()
 
 
-def _replayed(gate: Gate, call: LoggedCall | BadTask) -> Result:
-    if isinstance(call, BadTask):
-        return call
+def _in_turn(gate: Gate, calls: Iterable[LoggedCall | BadTask]) -> Iterator[Result]:
+    docs = SharedDocs()
+    for call in calls:
+        yield call if isinstance(call, BadTask) else _replayed(gate, call, docs)
+
+
+def _replayed(gate: Gate, call: LoggedCall, docs: SharedDocs) -> Result:
     try:
-        verdict = call.task.run(gate)
+        with docs.in_use():
+            verdict = call.task.run(gate)
     except InputError as error:
         return call.task.failed(error)
-    return ReplayedCall(call.run, call.call_id, call.tool, call.task.id, call.task.place, verdict.masked())
+    return ReplayedCall(
+        call.run, call.call_id, call.tool, call.task.id, call.task.place, call.secrets.mask(verdict.masked())
+    )
 
 
 _worker_gates: list[Gate] = []
@@ -73,4 +81,4 @@ def _start_worker(make_gate: Callable[[], Gate]) -> None:
 
 
 def _replayed_batch(calls: list[LoggedCall | BadTask]) -> list[Result]:
-    return [_replayed(_worker_gates[0], call) for call in calls]
+    return list(_in_turn(_worker_gates[0], calls))
