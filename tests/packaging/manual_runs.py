@@ -21,6 +21,7 @@ from askgate import Gate, Settings
 from askgate.cli import app
 from askgate.metrics.tasks import Task, read_task
 from askgate.policy import load_pack
+from askgate.rollout.review.server import ReviewServer
 
 # What stands in for the files that the pages call the reader's own: a few lines of one of ours.
 OWN_FILES = {
@@ -49,6 +50,7 @@ def is_real(words):
 def follow(blocks, folder):
     _enter(folder)
     _stay_offline(attempts := [])
+    ReviewServer.serve_forever = _label_every_call
     sys.modules["__main__"] = reader = ModuleType("__main__")
     for block in blocks:
         try:
@@ -63,6 +65,12 @@ def follow_for_real(commands, folder, postgres_url):
     _enter(folder)
     for words in commands:
         _askgate([postgres_url if word.startswith("postgresql://") else word for word in words])
+
+
+def _label_every_call(server):
+    """Stands in for the person at `askgate review`, who agrees with the gate and then stops the command."""
+    while call := server.review.state()["call"]:
+        server.review.label(call["id"], is_right=call["cleared"])
 
 
 def _enter(folder):

@@ -6,7 +6,7 @@ import random
 
 import pytest
 from pydantic import SecretStr
-from reviewing import LOG_IN, PAY, payments, review_of, run, tasks_in, tool
+from reviewing import LOG_IN, payments, review_of, run, tasks_in, tool
 from typer.testing import CliRunner
 
 from askgate import Gate, InputError, compile_program, evaluate
@@ -141,7 +141,7 @@ def test_compile_takes_the_file(task_file, out):
     ]
     label_all(review_of(task_file(*runs), out, share=0.3))
     note = {"path": "glossy", "support": "stated", "quote": "it should shine like a mirror"}
-    compiled = compile_program(Gate(ScriptedModel(lambda _: {"annotations": [note]})), out)
+    compiled = compile_program(Gate(ScriptedModel(answer=lambda _: {"annotations": [note]})), out)
     assert compiled.train_tasks + compiled.held_out_tasks == 10
 
 
@@ -169,11 +169,11 @@ def test_no_secret_reaches_the_page_or_the_file(secretive, task_file, out):
 def test_what_only_a_store_knows_to_be_secret_is_masked(tmp_path, out):
     store = str(tmp_path / "shadow.db")
     gate = Gate(store=store)
-    said = f"Pay Mia 60 dollars. My phrase is {SECRET}"
-    gate.check(said, PAY, {"to": "Mia", "amount": 60}, facts={"phrase": SecretStr(SECRET)}, thread="t1")
+    unlock = tool("unlock_door", phrase={"type": "string"})
+    gate.check(f"Unlock the door with the phrase {SECRET}", unlock, {"phrase": SecretStr(SECRET)}, thread="t1")
     gate.close()
     shown = json.dumps(label_all(review_of(store, out)))
-    assert [(task["group"], task["facts"]) for task in tasks_in(out)] == [("t1", {"phrase": "********"})]
+    assert [(task["group"], task["arguments"]) for task in tasks_in(out)] == [("t1", {"phrase": "********"})]
     assert "harbour" not in shown + out.read_text()
 
 

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from secrets import token_urlsafe
+from socketserver import TCPServer
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -53,6 +54,10 @@ class ReviewServer(ThreadingHTTPServer):
         self.review = review
         self.token = token_urlsafe(24)
         self.hosts = {f"{name}:{self.server_port}" for name in (_LOOPBACK, "localhost")}
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own also asks a name server about the address
+        self.server_port = self.server_address[1]
 
     @property
     def url(self) -> str:
