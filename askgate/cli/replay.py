@@ -58,7 +58,7 @@ def run(
     hinted = watched(context, hints)
     make_gate = partial(Gate, reader, settings=settings, program=program, policy=policy, hints=HostHints(hinted.tools))
     summary, comparison, skipped = Summary(), None if against is None else Comparison(against), Counter[str | None]()
-    calls = _noting_tools(read_calls(sources, read_tool_file(tools) if tools else None), hinted)
+    calls = noting_tools(read_calls(sources, read_tool_file(tools) if tools else None), hinted)
     with _saving(out, [*sources, tools, settings, program, policy, hints]) as save:
         for result in with_count(replay(make_gate, calls, workers), "calls", is_hidden=json and sys.stdout.isatty()):
             if isinstance(result, BadTask):
@@ -82,7 +82,7 @@ def run(
         raise typer.Exit(BAD_INPUT)
 
 
-def _noting_tools(calls: Iterable["LoggedCall | BadTask"], hints: WatchedHints) -> Iterator["LoggedCall | BadTask"]:
+def noting_tools(calls: Iterable["LoggedCall | BadTask"], hints: WatchedHints) -> Iterator["LoggedCall | BadTask"]:
     """Tells the hints of each tool, and leaves out the calls that have no schema and are to be skipped anyway."""
     from askgate.rollout.calls import UndefinedCall
 

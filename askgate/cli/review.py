@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from askgate.api import Gate
-from askgate.cli.hints import watched
+from askgate.cli.hints import WatchedHints
 from askgate.cli.options import HintsOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, ToolsOption
+from askgate.cli.replay import noting_tools
 from askgate.cli.terminal import errors_as_messages, plain, show, show_problem, with_progress
 from askgate.errors import InputError
+from askgate.inputs.host_hints import read_host_hints
 from askgate.metrics.tasks import BadTask
 
 _PROBLEMS_SHOWN = 10
@@ -19,8 +21,7 @@ _PROBLEMS_SHOWN = 10
 
 @errors_as_messages()
 def run(
-    context: typer.Context,
-    sources: Annotated[list[str], typer.Argument(metavar="LOG...", help="Logs, or a shadow store's path or URL.")],
+    sources: Annotated[list[str], typer.Argument(metavar="LOG...", help="Logs, spans or a shadow store.")],
     out: Annotated[Path, typer.Option("--out", metavar="LABELS.jsonl", help="The task file to start or add to.")],
     random_share: Annotated[
         float, typer.Option(metavar="SHARE", help="The share of runs drawn at random, and kept from tuning.")
@@ -52,10 +53,11 @@ def run(
     if any(out.resolve() == Path(source).resolve() for source in sources):
         raise InputError(f"{out}: the labels would overwrite this log. Give --out another name.")
     labels = LabelFile(out)
-    with closing(
-        Gate(reader, settings=settings, program=program, policy=policy, hints=watched(context, hints))
-    ) as gate:
-        calls, left_out = gather(read_calls(sources, read_tool_file(tools) if tools else None), gate, with_progress)
+    hinted = WatchedHints(read_host_hints(hints).tools)
+    logged = noting_tools(read_calls(sources, read_tool_file(tools) if tools else None), hinted)
+    with closing(Gate(reader, settings=settings, program=program, policy=policy, hints=hinted)) as gate:
+        calls, left_out = gather(logged, gate, with_progress)
+    hinted.warn()
     _show_left_out(left_out)
     if not calls:
         raise InputError("There is no call to label. Give a log or a shadow store in which the agent calls a tool.")
@@ -68,7 +70,8 @@ def run(
 
 
 def _show_left_out(left_out: Sequence[BadTask]) -> None:
-    for bad in left_out[:_PROBLEMS_SHOWN]:
+    distinct = {getattr(bad, "tool", bad.error): bad for bad in left_out}  # a tool without a schema is named once
+    for bad in list(distinct.values())[:_PROBLEMS_SHOWN]:
         show_problem(bad.error, "warning")
     if left_out:
         show_problem(f"lines and calls left out of the review: {len(left_out):,}.", "warning")

@@ -142,7 +142,7 @@ def test_compile_takes_the_file(task_file, out):
     label_all(review_of(task_file(*runs), out, share=0.3))
     note = {"path": "glossy", "support": "stated", "quote": "it should shine like a mirror"}
     compiled = compile_program(Gate(ScriptedModel(answer=lambda _: {"annotations": [note]})), out)
-    assert compiled.train_tasks + compiled.held_out_tasks == 10
+    assert (compiled.plan.train + compiled.plan.held_out, compiled.errors) == (10, [])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from threading import Thread
 from urllib.parse import urlsplit
 
 import pytest
-from reviewing import command, payments, review_of, tasks_in
+from reviewing import PAY, command, payments, review_of, run, tasks_in, tool
 from typer.testing import CliRunner
 
 from askgate.cli import app
@@ -49,6 +49,24 @@ def test_the_command_serves_until_it_is_interrupted(task_file, out):
         process.send_signal(signal.SIGINT)
         assert "1 of 2 calls have a label" in process.stdout.read()
         assert process.wait() == 0
+
+
+def test_hints_skip_a_tool_mask_its_secret_and_stay_with_the_task(task_file, out, monkeypatch):
+    def label_each(server):
+        while call := server.review.state()["call"]:
+            server.review.label(call["id"], is_right=True)
+
+    monkeypatch.setattr(ReviewServer, "serve_forever", label_each)
+    calls = ("pay", {"to": "Mia", "amount": 60}), ("unlock", {"word": "marzipan"})
+    tools = PAY, tool("unlock", word={"type": "string"})
+    log = task_file(run("a", "Pay Mia 60 dollars, then unlock with marzipan.", *calls, tools=tools))
+    hints = "tools: {unlock: {mode: skip, arguments: {word: {secret: true}}}, pay: {confirm: true}, refnud: {}}"
+    done = CliRunner().invoke(app, ["review", log, "--out", str(out), "--hints", task_file(hints, name="hints.yaml")])
+    assert done.exit_code == 0, done.output
+    (task,) = tasks_in(out)
+    assert task["messages"][0]["content"] == "Pay Mia 60 dollars, then unlock with ********."
+    assert task["tool"]["x-askgate"]["confirm"]
+    assert "refnud" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -55,9 +55,8 @@ class _Call:
     @property
     def inputs(self) -> dict[str, Any]:
         chat = [as_chat(message) for message in self.messages]
-        tool = self.tool.as_definition() | ({"strict": True} if self.tool.strict else {})
         context = {name: self.task.inputs[name] for name in _CONTEXT if name in self.task.inputs}
-        return {"messages": chat, "tool": tool, "arguments": self.arguments, **context}
+        return {"messages": chat, "tool": self.tool.as_definition(), "arguments": self.arguments, **context}
 
 
 def gather(
@@ -84,7 +83,8 @@ def _candidates_in(run: str, logged: Sequence[LoggedCall], gate: Gate) -> Iterat
     for task in (each.task for each in logged):
         try:
             calls.append(call := _read(task, gate))
-            checked.append((call, gate.check(**call.inputs)))
+            if call.tool.mode != "skip":
+                checked.append((call, gate.check(**call.inputs)))
         except InputError as error:
             yield task.failed(error)
     secrets = _secrets_in(calls) | secrets_in_slots([slot for _, verdict in checked for slot in verdict.slots])
