@@ -6,7 +6,7 @@ import random
 
 import pytest
 from pydantic import SecretStr
-from reviewing import LOG_IN, payments, review_of, run, tasks_in, tool
+from reviewing import LOG_IN, PAY, payments, review_of, run, tasks_in, tool
 from typer.testing import CliRunner
 
 from askgate import Gate, InputError, compile_program, evaluate
@@ -183,3 +183,12 @@ def test_a_call_whose_verdict_the_mask_would_change_is_left_out(task_file):
     kept, left_out = gather(read_calls([task_file(run("a", said, *calls, tools=[LOG_IN]))]), Gate(), iter)
     assert [call.verdict.cleared for call in kept] == [True]
     assert ["call 1: the verdict depends on a secret" in bad.error for bad in left_out] == [True]
+
+
+def test_a_call_that_cannot_be_checked_is_named_and_spares_the_rest_of_its_run(task_file):
+    broken = {"name": "broken", "inputSchema": {"type": "object", "properties": 5}}
+    calls = ("broken", {"a": 1}), ("pay", ["Mia"]), ("pay", {"to": "Mia", "amount": 60})
+    log = task_file(run("a", "Pay Mia 60 dollars.", *calls, tools=[PAY, broken]))
+    kept, left_out = gather(read_calls([log]), Gate(), iter)
+    assert [call.inputs["arguments"] for call in kept] == [calls[2][1]]
+    assert [bad.task for bad in left_out] == ["a:1", "a:2"]

@@ -51,6 +51,7 @@ class _Call:
     messages: list[Message]
     tool: Tool
     arguments: dict[str, Any]
+    secrets: Secrets
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -99,7 +100,8 @@ def _candidates_in(run: str, logged: Sequence[LoggedCall], gate: Gate) -> Iterat
 def _read(task: Task, gate: Gate) -> _Call:
     inputs = task.inputs
     tool = gate._hinted(read_tool(inputs["tool"]))
-    return _Call(task, read_messages(inputs["messages"]), tool, read_arguments(inputs.get("arguments", {})))
+    messages, arguments = read_messages(inputs["messages"]), read_arguments(inputs.get("arguments", {}))
+    return _Call(task, messages, tool, arguments, secrets_in_call(tool, arguments, inputs.get("facts"), messages))
 
 
 def _secrets_in(calls: Sequence[_Call]) -> Secrets:
@@ -108,7 +110,7 @@ def _secrets_in(calls: Sequence[_Call]) -> Secrets:
     results = [parse_result(text) for text in {message.text for message in said if message.role == "tool"}]
     earlier = {id(made.arguments): made.arguments for message in said for made in message.calls}
     data = [*results, *earlier.values(), *(call.arguments for call in calls)]
-    found = [secrets_in_call(call.tool, call.arguments, call.task.inputs.get("facts"), call.messages) for call in calls]
+    found = [call.secrets for call in calls]
     found += [secrets_in_call(None, None, {"data": each}) for each in data]
     return Secrets([each.values for each in found])
 
