@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from askgate.cli.options import PolicyOption, ProgramOption, ReaderOption, SettingsOption, StoreOption
+from askgate.cli.options import HintsOption, PolicyOption, ProgramOption, ReaderOption, SettingsOption, StoreOption
 from askgate.cli.terminal import errors_as_messages
 from askgate.errors import InputError
 
@@ -20,6 +20,7 @@ def run(
     program: ProgramOption = None,
     policy: PolicyOption = None,
     store: StoreOption = None,
+    hints: HintsOption = None,
 ) -> None:
     """Serve the gate over HTTP.
 
@@ -32,7 +33,14 @@ def run(
         raise InputError(f'The server needs {error.name}. Install it with: pip install "askgate[serve]"') from None
     if not host.strip():  # as from an unset variable, which would listen on every address
         raise InputError("--host is empty. Give an address, or leave it out for loopback.")
-    options = {"reader": reader, "settings": settings, "program": program, "policy": policy, "store": store}
+    options = {
+        "reader": reader,
+        "settings": settings,
+        "program": program,
+        "policy": policy,
+        "store": store,
+        "hints": hints,
+    }
     serve(options, host=host, port=port, workers=workers, max_body=max_body * 10**6, show_token=_show_token)
 
 

@@ -30,7 +30,8 @@ def npm(tmp_path_factory):
     run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"], cwd=copy, env=environment)
     (copy / "examples/manual.ts").write_text(re.search(r"```ts\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
     npm("run", "build")
-    with serving("--policy", ROOT / "data/policies/returns.yaml") as server:
+    (copy / "hints.yaml").write_text("tools: {tip: {mode: shadow}}")
+    with serving("--policy", ROOT / "data/policies/returns.yaml", "--hints", copy / "hints.yaml") as server:
         environment |= {"ASKGATE_URL": server.url, "ASKGATE_TOKEN": server.token}
         yield npm
 

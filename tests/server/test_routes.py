@@ -197,6 +197,15 @@ def test_a_body_may_reach_the_limit_but_not_pass_it(client):
         assert failure(client.post("/v1/check", content=send(body.ljust(LIMIT + 1)))) == (413, "too_large")
 
 
+def test_hints_bear_on_the_verdict_and_a_mode_is_only_passed_on():
+    with serving(Gate(hints={"tools": {"p*": {"mode": "shadow", "confirm": True}}})) as client:
+        hinted = post(client, "check", **PAYMENT)
+        other = post(client, "check", **PAYMENT | {"tool": PAYMENT["tool"] | {"name": "send"}})
+        assert (hinted.headers["Askgate-Mode"], hinted.json()["action"]) == ("shadow", "ask")
+        assert (other.headers["Askgate-Mode"], other.json()["action"]) == ("enforce", "execute")
+        assert failure(post(client, "claim", verdict=hinted.json()["id"])) == (409, "not_cleared")
+
+
 def test_judging_without_a_policy_names_the_option():
     with serving(Gate()) as client:
         response = post(client, "judge", messages="Can I return it?")

@@ -16,6 +16,7 @@ from askgate.cli import app
         (["--workers", "2"], "", "--store"),
         (["--workers", "2", "--store", "sqlite:///:memory:"], "", "--store"),
         (["--policy", "absent.yaml"], "", "absent.yaml"),
+        (["--hints", "absent.yaml"], "", "absent.yaml"),
         (["--host", ""], "", "--host"),
         ([], "芝麻", "ASKGATE_TOKEN"),
     ],

@@ -30,7 +30,9 @@ function gated<Input extends object>(
     // `messages` lacks the SDK's `system`. To make that evidence, add it as a system message.
     async execute(input, { messages, toolCallId }) {
       const call = { tool: definition, arguments: input as Input, call_id: toolCallId };
-      let verdict = await gate.check({ messages, ...call, ...conversation });
+      const checked = await gate.check({ messages, ...call, ...conversation });
+      if (checked.mode !== "enforce") return run(call.arguments);
+      let verdict: Verdict = checked;
       for (let round = 0; round < 3 && verdict.action === "ask"; round++) {
         const answers = await askUser(verdict);
         if (!answers) break;

@@ -2,6 +2,7 @@
 
 export type Action = "execute" | "assume" | "ask" | "refuse" | "handoff";
 export type Arguments = Record<string, unknown>;
+export type Mode = "enforce" | "shadow" | "skip";
 export type Name = string | number;
 
 export interface Task {

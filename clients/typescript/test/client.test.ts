@@ -1,4 +1,4 @@
-// Against a real server with the returns policy, which tests/real/test_typescript_client.py starts.
+// Against a real server with a policy and hints, which tests/real/test_typescript_client.py starts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
@@ -31,6 +31,11 @@ test("a tool that throws is not run again until its outcome is recorded", async 
 test("a result that cannot be stored still reaches the caller", async () => {
   const { id } = await gate.check(payment);
   await assert.rejects(gate.run(id, () => 1n), (error) => error instanceof ResultNotRecorded && error.result === 1n);
+});
+
+test("a check gives the tool's mode", async () => {
+  assert.equal((await gate.check(payment)).mode, "enforce");
+  assert.equal((await gate.check({ ...payment, tool: { ...tool, name: "tip" } })).mode, "shadow");
 });
 
 test("a request is judged", async () => {
