@@ -116,9 +116,8 @@ def _is_wider(analysis: CallAnalysis, argument: Argument, mention: Mention, oper
 def _is_value(argument: Argument, key: str) -> bool:
     """As against the name of a column, a header or a setting, which the agent knows and the user does not."""
     field = argument.field
-    holder = terms(
-        unpack_name(next(each for each in field.keys[::-1] if isinstance(each, str) and each not in field.free_keys))
-    )
+    declared = (each for each in field.keys[::-1] if isinstance(each, str) and each not in field.free_keys)
+    holder = terms(unpack_name(next(declared, str(field.keys[0]))))  # a key may have its map's own name
     if not holder.isdisjoint(group("filters") | group("schemaless")):
         return False
     # {"pens": 2} says what is counted, and {"quantity": 2} only that something is.
