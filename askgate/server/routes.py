@@ -1,14 +1,12 @@
 """The routes under /v1. They are plain functions, so each request is parsed and checked off the event loop."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 
 from askgate.api import Gate
 from askgate.errors import InputError, OutcomeUnknown
-from askgate.inputs.hints import Mode
-from askgate.inputs.tools import read_tool
 from askgate.memory.calls.cancelling import Finished
 from askgate.server.bodies import (
     TASK_SCHEMA,
@@ -38,30 +36,23 @@ async def _body(request: Request) -> bytes:
 TheGate = Annotated[Gate, Depends(_gate)]
 Body = Annotated[bytes, Depends(_body)]
 
-_MODE_HEADER = "Askgate-Mode"
-_MODE = {"description": "The tool's mode in the server's hints.", "schema": {"type": "string", "enum": get_args(Mode)}}
-
 # This only names the scheme in the OpenAPI document: `RequireToken` enforces it.
 router = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))])
 
 
-def _described(schema: dict[str, Any], *codes: Code, headers: dict[str, Any] | None = None) -> dict[str, Any]:
-    """A route's keywords for the OpenAPI document: its body, its own failures, and the headers of its 200."""
-    failures = documented("bad_json", "unauthorized", "too_large", "bad_input", "store_failed", *codes)
+def _described(schema: dict[str, Any], *codes: Code) -> dict[str, Any]:
+    """A route's keywords for the OpenAPI document: its body, and the failures that not every route has."""
     return {
         "openapi_extra": {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}},
-        "responses": {200: {"headers": headers}, **failures},
+        "responses": documented("bad_json", "unauthorized", "too_large", "bad_input", "store_failed", *codes),
     }
 
 
-@router.post("/check", **_described(TASK_SCHEMA, headers={_MODE_HEADER: _MODE}))
-def check(gate: TheGate, body: Body, response: Response) -> VerdictResponse:
+@router.post("/check", **_described(TASK_SCHEMA))
+def check(gate: TheGate, body: Body) -> VerdictResponse:
     """Decide whether a call may run, and what to ask if not."""
     task = as_task(body)
-    verdict = task.run(gate)
-    mode = gate._hints.mode(read_tool(task.inputs["tool"]).name) if "tool" in task.inputs else None
-    response.headers[_MODE_HEADER] = mode or "enforce"
-    return VerdictResponse(task=task.own_id, **dict(verdict.masked()))
+    return VerdictResponse(task=task.own_id, **dict(task.run(gate).masked()))
 
 
 @router.post("/judge", **_described(TASK_SCHEMA))

@@ -52,5 +52,5 @@ def test_a_filter_selects_what_was_asked_for(said, good, bad):
 
 def test_a_key_may_have_the_name_of_its_map():
     tag, said = tool("tag_server", "Tag the server", {"team": field("object", "Tags")}), "Tag it with the team payments"
-    assert_clears(check(said, tag, {"team": {"team": "payments"}}))
-    assert not check(said, tag, {"team": {"team": "search"}}).cleared
+    assert_clears(check(said, tag, team={"team": "payments"}))
+    assert not check(said, tag, team={"team": "search"}).cleared

@@ -201,8 +201,8 @@ def test_hints_bear_on_the_verdict_and_a_mode_is_only_passed_on():
     with serving(Gate(hints={"tools": {"p*": {"mode": "shadow", "confirm": True}}})) as client:
         hinted = post(client, "check", **PAYMENT)
         other = post(client, "check", **PAYMENT | {"tool": PAYMENT["tool"] | {"name": "send"}})
-        assert (hinted.headers["Askgate-Mode"], hinted.json()["action"]) == ("shadow", "ask")
-        assert (other.headers["Askgate-Mode"], other.json()["action"]) == ("enforce", "execute")
+        assert (hinted.json()["mode"], hinted.json()["action"]) == ("shadow", "ask")
+        assert (other.json()["mode"], other.json()["action"]) == (None, "execute")
         assert failure(post(client, "claim", verdict=hinted.json()["id"])) == (409, "not_cleared")
 
 

@@ -30,9 +30,8 @@ function gated<Input extends object>(
     // `messages` lacks the SDK's `system`. To make that evidence, add it as a system message.
     async execute(input, { messages, toolCallId }) {
       const call = { tool: definition, arguments: input as Input, call_id: toolCallId };
-      const checked = await gate.check({ messages, ...call, ...conversation });
-      if (checked.mode !== "enforce") return run(call.arguments);
-      let verdict: Verdict = checked;
+      let verdict = await gate.check({ messages, ...call, ...conversation });
+      if (verdict.mode === "shadow" || verdict.mode === "skip") return run(call.arguments);
       for (let round = 0; round < 3 && verdict.action === "ask"; round++) {
         const answers = await askUser(verdict);
         if (!answers) break;

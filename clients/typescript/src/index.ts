@@ -1,4 +1,4 @@
-import type { Arguments, ForTask, Judgement, Mode, Name, Problem, Task, Verdict } from "./types.js";
+import type { Arguments, ForTask, Judgement, Name, Problem, Task, Verdict } from "./types.js";
 
 export type * from "./types.js";
 
@@ -51,11 +51,9 @@ export class Askgate {
     this.#options = { ...options, url: options.url.replace(/\/$/, "") };
   }
 
-  /** Decides whether a call may run, and what to ask if not. Unless `mode` is "enforce", run it as proposed. */
-  async check(task: Task): Promise<ForTask<Verdict> & { mode: Mode }> {
-    const response = await this.#send("check", task);
-    const mode = (response.headers.get("Askgate-Mode") ?? "enforce") as Mode;
-    return { ...((await response.json()) as ForTask<Verdict>), mode };
+  /** Decides whether a call may run, and what to ask if not. */
+  check(task: Task): Promise<ForTask<Verdict>> {
+    return this.#post("check", task);
   }
 
   /** Decides whether the server's policy allows what the user asks for. */
@@ -100,10 +98,6 @@ export class Askgate {
   }
 
   async #post<Body>(route: string, body: object): Promise<Body> {
-    return (await (await this.#send(route, body)).json()) as Body;
-  }
-
-  async #send(route: string, body: object): Promise<Response> {
     const { url, token, timeout = 120_000 } = this.#options;
     const response = await fetch(`${url}/v1/${route}`, {
       method: "POST",
@@ -111,7 +105,7 @@ export class Askgate {
       body: JSON.stringify(body, wellFormed),
       signal: AbortSignal.timeout(timeout),
     });
-    if (response.ok) return response;
+    if (response.ok) return (await response.json()) as Body;
     throw new AskgateError(response.status, (await response.json().catch(() => undefined)) as Problem | undefined);
   }
 }

@@ -47,6 +47,8 @@ export interface Verdict {
   prompt: string;
   /** What to give the agent in place of the result of a call that is not cleared. */
   note: string;
+  /** From the server's hints. Run a "shadow" or "skip" call as it was proposed, whatever its `action`. */
+  mode: Mode | null;
 }
 
 export interface Question {
@@ -117,6 +119,9 @@ export interface Judgement {
   retrieved: string[];
   warnings: string[];
   needs_person: boolean;
+  clause_texts: string[];
+  customer_text: string;
+  to_fetch: string[];
   usage: Usage;
   handoff: Handoff | null;
 }

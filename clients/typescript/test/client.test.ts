@@ -34,7 +34,7 @@ test("a result that cannot be stored still reaches the caller", async () => {
 });
 
 test("a check gives the tool's mode", async () => {
-  assert.equal((await gate.check(payment)).mode, "enforce");
+  assert.equal((await gate.check(payment)).mode, null);
   assert.equal((await gate.check({ ...payment, tool: { ...tool, name: "tip" } })).mode, "shadow");
 });
 
