@@ -75,6 +75,11 @@ FEATURES = {
     "conditional": Feature(-4.5),
     "called_off": Feature(-6.0),
     "unrequested": Feature(-4.5),
+    # What the local reader's models find. A strength of 1 brings an unsupported or a plainly said value to one half.
+    "meant": Feature(2.0),
+    "contradicted": Feature(-2.5, "conflicting"),
+    "misplaced": Feature(-2.5, "conflicting"),
+    "unasked": Feature(-2.5),
 }
 
 

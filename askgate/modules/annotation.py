@@ -11,6 +11,7 @@ from askgate.inputs.hints import Doubt
 from askgate.modules.extraction import ignored_claims
 from askgate.modules.open_judgements import READER_RULE, settled
 from askgate.modules.reader import Reader, ReaderFailed
+from askgate.modules.rescoring import with_score
 from askgate.modules.slots import severity_of
 from askgate.modules.state import CheckState
 from askgate.modules.values import coerce
@@ -36,11 +37,11 @@ def accept_annotations(
         elif path == ACTION_PATH:
             if (judged_action := _judged_action(state, reader, note)) is None:
                 ignored.add(path)
-            asked_for = judged_action or asked_for
+            asked_for = with_score(judged_action, note) if judged_action else asked_for
         elif (judged := _judged(state, reader, findings[path], note)) is None:
             ignored.add(path)
         else:
-            findings[path] = judged
+            findings[path] = with_score(judged, note)
             estimates[path] = _estimates(state, judged, note) if judged.doubt else {}
     warnings = state.warnings + ignored_claims(ignored, paths)
     if skipped := sorted(paths - notes.keys()):

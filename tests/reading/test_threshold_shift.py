@@ -34,3 +34,19 @@ def test_it_knows_the_settings_that_would_have_given_the_same_answers():
 
 def test_the_setting_counts_in_steps():
     assert [step_of(each) for each in (0, 0.54, 1, *STEPS)] == [0.05, 0.5, 0.95, *STEPS]
+
+
+@quick
+@given(st.floats(0.01, 0.99))
+def test_a_chance_at_its_heads_threshold_is_a_feature_of_strength_one(threshold):
+    assert {ThresholdShift().strength(threshold, threshold, against=side) for side in (True, False)} == {1}
+
+
+@quick
+@given(SHARE, SHARE)
+def test_a_higher_setting_weakens_support_and_strengthens_an_objection(chance, threshold):
+    support, objection = (
+        [ThresholdShift(step).strength(chance, threshold, against=side) for step in STEPS] for side in (False, True)
+    )
+    assert (support, objection) == (sorted(support, reverse=True), sorted(objection))
+    assert min(support + objection) >= 0

@@ -95,9 +95,9 @@ def test_a_swap_that_code_cannot_see_is_caught(gate):
 def test_an_action_that_nobody_asked_for_is_caught(gate):
     delete = tool("delete_folder", "Delete a folder for good.", path=text("Folder"))
     assert gate.check("Get rid of /srv/old", delete, {"path": "/srv/old"}).cleared
-    assert gate.check("Make a backup of /srv/old so that it is kept safe", delete, {"path": "/srv/old"}).unresolved == [
-        "$action"
-    ]
+    said = "Make a backup of /srv/old so that it is kept safe"
+    assert "$action" not in Gate().check(said, delete, {"path": "/srv/old"}).unresolved
+    assert "$action" in gate.check(said, delete, {"path": "/srv/old"}).unresolved
 
 
 def test_the_words_that_matter_are_found_in_a_long_conversation(gate):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from askgate.errors import InputError
@@ -14,6 +15,8 @@ from askgate.modules.threshold_shift import ThresholdShift
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("fitted")
+_WEIGHT_WIDTH = 0.3  # the standard deviation of a prior, as a share of its starting weight
+_BIAS_WIDTH = 1.0
 
 Features = Mapping[str, float]
 Label = TypeVar("Label", bool, str)
@@ -32,8 +35,8 @@ class Head(BaseModel):
         score = self.bias + sum(self.weights.get(name, 0.0) * float(value) for name, value in features.items())
         return 1 / (1 + exp(-max(-50.0, min(50.0, score))))
 
-    def believes(self, features: Features, threshold_shift: ThresholdShift) -> bool:
-        return threshold_shift.believes(self.chance(features), self.threshold)
+    def strength(self, features: Features, threshold_shift: ThresholdShift, *, against: bool) -> float:
+        return threshold_shift.strength(self.chance(features), self.threshold, against=against)
 
     def suspects(self, features: Features, threshold_shift: ThresholdShift) -> bool:
         return threshold_shift.suspects(self.chance(features), self.threshold)
@@ -66,6 +69,25 @@ def fit_logistic(
         )
         for label, scaled, bias in fitted
     }
+
+
+def fit_near(start: Head, rows: Sequence[Features], labels: Sequence[bool]) -> Head:
+    """Each weight keeps its sign and has a Gaussian prior around `start`. Yes and no weigh the same in all."""
+    from scipy.optimize import minimize
+
+    prior = np.array([*start.weights.values(), start.bias])
+    widths = np.array([*np.abs(prior[:-1]) * _WEIGHT_WIDTH, _BIAS_WIDTH])
+    table = np.array([[*(row.get(name, 0.0) for name in start.weights), 1.0] for row in rows])
+    signed = table * np.where(labels, 1, -1)[:, None]
+    counts = np.array([len(labels) / 2 / labels.count(label) for label in labels])
+
+    def loss(moves: NDArray[np.float64]) -> float:
+        return float(counts @ np.logaddexp(0, -signed @ (prior + moves * widths)) + moves @ moves / 2)
+
+    bounds = [(-1 / _WEIGHT_WIDTH, None) if each > 0 else (None, 1 / _WEIGHT_WIDTH) for each in prior[:-1]]
+    moves = minimize(loss, np.zeros_like(prior), method="L-BFGS-B", bounds=[*bounds, (None, None)]).x
+    *weights, bias = (round(float(each), 3) + 0.0 for each in prior + moves * widths)
+    return Head(weights=dict(zip(start.weights, weights, strict=True)), bias=bias)
 
 
 class _File(BaseModel):

@@ -10,9 +10,12 @@ from askgate.modules.local.search import around, nearest, pieces_of
 
 
 def is_in_question(analysis: CallAnalysis) -> bool:
-    """Nobody used the tool's verb, and the user has neither agreed to it nor answered a question about it."""
+    """Nobody used the tool's verb, and the user has neither agreed to it nor answered a question about it.
+
+    To ask for something to be added or made, people often name only the thing.
+    """
     user = analysis.conversation.user
-    if not (user and analysis.tool.is_known_change) or analysis.tool.hands_over:
+    if not (user and analysis.tool.is_known_change) or analysis.tool.hands_over or analysis.tool.creates:
         return False
     replies = (doc for doc in user[-20:] if analysis.conversation.prompt_for(doc))
     has_answered = any(doc.act in ("agrees", "delegates", "other") for doc in replies)

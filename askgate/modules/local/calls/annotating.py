@@ -1,6 +1,7 @@
-"""Which slots of a proposed call the models look at, and what they say of each."""
+"""Which slots of a proposed call the models look at, and the features that they add for the scorer."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from operator import itemgetter
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
@@ -14,15 +15,17 @@ from askgate.modules.local.heads import Head
 from askgate.modules.local.models import Models
 from askgate.modules.local.search import LONGEST_PIECE
 from askgate.modules.open_judgements import lacks_only_support
+from askgate.modules.rescoring import Score, ScoredAnnotation, score_of
 from askgate.modules.state import CheckState
 from askgate.signatures import Annotation
 
 _BEYOND_DOUBT = frozenset({"accepted", "in_record"})
+_FEATURE_OF = {"ruled_out": "contradicted", "swapped": "misplaced"}  # the scorer's, by head
 _MOST_LOOKS = 16  # of each sort in one check; an open slot past that stays open
 
 
 class CallReview:
-    """A check's findings, sorted into what models could settle and what they could put in doubt."""
+    """A check's findings, sorted into what models could support and what they could speak against."""
 
     def __init__(self, state: CheckState) -> None:
         assert state.tool is not None
@@ -41,7 +44,7 @@ class CallReview:
         said = [
             argument
             for argument, finding in self.findings.items()
-            if argument.said and not (finding.doubt and settled_only)
+            if argument.said and finding.confidence is not None and not (finding.doubt and settled_only)
             if _BEYOND_DOUBT.isdisjoint(finding.features or ()) and not self._is_accepted(argument)
         ]
         return list(suspicions(self.analysis, said))[:_MOST_LOOKS]
@@ -54,34 +57,68 @@ class CallReview:
 def select(state: CheckState) -> set[str]:
     """The paths that are worth a model's time. Code picks them, so a clear call costs no model call."""
     review = CallReview(state)
-    arguments = [*review.open_arguments(), *(argument for each in review.suspicions() for argument in each.arguments)]
-    return {each.field.path for each in arguments} | ({ACTION_PATH} if _may_be_unasked(state, review) else set())
-
-
-def _may_be_unasked(state: CheckState, review: CallReview) -> bool:
-    """The head only adds a doubt, where code has none and the user has not consented."""
-    return not (state.action.doubt or state.consent) and is_in_question(review.analysis)
+    suspected = (argument for each in review.suspicions() for argument in each.arguments)
+    paths = {each.field.path for each in (*review.open_arguments(), *suspected)}
+    return paths | ({ACTION_PATH} if _may_be_unasked(state, review) else set())
 
 
 def annotate(state: CheckState, paths: Collection[str], models: Models, heads: Mapping[str, Head]) -> list[Annotation]:
     review = CallReview(state)
-    notes = {finding.field.path: _as_code_found(finding) for finding in state.findings}
+    notes = [
+        *map(_as_code_found, state.findings),
+        *_supported(state, review, models, heads["meant"]),
+        *_contested(state, review, models, heads),
+        _action(state, review, models, heads),
+    ]
+    return list({note.path: note for note in notes if note.path in paths}.values())
+
+
+def _may_be_unasked(state: CheckState, review: CallReview) -> bool:
+    """The head only speaks against the action, where code has no doubt and the user has not consented."""
+    return not (state.action.doubt or state.consent) and is_in_question(review.analysis)
+
+
+def _supported(state: CheckState, review: CallReview, models: Models, head: Head) -> Iterator[Annotation]:
     arguments = review.open_arguments()
     for argument, reading in zip(arguments, read_meanings(review.analysis, arguments, models), strict=False):
-        if heads["meant"].believes(reading.features, state.threshold_shift):
-            notes[argument.field.path] = Annotation(path=argument.field.path, support="stated", quote=reading.quote)
+        if strength := head.strength(reading.features, state.threshold_shift, against=False):
+            score = score_of(state, {**(review.findings[argument].features or {}), "meant": strength})
+            yield _scored(argument.field.path, score, reading.quote)
+
+
+def _contested(
+    state: CheckState, review: CallReview, models: Models, heads: Mapping[str, Head]
+) -> Iterator[Annotation]:
     found = review.suspicions()
-    for suspicion, features in zip(found, weigh(found, models), strict=True):
-        if heads[suspicion.sort].suspects(features, state.threshold_shift):
-            notes |= {argument.field.path: _objection(suspicion, argument) for argument in suspicion.arguments}
-    unasked = state.action.doubt is not None
-    if _may_be_unasked(state, review):
-        unasked = heads["unasked"].suspects(weigh_action(review.analysis, models), state.threshold_shift)
+    weighed = [
+        (heads[suspicion.sort].strength(features, state.threshold_shift, against=True), suspicion)
+        for suspicion, features in zip(found, weigh(found, models), strict=True)
+    ]
+    for argument, finding in review.findings.items():
+        own = sorted((each for each in weighed if each[0] and argument in each[1].arguments), key=itemgetter(0))
+        if own:
+            against = {_FEATURE_OF[suspicion.sort]: strength for strength, suspicion in own}
+            score = score_of(state, {**(finding.features or {}), **against})
+            note = _as_code_found(finding) if score.is_settled else _objection(own[-1][1], argument)
+            yield ScoredAnnotation(**note.model_dump(), score=score)
+
+
+def _action(state: CheckState, review: CallReview, models: Models, heads: Mapping[str, Head]) -> Annotation:
+    if state.action.doubt:
+        return Annotation(path=ACTION_PATH, support="unstated")
     request = next((doc.text for doc in reversed(state.conversation.user) if doc.text.strip(" .,。")), "")
-    notes[ACTION_PATH] = Annotation(
-        path=ACTION_PATH, support="unstated" if unasked else "stated", quote="" if unasked else request
-    )
-    return [note for path, note in notes.items() if path in paths]
+    if _may_be_unasked(state, review):
+        features = weigh_action(review.analysis, models)
+        if strength := heads["unasked"].strength(features, state.threshold_shift, against=True):
+            score = score_of(state, {"asked_for": 1.0, **(state.action.features or {}), "unasked": strength})
+            return _scored(ACTION_PATH, score, request)
+    return Annotation(path=ACTION_PATH, support="stated", quote=request)
+
+
+def _scored(path: str, score: Score, quote: str) -> Annotation:
+    if score.is_settled:
+        return ScoredAnnotation(path=path, support="stated", quote=quote, score=score)
+    return ScoredAnnotation(path=path, support="unstated", score=score)
 
 
 def _as_code_found(finding: Finding) -> Annotation:

@@ -1,4 +1,4 @@
-"""A second look at what code settled: was the value ruled out, replaced or swapped?"""
+"""A second look at what code settled: was the value ruled out for its rival, or swapped?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,8 +38,7 @@ def suspicions(analysis: CallAnalysis, settled: Sequence[Argument]) -> Iterator[
         mention = argument.said[-1]
         if _is_confirmed(analysis, mention) or _is_the_object(analysis, mention):
             continue
-        rival = _nearest_rival(analysis, argument, mention)
-        if rival or not _is_unhedged(mention) or (argument.in_list and _stands_apart(settled, argument)):
+        if rival := _nearest_rival(analysis, argument, mention):
             yield Suspicion("ruled_out", (argument,), mention, rival)
     said = [argument for argument in settled if not argument.in_list]
     for first, second in combinations(said[:12], 2):
@@ -90,14 +89,6 @@ def _nearest_rival(analysis: CallAnalysis, argument: Argument, mention: Mention)
     )
 
 
-def _stands_apart(settled: Sequence[Argument], argument: Argument) -> bool:
-    """An item that the user named in another clause than the rest of its list."""
-    first = next(other for other in settled if other.field.keys[:-1] == argument.field.keys[:-1]).said[0]
-    last = argument.said[-1]
-    joined = "and" in last.doc.tags_in(max(0, last.start - 5), last.end + 5) or last.doc.folded[last.end :][:1] == ","
-    return last is not first and not joined
-
-
 def _may_be_swapped(analysis: CallAnalysis, first: Argument, second: Argument) -> bool:
     here, there = first.said[-1], second.said[-1]
     if second not in analysis.peers(first) or first.type != second.type or first.value == second.value:
@@ -119,25 +110,25 @@ def _may_be_swapped(analysis: CallAnalysis, first: Argument, second: Argument) -
 
 def _entailments(suspicion: Suspicion) -> list[tuple[str, str]]:
     (argument,), mention, rival = suspicion.arguments, suspicion.mention, suspicion.rival
-    premise = around(mention).text
-    if rival and rival.doc is not mention.doc:
-        premise = f"{mention.quote} {around(rival).text}"
-    claims = [phrasing.has_value(argument.field, mention.text), phrasing.wants(mention.text, premise)]
-    claims += [phrasing.has_value(argument.field, rival.text)] if rival else []
-    return [(premise, claim) for claim in claims]
+    assert rival is not None
+    premise = around(mention).text if rival.doc is mention.doc else f"{mention.quote} {around(rival).text}"
+    own, other = (phrasing.has_value(argument.field, each.text) for each in (mention, rival))
+    return [(premise, claim) for claim in (own, phrasing.wants(mention.text, premise), other)]
 
 
 def _ruling_out(suspicion: Suspicion, scores: list[list[float]]) -> Features:
-    (entails, _, denies), (wants, _, unwanted), *of_rival = scores
-    features = {"entails": entails, "denies": denies, "wants": wants, "unwanted": unwanted}
-    if rival := suspicion.rival:
-        features |= {
-            "has_rival": 1.0,
-            "rival_lead": of_rival[0][0] - entails,
-            "rival_denied": of_rival[0][2] - denies,
-            "rival_is_later": float(rival.position > suspicion.mention.position),
-        }
-    return features
+    assert suspicion.rival is not None
+    (entails, _, denies), (wants, _, unwanted), of_rival = scores
+    return {
+        "entails": entails,
+        "denies": denies,
+        "wants": wants,
+        "unwanted": unwanted,
+        "has_rival": 1.0,
+        "rival_lead": of_rival[0] - entails,
+        "rival_denied": of_rival[2] - denies,
+        "rival_is_later": float(suspicion.rival.position > suspicion.mention.position),
+    }
 
 
 def _swap(suspicion: Suspicion, models: Models) -> Features:

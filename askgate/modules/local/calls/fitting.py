@@ -11,26 +11,51 @@ from askgate.modules.local.calls.action import is_in_question, weigh_action
 from askgate.modules.local.calls.annotating import CallReview
 from askgate.modules.local.calls.doubts import weigh
 from askgate.modules.local.calls.meaning import read_meanings
-from askgate.modules.local.heads import Features, Head, fit_logistic
+from askgate.modules.local.heads import Features, Head, fit_near
 from askgate.modules.local.models import Models
 from askgate.modules.state import CheckState
 
+STARTING = {
+    "meant": Head(
+        weights={
+            "similarity": 3.0,
+            "peak": 3.0,
+            "entails": 0.5,
+            "denies": -0.1,
+            "choice.lead": 3.0,
+            "choice.second_entails": -0.1,
+            "text.second_entails": 0.2,
+            "text.is_proper_name": -1.0,
+            "flag.second_entails": 0.1,
+        },
+        bias=-1.75,
+    ),
+    "ruled_out": Head(weights={"entails": -0.5, "unwanted": 2.0}, bias=-1.0),
+    "swapped": Head(weights={"lead": 0.25}, bias=-1.0),
+    "unasked": Head(weights={"entails": -0.5, "denies": 0.2, "similarity": -1.0, "only_asks": 4.0}, bias=-1.5),
+}
 # Each threshold is set so that a head says yes to this share of the examples where it should say no.
-FALSE_YES = {"meant": 0.09, "ruled_out": 0.02, "swapped": 0.06, "unasked": 0.015}
+FALSE_YES = {"meant": 0.03, "ruled_out": 0.02, "swapped": 0.06, "unasked": 0.015}
 _FEWEST_OF_A_CLASS = 5
-_PENALTY = 5.0
+
+Rows = Sequence[tuple[Features, bool]]
 
 
 def fit_heads(examples: Sequence[tuple[CheckState, Mapping[str, Any]]], models: Models) -> dict[str, Head]:
-    heads = {}
-    for name, rows in collect(examples, models).items():
-        features, labels = [row for row, _ in rows], [label for _, label in rows]
-        if min(labels.count(True), labels.count(False)) >= _FEWEST_OF_A_CLASS:
-            head = fit_logistic(features, labels, penalty=_PENALTY)[True]
-            noes = [head.chance(row) for row, label in rows if not label]
-            threshold = max(0.5, round(float(np.quantile(noes, 1 - FALSE_YES[name])), 4))
-            heads[name] = head.model_copy(update={"threshold": threshold})
-    return heads
+    return {name: head for name, rows in collect(examples, models).items() if (head := fit_head(name, rows))}
+
+
+def fit_head(name: str, rows: Rows) -> Head | None:
+    """None where there are too few examples of either answer."""
+    features, labels = [row for row, _ in rows], [label for _, label in rows]
+    if min(labels.count(True), labels.count(False)) < _FEWEST_OF_A_CLASS:
+        return None
+    head = fit_near(STARTING[name], features, labels)
+    yeses, noes = ([head.chance(row) for row, label in rows if label == answer] for answer in (True, False))
+    if np.mean(yeses) <= np.mean(noes):  # the models mislead on these tasks, and no sign may turn
+        return head.model_copy(update={"threshold": 1.0})
+    threshold = max(0.5, round(float(np.quantile(noes, 1 - FALSE_YES[name])), 4))
+    return head.model_copy(update={"threshold": threshold})
 
 
 def collect(
