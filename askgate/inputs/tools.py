@@ -75,7 +75,8 @@ class Tool:
         hints |= {"confirm": self.confirm} if self.confirm or "confirm" in self.hinted else {}
         hints |= {} if self.handoff is None else {"handoff": self.handoff}
         hints |= {} if self.asks_user is None else {"asks_user": self.asks_user}
-        definition = {"name": self.name, "description": self.description, "inputSchema": self.schema, HINTS_KEY: hints}
+        definition: dict[str, Any] = {"name": self.name, "description": self.description, "inputSchema": self.schema}
+        definition[HINTS_KEY] = hints
         definition |= {"strict": True} if self.strict else {}
         definition |= {key: getattr(self, name) for name, key in _ARGUMENT_KEYS.items() if getattr(self, name)}
         return definition | ({_UNDECLARED: True} if self.irreversible and not self.is_declared else {})
