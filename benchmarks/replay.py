@@ -36,7 +36,8 @@ def write_log(runs: list[dict], calls: int, path: Path) -> int:
             print(json.dumps(run | {"id": number, "messages": messages}), file=log)
             written += sum(len(message.calls) for message in read_messages(messages))
             if written >= calls:
-                return written
+                break
+    return written
 
 
 def _with_other_digits(messages: list, seed: int) -> list:

@@ -91,8 +91,9 @@ def noting_tools(calls: Iterable["LoggedCall | BadTask"], hints: WatchedHints) -
             hints.seen.setdefault(call.tool, None)
             if hints.mode(call.tool) == "skip":
                 continue
-        elif not isinstance(call, BadTask) and hints.seen.get(call.tool) is None:
-            hints.seen[call.tool] = read_tool(call.task.inputs["tool"])
+        elif not isinstance(call, BadTask):
+            tools = {**call.offered, call.tool: call.task.inputs["tool"]}
+            hints.seen.update({name: read_tool(each) for name, each in tools.items() if not hints.seen.get(name)})
         yield call
 
 

@@ -111,7 +111,7 @@ def read_host_hints(given: object) -> HostHints:
     if isinstance(given, str | PathLike):
         from askgate.inputs.hint_files import read_hint_file  # late, as it loads PyYAML
 
-        where, given = fspath(given), read_hint_file(given) or {}
+        where, given = fspath(given), read_hint_file(given)
     tools = given.get("tools") or {} if isinstance(given, Mapping) and set(given) <= {"tools"} else None
     if not isinstance(tools, Mapping) or not all(isinstance(name, str) for name in tools):
         raise InputError(

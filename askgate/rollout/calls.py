@@ -1,7 +1,7 @@
 """A recorded call, and the calls of one conversation."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from askgate.errors import InputError
@@ -22,6 +22,7 @@ class LoggedCall:
     tool: str
     task: Task
     secrets: Secrets = NO_SECRETS  # what a store knows to be secret, which the task may not show
+    offered: Tools = field(default_factory=dict)  # all the tools that the agent had, where a log tells
 
     @property
     def messages(self) -> list[Message]:
@@ -57,7 +58,7 @@ def calls_in(
             continue
         inputs = run.inputs | {"messages": messages[:index], "tool": tools[call.name], "arguments": call.arguments}
         task = replace(run, id=task_id, place=place, inputs=inputs, label=None, group=group)
-        yield LoggedCall(run.id, call.id, call.name, task)
+        yield LoggedCall(run.id, call.id, call.name, task, offered=tools)
 
 
 def read_tools(given: object) -> dict[str, object]:

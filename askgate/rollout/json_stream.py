@@ -50,7 +50,7 @@ def _documents(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 continue
             line = ""
         if held:
-            yield first, "".join(held)
+            yield first, "".join(held).rstrip()
             held = []
         if not (text := line.strip().lstrip("\ufeff")):  # files that were joined keep their byte order marks
             continue
@@ -61,7 +61,7 @@ def _documents(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         else:
             yield number, text
     if held:
-        yield first, "".join(held)
+        yield first, "".join(held).rstrip()
 
 
 def _parse(text: str, name: str, number: int) -> Iterator[tuple[str, object] | BadTask]:

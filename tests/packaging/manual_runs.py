@@ -109,7 +109,9 @@ def _follow(block, namespace):
 def _load(sample):
     path = Path(sample.file or f"sample.{sample.language}")
     path.write_text(sample.code, encoding="utf-8")
-    if sample.language == "yaml":
+    if path.name == "hints.yaml":
+        Gate(hints=path)
+    elif sample.language == "yaml":
         load_pack(path)
     elif "weights" in (record := json.loads(sample.code)):
         Settings.load(path)

@@ -92,6 +92,7 @@ def test_an_arguments_hint_outlives_the_gate_that_gave_it(tmp_path):
         ("tools:\n  pay: {secret: true}", 'under "arguments"'),
         ("tools:\n  pay: {arguments: {pin: {secrett: true}}}", 'Did you mean "secret"'),
         ("pay: {mode: skip}", 'must map "tools"'),
+        ("", 'must map "tools"'),
     ],
 )
 def test_a_wrong_file_is_named_with_its_fault(tmp_path, text, complaint):

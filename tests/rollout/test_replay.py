@@ -152,6 +152,12 @@ def test_missing_schemas_are_named_once_and_can_be_given_or_skipped(file):
     assert askgate(log, "--hints", file("hints.yaml", "tools: {pay: {mode: skip}}")).exit_code == 0
 
 
+def test_a_hint_may_name_a_tool_that_was_offered_and_never_called(file):
+    hints = file("hints.yaml", "tools: {wait: {mode: skip}, pya: {mode: skip}}")
+    result = askgate("-", "--hints", hints, input=lines(run("a", RIGHT, tools=[PAY, PAY | {"name": "wait"}])))
+    assert result.stderr == 'warning: The hints name "pya", which matches no tool. Did you mean "pay"?\n'
+
+
 def test_the_log_is_read_only_as_far_as_it_is_checked():
     calls = iter(list(read_calls([str(DATA / "runs/library.jsonl")]))[:3])
     next(replay(Gate, calls))
