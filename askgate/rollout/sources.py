@@ -1,11 +1,13 @@
 """The calls in logs, spans and stores, one at a time."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from askgate.errors import InputError
 from askgate.inputs.messages import Message, read_messages
+from askgate.metrics.task_files import STANDARD_INPUT, file_name
 from askgate.metrics.tasks import BadTask, misspelt_field, read_task
 from askgate.rollout.calls import LoggedCall, Tools, calls_in, read_tools
 from askgate.rollout.json_stream import read_values
@@ -27,7 +29,13 @@ def read_calls(sources: Iterable[str], tools: Tools | None = None) -> Iterator[L
     Raises:
         InputError: for a source that cannot be opened.
     """
-    for source in dict.fromkeys(sources):
+    sources = list(dict.fromkeys(sources))
+    for source in sources:  # now, and not after an hour's work on the others
+        if source != STANDARD_INPUT and "://" not in source and not os.path.lexists(source):
+            raise InputError(
+                f"{file_name(source)} does not exist. Give the path of a log or a store, or - for standard input."
+            )
+    for source in sources:
         if is_store(source):
             from askgate.rollout.stored_calls import calls_in_store  # late, as it loads SQLAlchemy
 

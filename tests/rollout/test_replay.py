@@ -158,6 +158,11 @@ def test_a_hint_may_name_a_tool_that_was_offered_and_never_called(file):
     assert result.stderr == 'warning: The hints name "pya", which matches no tool. Did you mean "pay"?\n'
 
 
+def test_a_missing_log_stops_the_replay_before_it_starts(file):
+    result = askgate(file("log.jsonl", lines(run("a", RIGHT))), "absent.jsonl", "--json")
+    assert (result.stdout, result.exit_code, "absent.jsonl does not exist" in result.stderr) == ("", 2, True)
+
+
 def test_the_log_is_read_only_as_far_as_it_is_checked():
     calls = iter(list(read_calls([str(DATA / "runs/library.jsonl")]))[:3])
     next(replay(Gate, calls))
