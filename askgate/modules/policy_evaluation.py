@@ -204,7 +204,7 @@ class PolicyEvaluation:
         pack, today, language = self.policy.pack, conversation.today, conversation.language
         scope, access, computed = self.request.scope, self.request.access, self.view.computed.facts
         judge = partial(judge_rules, pack, today=today, scope=scope, access=access, language=language, tool=self._tool)
-        names = {fact.name for fact in computed}
+        names = {fact.name for fact in computed} | self.view.computed.faults.keys()
         return reconciled([*computed, *(fact for fact in known if fact.name not in names)], judge)
 
     def _with_prose(self, by_rules: Judgement, clauses: Clauses) -> Steps[Judgement]:

@@ -40,7 +40,10 @@ def compute_facts(
                 raise Absent
             typed = _as_fact(spec, value.astimezone(zone) if isinstance(value, datetime) else value)
         except Absent as absent:
-            computed.needs[spec.name] = _needs(spec.compute, absent, data, computed)
+            if absent.variable == "facts" and absent.key in computed.faults:
+                computed.faults[spec.name] = "a fact that it reads could not be computed"
+            else:
+                computed.needs[spec.name] = _needs(spec.compute, absent, data, computed)
         except Fault as fault:
             computed.faults[spec.name] = str(fault)
         except TooMuchWork:
@@ -48,6 +51,8 @@ def compute_facts(
         else:
             facts[spec.name] = value
             computed.facts.append(KnownFact(name=spec.name, value=typed, source="tool"))
+        if spec.name in computed.faults:  # what was given stands in only for absent inputs
+            facts.pop(spec.name, None)
     return computed
 
 

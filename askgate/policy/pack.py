@@ -58,6 +58,9 @@ class FactSpec:
             problem = f"{brief(value)} is not one of its options. Use one of: {self._some_options()}."
         if isinstance(value, str) and (phrase := value.strip().casefold()) in self._meanings:
             return self._meanings[phrase]
+        if self.secret:
+            problem = "its value is not among its options." if self.options else f"its value is no {self.type}."
+            problem += " It is secret, so it is not shown."
         raise InputError(f'fact "{self.name}": {problem}')
 
     def _some_options(self) -> str:

@@ -347,3 +347,20 @@ def test_a_pack_that_does_not_say_how_to_combine_is_warned(clause, warning, recw
 def test_a_fault_is_refused_on_load(pack, error):
     with pytest.raises(InputError, match=error):
         load_pack(pack)
+
+
+@pytest.mark.parametrize("through", ["left", "base"])
+def test_no_given_fact_stands_in_after_an_error_in_the_expression(through):
+    chained = {"base": {"type": "number", "compute": LEFT}, "left": {"type": "number", "compute": "facts.base"}}
+    pack = shop(facts=chained if through == "base" else None)
+    verdict = refund(40, chat("Refund 40 dollars on order A123.", total="30.00"), pack, facts={"left": 5, through: 5})
+    assert not verdict.cleared
+    assert any("left could not be computed" in each for each in verdict.warnings)
+    assert refund(40, ["Refund 40 dollars on order A123."], pack, facts={through: 5}).cleared
+
+
+@pytest.mark.parametrize("kind", [{"type": "number"}, {"type": "date"}, {"type": "boolean"}, {"options": ["low77"]}])
+def test_the_error_for_a_secret_fact_shows_no_value(kind):
+    with pytest.raises(InputError, match="risk") as caught:
+        refund(40, pack=shop(facts={"risk": kind | {"secret": True}}), facts={"risk": "high913"})
+    assert not any(each in f"{caught.value} {caught.value.__context__}" for each in ("high913", "low77"))
