@@ -69,10 +69,23 @@ def test_a_claim_needs_its_call(made, reply):
         ({"status": "pending"}, {}),
         ({"status": "unknown"}, {}),
         ("退款失败", {}),
+        ("余额不足", {}),
+        ({"error": "declined"}, {}),
+        ("Insufficient funds", {}),
+        ("Sorry, the card was declined.", {}),
+        ("Order A123: refunds are not allowed", {}),
+        ({"message": "Unable to refund"}, {}),
+        ({"status": "insufficient_funds"}, {}),
     ],
 )
 def test_a_failed_held_or_unknown_call_bears_nothing_out(result, flags):
     assert GATE.check_reply(call(*REFUND, result, **flags), "I've refunded you.") == ["I've refunded you"]
+    assert GATE.check_reply(call(*REFUND, result, **flags), "Refunded!") == ["Refunded"]
+
+
+@pytest.mark.parametrize("result", ["Refunded. This cannot be undone.", {"ok": True, "reason": "unable to attend"}])
+def test_a_success_may_mention_what_cannot_be(result):
+    assert GATE.check_reply(call(*REFUND, result), "Refunded! I've refunded $40.") == []
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from askgate.text.doc import Doc
 from askgate.text.folding import fold
 from askgate.text.segments import Segmented
 
+_LONGEST_NOTICE = 160  # characters; a longer text may tell of other things than this call
+
 
 @dataclass(frozen=True, slots=True)
 class Deed:
@@ -51,7 +53,7 @@ def read_deed(result: Doc) -> Deed:
     status = _status(result) if acts else []
     return Deed(
         result.index,
-        succeeded=not is_error(result) and not any(map(words("refused").search, status)),
+        succeeded=not (is_error(result) or any(map(words("refused").search, status)) or (acts and _is_refusal(result))),
         is_pending="paid" in aims and any(map(words("undone").search, status)),
         acts=acts,
         does_anything=acts and not aims and bool(words("runners").search(name)),
@@ -88,3 +90,18 @@ def _status(result: Doc) -> list[str]:
     if isinstance(data, list):
         return []
     return [_value(data)] if isinstance(data, bool) else list(_statements(result))[:1]
+
+
+def _is_refusal(result: Doc) -> bool:
+    """Whether a short notice turns the call down before it reports anything done."""
+    data = data_of(result)
+    notices = [] if isinstance(data, dict | list) and result.text.lstrip()[:1] in "[{" else [result.text]
+    if isinstance(data, dict):
+        keys = words("message_keys"), words("status_keys")
+        notices += [_value(data[key]) for key in data if any(each.fullmatch(as_words(str(key))) for each in keys)]
+    folded = as_words("\n".join(each for each in notices if len(each) <= _LONGEST_NOTICE))
+    refusal = words("turned_down").search(folded)
+    if refusal is None:
+        return False
+    earlier = (folded[start:end] for start, end in Segmented(folded).clauses() if end <= refusal.start())
+    return not any(named("done", each) and not words("hedges").search(each) for each in earlier)
