@@ -29,9 +29,26 @@ def best_swap(analysis: CallAnalysis, argument: Argument, mention: Mention) -> t
         # Where the two disagree, the later message decides.
         gains = [gain for _, gain in signs]
         gain = sum(gains) if min(gains) >= 0 else max(signs)[1] if signs[0][0] != signs[1][0] else 0
+        if there and (in_turn := _are_in_turn(argument, mention, peer, there)) is not None:
+            gain = 0 if in_turn else 2 * PLAIN
         if gain > best[0]:
             best = gain, peer
     return best
+
+
+def _are_in_turn(argument: Argument, mention: Mention, peer: Argument, there: Mention) -> bool | None:
+    """For "width and height are 30 and 20": whether the values come in the order of their names."""
+    doc, (first, second) = mention.doc, sorted((mention.span, there.span))
+    if there.doc is not doc or not doc.has_tag("and", first[1], second[0]) or doc.words_in(first[1], second[0]):
+        return None
+    opening = doc.sentence(*first)[0]
+    own, other = (
+        [start for term in names for start, _ in doc.term_spans.get(term, ()) if opening <= start < first[0]]
+        for names in (argument.spec.name_terms - peer.spec.name_terms, peer.spec.name_terms - argument.spec.name_terms)
+    )
+    if not own or not other or not doc.has_tag("and", *sorted((max(own), max(other)))):
+        return None
+    return (max(own) < max(other)) == (mention.start < there.start)
 
 
 def _pull(
@@ -221,6 +238,8 @@ def _urge(analysis: CallAnalysis, argument: Argument, mention: Mention) -> float
     is_unwanted = not tags.isdisjoint(("negative", "complains", "spoils", "excludes", "prohibits", "withdraws"))
     if assertion_of(argument, mention) != "affirmed" or (is_unwanted and tags.isdisjoint(("below", "above"))):
         return urge - PLAIN
+    if any(scope.category == "spared" and scope.cue.start < mention.start for scope in doc.scopes(*mention.span)):
+        return urge  # in "keep A and scrap B", the verb is only B's
     start, end = _head_of_list(doc, (start, end))
     if ((start, end), "requested") in moods(argument.tool, doc):
         return urge + PLAIN

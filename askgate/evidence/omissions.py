@@ -151,13 +151,16 @@ def _names_of_slot(analysis: CallAnalysis, argument: Argument, doc: Doc) -> Iter
 
 
 def _is_accounted_for(analysis: CallAnalysis, mention: Mention) -> bool:
-    """It describes a record, repeats the agent, or went into a value that was worked out."""
+    """It describes a record, repeats the agent, was looked up, or went into a value that was worked out."""
     conversation, doc = analysis.conversation, mention.doc
     if mention.start in analysis.memo.get(("describing", doc.index), ()) or doc.corrects(mention.end):
         return True
     written = doc.folded[mention.start : mention.end].strip("$€£¥ ")
     analysis.budget.spend(len(conversation.results))
     if len(written) > 3 and any(find_whole(each.folded, written) for each in conversation.results):
+        return True
+    looked_up = (each.message.answers for each in conversation.results if each.index > doc.index)
+    if "@" in written and any(written in str(each.arguments).lower() for each in looked_up if each):
         return True
     family = "number" if mention.quantity and mention.quantity.kind == "number" else None
     worked_out = (

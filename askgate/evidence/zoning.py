@@ -59,7 +59,7 @@ class Zoning:
     def zones_of(self, doc: Doc, clock: Quantity, written: datetime) -> tuple[tzinfo, ...]:
         """The zones in which a time of day may be meant. Where nothing tells, it is that of the call's value."""
         homes = self.homes(written) or (written.tzinfo or UTC,)
-        named = _zone_for(doc, clock)
+        named = self._corrected(doc, clock) or _zone_for(doc, clock)
         if named is None and doc.role in ("user", "assistant"):
             # "Berlin time", sent afterwards, settles it. After "4pm Berlin time", "make it 5" may go either way.
             later = (each for each in self._conversation.replies_to(doc, _MESSAGES_NEARBY) if not clocks_in(each))
@@ -69,6 +69,20 @@ class Zoning:
         if named is None or named.zone == "own":
             return homes
         return self._theirs or homes if named.zone == "theirs" else (named.zone,)
+
+    def _corrected(self, doc: Doc, clock: Quantity) -> NamedZone | None:
+        """The zone that the user last put in place of the time's own: "3pm ET, sorry, PT"."""
+        if doc.role not in ("user", "assistant"):
+            return None
+        places = [(doc, clock.end)] if doc.role == "user" else []
+        places += [(each, 0) for each in self._conversation.replies_to(doc, _MESSAGES_NEARBY)]
+        for said, start in reversed(places):
+            zones = [each for each in named_zones(said) if said.corrects(start, each.start) or not start]
+            if zones and said.corrects(start) and all(each.start < start for each in clocks_in(said)):
+                wanted = (each for each in zones if not any(s.category == "negated" for s in said.scopes(*each[:2])))
+                if zone := next(wanted, None):
+                    return zone
+        return None
 
     def _carried_over(self, doc: Doc) -> tuple[tzinfo, ...]:
         earlier = doc.previous

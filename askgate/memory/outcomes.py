@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row
@@ -71,7 +71,7 @@ def _inputs(request: _Request, transcript: list[Stored]) -> dict[str, Any]:
     today = proposal.today or (messages[-1].said_on if messages else None)
     inputs = {
         "messages": [as_chat(message) for message in messages],
-        "tool": tool.as_definition(),
+        "tool": replace(tool, hinted=tool.hinted | {"confirm"}).as_definition(),
         "arguments": proposal.arguments,
         "now": write_now(proposal.now) if proposal.now else today and today.isoformat(),
         "facts": proposal.facts or None,

@@ -201,3 +201,39 @@ def test_each_item_of_a_list_shares_its_verb():
     said = "Send Mia $10, Tom $20 and Ana $30"
     assert_clears(check(said, PAY, to="Tom", amount=20))
     assert_held(check(said, PAY, to="Tom", amount=30), "amount")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["Schedule Sync tomorrow at 3pm ET. Sorry, I meant Pacific time."],
+        ["Schedule Sync tomorrow at 3pm ET, sorry, PT"],
+        ["Schedule Sync tomorrow at 3pm ET", agent("Sync at 3pm ET?"), "No, PT, not ET. Please schedule it."],
+    ],
+)
+def test_a_corrected_zone_replaces_the_first(turns):
+    create = tool("schedule_event", "", {"title": field("string", ""), "start": field("string", "")})
+    now = "2027-03-09T09:00:00-05:00"
+    assert_clears(check(turns, create, now=now, title="Sync", start="2027-03-10T15:00:00-08:00"))
+    assert_held(check(turns, create, now=now, title="Sync", start="2027-03-10T15:00:00-05:00"), "start")
+
+
+def test_what_is_to_be_kept_is_not_the_object_of_any_verb():
+    melt = tool("melt_part", "Melt a part", {"part": field("string", "")})
+    assert_held(check("Keep PN-42 and melt PN-43", melt, part="PN-42"), "part")
+    assert_clears(check("Keep PN-42 and melt PN-43", melt, part="PN-43"))
+
+
+def test_an_address_that_was_only_for_a_lookup_is_not_left_out():
+    cancel = tool("cancel_order", "Cancel an order", {"order_id": ID}, {"case": field("string", "")})
+    turns = [
+        "Cancel the lamp. I am kofi@example.com.",
+        result("get_orders", ORDERS[1]["content"], email="kofi@example.com"),
+    ]
+    assert_clears(check(turns, cancel, order_id="A-102"))
+
+
+def test_values_in_a_row_follow_the_order_of_their_names():
+    box = tool("make_box", "Make a box", {"width": field("number", ""), "height": field("number", "")})
+    assert_clears(check("Width and height are 30 and 20", box, width=30, height=20))
+    assert_held(check("Width and height are 30 and 20", box, width=20, height=30), "width")
