@@ -19,6 +19,7 @@ from askgate.evidence.zoning import Zoning
 from askgate.inputs.fields import Field, Keys
 from askgate.inputs.tools import Tool
 from askgate.text.doc import Doc, Mention
+from askgate.text.given_secrets import given_secrets
 from askgate.text.lazy import lazy
 from askgate.text.quantities import dimension
 from askgate.text.terms import terms
@@ -205,6 +206,10 @@ class CallAnalysis:
         ]
 
     @lazy
+    def _takes_secret(self) -> bool:
+        return any(each.field.is_secret for each in self.arguments)
+
+    @lazy
     def _distinct(self) -> list[Argument]:
         return list({each.spec: each for each in self.arguments}.values())
 
@@ -244,6 +249,8 @@ class CallAnalysis:
         if argument.type == "name":  # a choice among another slot's options is no name
             labelled = (other for other in self._distinct if other.type == "label")
             taken = taken | {each.start for other in labelled for each in find_candidates(other, doc) if not each.loose}
+        if self._takes_secret and not argument.field.is_secret and doc.role == "user":  # nor is a piece of a password
+            taken = taken | {at for span in given_secrets(doc) for at in range(*span)}
         # A date in a message that the user dictates is no rival for the date of the call.
         dictated = [] if doc.corrects() else [each.text for each in self.families["prose"] if each.text]
         self.budget.spend(len(candidates) * (1 + sum(map(len, dictated)) // 1_000))

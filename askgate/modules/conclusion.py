@@ -1,5 +1,6 @@
 """The pipeline's last step: a check's state becomes slots, and the gate gives its verdict."""
 
+from dataclasses import replace
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
@@ -12,30 +13,36 @@ from askgate.modules.objection import object_to, with_open_facts
 from askgate.modules.rechecks import rechecks_of
 from askgate.modules.slots import action_slot, argument_slot, fails_proof, slot_context, unread_request, with_replies
 from askgate.modules.state import CheckState
+from askgate.modules.typed_secrets import TypedSecrets
 
 if TYPE_CHECKING:
     from askgate.policy import Pack
 
 
 def conclude(state: CheckState, settings: Settings, pack: "Pack | None", usage: Usage, budget: int) -> Verdict:
+    typed = TypedSecrets(state)
+    if state.judgement is not None and typed.messages:
+        facts = [fact.model_copy(update={"quote": typed.quotable(fact.quote)}) for fact in state.judgement.facts]
+        state = replace(state, judgement=state.judgement.model_copy(update={"facts": facts}))
     decision_input, tool = decision_input_of(state, pack, budget), state.tool
     # Words that gave no value are for the agent, which a host with no adapter reaches only through the note.
     last = state.recalled.answers[-1].answer if state.recalled.answers else None
     reply = last.quote if last and last.kind == "reply" else None
+    doubted = (replace(each, objection=typed.quotable(each.objection)) for each in state.findings if each.doubt)
     verdict = build_verdict(
-        decision_input.weighed(settings),
+        typed.unquoted(decision_input.weighed(settings)),
         id=token_hex(16),
         irreversible=decision_input.irreversible,
         settings=settings,
         language=state.conversation.language,
         arguments=as_it_would_run(state),
         plan=tool.description or tool.name if tool else "",
-        refusal=state.refusal,
+        refusal=typed.all.mask(state.refusal),
         warnings=(*state.warnings, *_pattern_warnings(state)),
         usage=usage,
         objection=decision_input.objection,
         budget=budget,
-        contexts={each.field.path: slot_context(each, reply) for each in state.findings if each.doubt},
+        contexts={each.field.path: slot_context(each, reply) for each in doubted},
         secrets=state.secrets,
     )
     if verdict.red_line and not (tool and tool.irreversible):

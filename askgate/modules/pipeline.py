@@ -33,6 +33,7 @@ from askgate.modules.secrecy import find_secrets
 from askgate.modules.slots import REQUEST_PATH
 from askgate.modules.state import CheckState, Clauses, Meter
 from askgate.modules.thread_context import NOTHING_RECALLED, ThreadContext
+from askgate.modules.typed_secrets import TypedSecrets
 
 if TYPE_CHECKING:
     from askgate.modules.policy_evaluation import Policy
@@ -183,7 +184,7 @@ def _with_secrets(state: CheckState, request: Request) -> CheckState:
     answers = (given.answer for given in (*recalled.answers, *recalled.elsewhere))
     fields = (finding.field for finding in state.findings)
     found = find_secrets(state.tool, fields, conversation.facts, conversation.messages, answers)
-    conversation.secrets = found | Secrets(request.secrets)
+    conversation.secrets = found | Secrets(request.secrets) | TypedSecrets(state).unmistakable
     return state
 
 

@@ -10,6 +10,7 @@ from askgate.evidence.recognizers.exact import has_hidden, is_link, is_part, is_
 from askgate.evidence.recognizers.spelling import find_alias, find_in_band, find_reworded
 from askgate.text.doc import Doc, Mention, Span
 from askgate.text.folding import fold
+from askgate.text.given_secrets import given_secrets
 from askgate.text.patterns import SPACED_DIGITS, find_codes, find_whole, outline, stands_whole
 
 CODE_SORTS = frozenset({"email", "phone", "path", "url", "identifier"})
@@ -48,6 +49,8 @@ class Codes(Recognizer):
         return is_named_so or not _WORDY.fullmatch(argument.value) or is_secret(argument)
 
     def shape(self, argument: Argument) -> Hashable:
+        if _is_given_secret(argument):
+            return "secret", outline(argument.value), _series(argument)
         return argument.field.format if argument.raw is None else (outline(argument.value), _series(argument))
 
     def key(self, argument: Argument, cell: Any) -> Hashable:
@@ -69,6 +72,8 @@ class Codes(Recognizer):
         return found or (find_reworded(argument, doc) if may_be_words and _WORDY.fullmatch(argument.value) else [])
 
     def candidates(self, argument: Argument, doc: Doc) -> list[Mention]:
+        if _is_given_secret(argument) and doc.role == "user" and (given := given_secrets(doc)):
+            return [Mention(doc, start, end, doc.text[start:end]) for start, end in given]
         wanted = _outlines(argument)
         if wanted == {"digits"}:
             spans = [match.span() for match in SPACED_DIGITS.finditer(doc.folded)]
@@ -88,6 +93,10 @@ class Codes(Recognizer):
         if wanted == {"email"}:
             found += [Mention(doc, *span, address) for span, address in respelled_addresses(doc)]
         return sorted(found, key=lambda each: each.start)
+
+
+def _is_given_secret(argument: Argument) -> bool:
+    return argument.field.is_secret and argument.raw is not None
 
 
 def _series(argument: Argument) -> tuple[str, int | None] | None:

@@ -5,6 +5,7 @@ import unicodedata
 
 from askgate.evidence.argument import Argument
 from askgate.text.doc import Doc
+from askgate.text.given_secrets import announced_secrets, looks_like_password
 from askgate.text.terms import group
 
 _AUTHORITY = re.compile(r"(?:[a-z][a-z0-9+.-]*://)?[^/?#]*", re.IGNORECASE)
@@ -49,13 +50,24 @@ def is_written_as(argument: Argument, written: str, *, keeps_case: bool = False)
 
 
 def is_part(argument: Argument, doc: Doc, start: int, end: int) -> bool:
-    """Whether a link or a secret goes on past the span, with marks that would end an identifier."""
+    """Whether a link or a secret goes on past the span, with marks or words that would end an identifier."""
     before = doc.folded[max(0, start - 3) : start]
     if is_link(argument):
         return before == "://" or before[-1:] == "=" or _LINK_GOES_ON.match(doc.folded, end) is not None
     if "@" in argument.text:
         return before[-1:] in ("'", "%") and before[-2:-1].isalnum()
-    return is_secret(argument) and bool(_SECRET_GOES_ON.match(doc.text, end) or _SECRET_BEGAN.match(before[-1:]))
+    if not is_secret(argument):
+        return False
+    return bool(_SECRET_GOES_ON.match(doc.text, end) or _SECRET_BEGAN.match(before[-1:])) or _is_cut(doc, start, end)
+
+
+def _is_cut(doc: Doc, start: int, end: int) -> bool:
+    """Whether the span is only some words of a passphrase."""
+    if doc.role != "user":
+        return False
+    around = [(s, e) for s, e in announced_secrets(doc) if s <= start and end <= e and end - start < e - s]
+    stands_out = looks_like_password(doc.text[start:end])  # as in "the password goes Zx9!kq"
+    return any(not stands_out or doc.folded[s - 1] in "\"'`" for s, _ in around)
 
 
 def without_scheme(link: str) -> str:
