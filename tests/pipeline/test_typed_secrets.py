@@ -29,6 +29,8 @@ def check(said, password, account="acme"):
         (CORRECTED, "Zx9!kqpw77", "Zx9 Yy8 kqpw"),
         (PHRASE, "correct horse", "horse battery"),
         (PHRASE, "horse battery", "horse battery"),
+        ("Log in to acme with password 4 big dogs", "4 big", "dogs"),
+        ("Log in to acme with password swordfish|Sorry, it's Tigerlily", "swordfish", "Tigerlily"),
         (PHRASE, "horse", "horse battery"),
         ('Log in to acme with password "salt and pepper"', "salt", "pepper"),
         (f"{PHRASE}|Stop, never mind the password tiger lily", "x", "horse tiger"),
@@ -79,3 +81,13 @@ def test_a_fact_of_a_policy_does_not_quote_the_password():
     verdict = gate.check(said, log_in, {"account": "acme", "password": "tuna"})
     assert [fact.value for fact in verdict.judgement.facts] == ["phone"]
     assert "swordfish" not in verdict.masked().model_dump_json()
+
+
+@pytest.mark.parametrize("reply", ["Use correct horse battery please", "It's correct horse battery, thanks"])
+def test_a_passphrase_that_answers_a_question_stands_whole(reply):
+    messages = ["Log in to acme", {"role": "assistant", "content": "What is your password?"}, reply]
+    whole, part = (
+        Gate().check(messages, log_in, {"account": "acme", "password": each})
+        for each in ("correct horse battery", "horse battery")
+    )
+    assert (whole.cleared, part.cleared) == (True, False)
