@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from askgate.evidence.analysis import CallAnalysis
 from askgate.evidence.argument import Argument
+from askgate.evidence.assignment import stated_values
 from askgate.evidence.features import Support, add_overruling, add_revision
 from askgate.evidence.grounding import cells_holding, grounding_cells, in_facts, in_system_prompt
 from askgate.evidence.recognizers.moments import moment_in
@@ -15,7 +16,7 @@ from askgate.evidence.reference import CLEAR, IDENTIFYING, TELLING, members
 from askgate.evidence.third_parties import in_prose, is_trusted
 from askgate.evidence.tracking.corrections import find_revision
 from askgate.evidence.tracking.focus import Siblings, Standing, candidate_of, siblings_of
-from askgate.evidence.tracking.requests import finished_between
+from askgate.evidence.tracking.requests import asks_for, finished_between
 from askgate.inputs.fields import Keys
 from askgate.text.cues import tags_of
 from askgate.text.doc import Doc, Mention
@@ -74,7 +75,18 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
             support.against("other_field", 1)
         if not (support.mention and argument.type == "code"):
             add_overruling(analysis, argument, support)
+        elif named := _named_since(analysis, argument, siblings, support.at):
+            support.against_mention("moved_on", 1, argument, named)
     yield support
+
+
+def _named_since(analysis: CallAnalysis, argument: Argument, siblings: Siblings, since: int) -> Mention | None:
+    """An identifier in a later request that no result has, so that the records cannot weigh it."""
+    doc = analysis.conversation.user[-1]
+    if argument.item or doc.index <= since or "adds" in doc.tags or not asks_for(analysis.tool, doc):
+        return None
+    stated = (each for each in stated_values(analysis, argument, sure=False) if each.doc is doc)
+    return next((each for each in stated if argument.recognizer.key(argument, each.value) not in siblings.bits), None)
 
 
 def is_judged_by_record(analysis: CallAnalysis, argument: Argument) -> bool:

@@ -17,6 +17,7 @@ from askgate.evidence.budget import WorkBudget
 from askgate.languages import pattern
 from askgate.text.cues import Cue
 from askgate.text.doc import Doc, Span
+from askgate.text.lazy import lazy
 from askgate.text.quantities import Quantity, dimension
 from askgate.text.terms import group, is_unspaced, listed, term_list, terms
 
@@ -107,6 +108,10 @@ class Pool:
         self._budget = budget
         self._ignored = ignored
         self._index = self.index_of(dict(enumerate(things)))
+
+    @lazy
+    def in_order(self) -> list[int]:
+        return [1 << number for number in range(len(self.things))]
 
     def index_of(self, things: Mapping[int, Thing]) -> dict[Hashable, tuple[int, float]]:
         """For each trait, the things that have it, and what it tells."""

@@ -237,3 +237,8 @@ def test_values_in_a_row_follow_the_order_of_their_names():
     box = tool("make_box", "Make a box", {"width": field("number", ""), "height": field("number", "")})
     assert_clears(check("Width and height are 30 and 20", box, width=30, height=20))
     assert_held(check("Width and height are 30 and 20", box, width=20, height=30), "width")
+
+
+def test_a_later_request_for_an_unknown_id_outranks_an_earlier_description():
+    turns = ["Where is my lamp?", ORDERS, agent("On its way."), "Cancel order A-777."]
+    assert_held(check(turns, CANCEL, order_id="A-102"), "order_id")

@@ -178,7 +178,7 @@ class Selector:
     ) -> list[Referent]:
         pool = self._pool
         done = union(mask for index, mask in self._done if index < reply.index)
-        order = self._order or [1 << number for number in range(len(pool.things))]
+        order = self._order or pool.in_order
         ranked = [
             each for each in pool.by_rank(reply, order, self._nouns) if self._is_wanted(reply, each.start, each.end)
         ]
