@@ -29,7 +29,7 @@ def check(said, password, account="acme"):
         (CORRECTED, "Zx9!kqpw77", "Zx9 Yy8 kqpw"),
         (PHRASE, "correct horse", "horse battery"),
         (PHRASE, "horse battery", "horse battery"),
-        ("Log in to acme with password 4 big dogs", "4 big", "dogs"),
+        ("Log in to acme with password 4 big dogs", "4", "dogs"),
         ("Log in to acme with password swordfish|Sorry, it's Tigerlily", "swordfish", "Tigerlily"),
         (PHRASE, "horse", "horse battery"),
         ('Log in to acme with password "salt and pepper"', "salt", "pepper"),

@@ -48,7 +48,9 @@ def read_argument(field: Field, tool: ToolSpec, raw: Any) -> Argument:
         return argument
     if field.hints.composed and isinstance(raw, str) and argument.text:
         return argument.typed(_BY_TYPE["prose"], argument.text)
-    for recognizer in _RECOGNIZERS:
+    # A password of "4" or "yes" is still exact text.
+    is_exact_text = field.is_secret and isinstance(raw, str) and argument.text and not field.options
+    for recognizer in (_BY_TYPE["code"], _BY_TYPE["name"]) if is_exact_text else _RECOGNIZERS:
         if (value := recognizer.read(argument)) is not None:
             break
     return argument.typed(recognizer, value)
