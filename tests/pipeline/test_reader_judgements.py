@@ -15,7 +15,6 @@ from askgate.inputs.tools import read_tool
 from askgate.modules.annotation import accept_annotations
 from askgate.modules.consultation import consulting
 from askgate.modules.jobs import complete
-from askgate.modules.local.reader import LocalReader
 from askgate.modules.readers.language_model import LanguageModelReader
 from askgate.modules.slots import action_slot, argument_slot
 from askgate.modules.state import CheckState, Meter
@@ -91,7 +90,10 @@ def test_settling_the_action_gives_no_consent():
         assert not consult(state, ScriptedModel(AGREES))["$action"].settled
 
 
+@pytest.mark.real  # the local reader needs PyTorch
 def test_the_local_readers_assent_overrules_nothing_that_code_found():
+    from askgate.modules.local.reader import LocalReader
+
     class WithLocalSay(LanguageModelReader):
         may_settle, settles_action = LocalReader.may_settle, LocalReader.settles_action
 
