@@ -59,7 +59,7 @@ def chat(*turns):
 
 
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
-SEARCH = tool("search", ["city"], city=TEXT, stars=NUMBER, area=TEXT | {"x-askgate": {"severity": 0.65}})
+SEARCH = tool("search", ["city"], city=TEXT, stars=NUMBER, area=TEXT | {"x-askgate": {"severity": 0.6}})
 CLAIM = tool("submit_expense", ["amount"], amount=NUMBER, category=TEXT, project=TEXT)
 HOTELS = "Find me a hotel in Porto."
 GUESSED = {"tool": SEARCH, "arguments": {"city": "Porto", "stars": 4, "area": "Ribeira"}}
