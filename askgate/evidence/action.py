@@ -61,6 +61,7 @@ class _Turn:
     def __init__(self, analysis: CallAnalysis, doc: Doc, values: list[Mention]) -> None:
         self.analysis, self.tool, self.doc, self.values = analysis, analysis.tool, doc, values
         self.prompt = analysis.conversation.prompt_for(doc)
+        self.is_an_answer = self.prompt is not None and "?" in self.prompt.folded
         results = analysis.conversation.results
         # The agent may have looked into a condition since.
         self.is_unchecked = not results or results[-1].index < doc.index
@@ -128,8 +129,7 @@ class _Turn:
         doc, prompt = self.doc, self.prompt
         if prompt is None or doc is not self.analysis.conversation.user[-1] or self.values or self._orders():
             return False
-        at = prompt.folded.rfind("?")
-        question = prompt.folded[slice(*prompt.sentence(at, at))] if at >= 0 else ""
+        question = prompt.folded[slice(*_last_question(prompt))] if self.is_an_answer else ""
         is_evaded = (doc.act == "asks" and "request" not in doc.tags) or (
             doc.act != "agrees" and bool(doc.terms & group("staff"))
         )
@@ -139,8 +139,7 @@ class _Turn:
         """News of someone, or a question with a detail beside it, is no wish to remove or to pay anything."""
         doc, tool = self.doc, self.tool
         pays = any(each.spec.dimension == "money" for each in self.analysis.families["number"])
-        is_an_answer = self.prompt is not None and "?" in self.prompt.folded
-        if not (tool.removes or pays) or is_an_answer or doc.act == "agrees" or doc.corrects():
+        if not (tool.removes or pays) or self.is_an_answer or doc.act == "agrees" or doc.corrects():
             return False
         if not doc.tags.isdisjoint(("request", "withdraws", "withdrawn", "undoes", "change", "intends")):
             return False
@@ -273,10 +272,10 @@ class _Turn:
 
     def _only_leads_to_a_question(self) -> bool:
         """As "The van may be sold. What would I save without it?" does. A reply to a question gives an answer first."""
-        doc, is_an_answer = self.doc, self.prompt is not None and "?" in self.prompt.folded
+        doc = self.doc
         is_a_wish = not doc.tags.isdisjoint(("request", "replaces", "change")) or bool(self._orders())
         is_what_if = doc.has_tag("would", *doc.sentence(len(doc.folded) - 1, len(doc.folded) - 1))
-        return is_what_if and "?" in doc.folded[-3:] and "yes" not in doc.tags and not (is_an_answer or is_a_wish)
+        return is_what_if and "?" in doc.folded[-3:] and "yes" not in doc.tags and not (self.is_an_answer or is_a_wish)
 
     def _ends_on_a_question(self) -> bool:
         return "yes" not in self.doc.tags and self.doc.is_inquiry(len(self.doc.folded) - 1)
@@ -285,6 +284,11 @@ class _Turn:
         doc = self.doc
         asks = doc.act == "asks" or self._ends_on_a_question()
         return (asks and "request" not in doc.tags) or self._only_looks()
+
+
+def _last_question(prompt: Doc) -> Span:
+    at = prompt.folded.rindex("?")
+    return prompt.sentence(at, at)
 
 
 def _is_own_errand(doc: Doc, at: int) -> bool:
@@ -334,6 +338,6 @@ def _declines_something_else(tool: ToolSpec, prompt: Doc | None, reply: Doc) -> 
         return False
     if "prohibits" in reply.tags and (not reply.is_bare or reply.terms & group("ceases")):
         return False
-    start, end = prompt.sentence(at := prompt.folded.rindex("?"), at)
+    start, end = _last_question(prompt)
     is_about_the_call = tool.is_named_in(prompt.folded[start:end]) or prompt.has_tag("yes", start, end)
     return prompt.has_tag("closing", start, end) or (not is_about_the_call and prompt.words_in(start, end) > 1)

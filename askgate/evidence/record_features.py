@@ -63,9 +63,10 @@ def from_record(analysis: CallAnalysis, argument: Argument) -> Iterator[Support]
         _weigh_standing(analysis, argument, siblings, support)
     add_staleness(analysis, argument, support)
     shown = cell.record.doc
-    offer = find_revision(analysis, argument, Mention(shown, 0, 0)) if shown and argument.type == "number" else None
-    if offer and offer.kind == "substituted" and not argument.item:
-        support.against_mention("substituted", 1, argument, offer.mention)
+    if shown and argument.type == "number" and not argument.item:
+        offer = find_revision(analysis, argument, Mention(shown, 0, 0))
+        if offer and offer.kind == "substituted":
+            support.against_mention("substituted", 1, argument, offer.mention)
     if "accepted" not in support.features:
         if _identifies(argument) and (wish := _wish_for_the_future(analysis, cells)):
             support.against("other_record", 1, None, wish.quote)

@@ -149,9 +149,9 @@ class Selector:
 
     def _is_not_for_this_call(self, doc: Doc, referent: Referent, found: list[Referent]) -> bool:
         """The user took it back for another, or wants something else done to it: "Move the 1:1 and cancel lunch"."""
-        others = [each for each in found if each.strength >= CLEAR and not each.mask & referent.mask]
         if referent.last >= referent.end:
             return False
+        others = [each for each in found if each.strength >= CLEAR and not each.mask & referent.mask]
         for later in (each for each in others if each.start > referent.end):
             between = doc.tags_in(referent.end, doc.clause(later.start, later.end)[1])
             if "replaces" in between and "retracts" in between and between.isdisjoint(("adds", "and")):
